@@ -1,0 +1,74 @@
+package safetext
+
+import (
+	"lcp-configure/config/host"
+	"math/rand/v2"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestPrintable(t *testing.T) {
+	for text, want := range map[string]string{
+		"naïve 日本\n\tnext":       "naïve 日本\n\tnext",
+		"\x1b[2Jgone\a":          `\x1b[2Jgone\a`,
+		"one\r\ntwo\rthree":      "one\ntwo\\rthree",
+		"\u009b31m \u202egnp.sh": `\u009b31m \u202egnp.sh`,
+		"bad \x9b byte":          "bad \uFFFD byte",
+	} {
+		if got := Printable(text); got != want {
+			t.Errorf("Printable(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestMask(t *testing.T) {
+	for text, want := range map[string]string{
+		"https://me:hunter2@example.com/lcp":           "https://***@example.com/lcp",
+		`"https://ghp_token@example.com",`:             `"https://***@example.com",`,
+		"https://me:p@ss@example.com/a":                "https://***@example.com/a",
+		"https://me:pa/ss@example.com/a":               "https://***@example.com/a",
+		`https:\/\/me:pw@example.com\/a`:               `https:\/\/***@example.com\/a`,
+		"(failed: http://example.com/r?token=x&k=y)":   "(failed: http://example.com/r?token=***&k=***)",
+		"https://example.com:8443/repo@main":           "https://example.com:8443/repo@main",
+		"http://[::1]:80/repo@main and me@example.com": "http://[::1]:80/repo@main and me@example.com",
+	} {
+		if got := Mask(text); got != want {
+			t.Errorf("Mask(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestCommandSurvivesTheShell(t *testing.T) {
+	bash, err := exec.LookPath("bash")
+	if err != nil {
+		t.Skip("bash is not installed")
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	alphabet := []rune("ab7 '\"$`\\*;&|~#!\n\t\x1bé日")
+	args := make([]string, 200)
+	for i := range args {
+		for range random.IntN(8) {
+			args[i] += string(alphabet[random.IntN(len(alphabet))])
+		}
+	}
+	line := Command(host.Linux, append([]string{"printf", `%s\0`}, args...)...)
+	if Line(line) != line {
+		t.Errorf("the command line holds control characters: %q", line)
+	}
+	out, err := exec.Command(bash, "-c", line).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00"); !slices.Equal(got, args) {
+		t.Errorf("the shell saw %q, want %q", got, args)
+	}
+}
+
+func TestCommandForPowerShell(t *testing.T) {
+	got := Command(host.Windows, `C:\Jo's Apps\python.exe`, "-m", "pip", `C:\plain`, "$x")
+	if want := `& 'C:\Jo''s Apps\python.exe' -m pip C:\plain '$x'`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -1,0 +1,67 @@
+//go:build unix
+
+package proc
+
+import (
+	"os"
+	"os/exec"
+	"sync"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// tree is a session of its own, which also keeps a child from prompting on our terminal.
+type tree struct {
+	leader int
+
+	mu     sync.Mutex
+	strays []*os.Process // descendants that left the leader's process group
+}
+
+func startTree(cmd *exec.Cmd) (*tree, error) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	dieWithUs(cmd.SysProcAttr)
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	return &tree{leader: cmd.Process.Pid}, nil
+}
+
+func (t *tree) terminate() {
+	t.mu.Lock()
+	for _, pid := range descendants(t.leader) {
+		if group, err := syscall.Getpgid(pid); err == nil && group != t.leader {
+			stray, _ := os.FindProcess(pid) // never fails on Unix
+			t.strays = append(t.strays, stray)
+		}
+	}
+	t.mu.Unlock()
+	t.signal(syscall.SIGTERM)
+}
+
+func (t *tree) kill() { t.signal(syscall.SIGKILL) }
+
+func (t *tree) signal(signal syscall.Signal) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	_ = syscall.Kill(-t.leader, signal)
+	for _, stray := range t.strays {
+		_ = stray.Signal(signal)
+	}
+}
+
+// HandOver replaces this process with the command, which also inherits the
+// given open files. It returns only if that fails.
+func HandOver(command Command, inherit ...*os.File) (exitCode int, err error) {
+	for _, file := range inherit {
+		if _, err := unix.FcntlInt(file.Fd(), unix.F_SETFD, 0); err != nil {
+			return 0, err
+		}
+	}
+	if err := os.Chdir(command.Dir); err != nil {
+		return 0, err
+	}
+	err = syscall.Exec(command.Argv[0], command.Argv, command.Env)
+	return 0, &os.PathError{Op: "exec", Path: command.Argv[0], Err: err}
+}

@@ -1,0 +1,88 @@
+package locate
+
+import (
+	"path/filepath"
+	"slices"
+
+	"lcp-configure/config/host"
+	"lcp-configure/config/safetext"
+)
+
+// FaultKind is why an environment cannot be used.
+type FaultKind string
+
+// The kinds of fault.
+const (
+	NotCreated    FaultKind = "not-created"    // a manager's files are there, its environment is not
+	BaseDeleted   FaultKind = "base-deleted"   // the Python that a virtualenv was made from is gone
+	BaseUpgraded  FaultKind = "base-upgraded"  // that Python is now another minor version
+	NoInterpreter FaultKind = "no-interpreter" // nothing runnable at the interpreter's path
+	DanglingLink  FaultKind = "dangling-link"  // the link to the environment leads nowhere
+	Ambiguous     FaultKind = "ambiguous"      // several sub-projects have environments
+)
+
+// Fault is a reason, shown by files, why there is no environment to use.
+type Fault struct {
+	Kind   FaultKind
+	Path   string
+	Detail string // one sentence for a person, without a full stop
+	Fix    string // one command that works from any folder; "" only for a lone base install
+}
+
+// Skip is a source that could not be used, and that discovery went on without.
+type Skip struct{ Path, Reason string }
+
+// rebuildCommand repairs an environment about whose project nothing is known.
+func rebuildCommand(h host.Host, e Env) string {
+	switch {
+	case e.Manager == Pipx:
+		return safetext.Command(h.OS, "pipx", "reinstall", filepath.Base(e.Root))
+	case e.Manager == UVTool:
+		return safetext.Command(h.OS, "uv", "tool", "install", "--reinstall", filepath.Base(e.Root))
+	case e.Layout == CondaPrefix:
+		return safetext.Command(h.OS, condaProgram(h), "install", "--prefix", e.Root, "--force-reinstall", "python")
+	case e.Layout == BaseInstall:
+		return ""
+	case !holdsOnlyEnv(e.Root):
+		return venvCommand(h, e.MadeByUV, filepath.Join(e.Root, ".venv"))
+	}
+	return venvCommand(h, e.MadeByUV, "--clear", e.Root)
+}
+
+func venvCommand(h host.Host, withUV bool, args ...string) string {
+	argv := []string{"python3", "-m", "venv"}
+	switch {
+	case withUV:
+		argv = []string{"uv", "venv"}
+	case h.OS == host.Windows:
+		argv[0] = "python"
+	}
+	return safetext.Command(h.OS, append(argv, args...)...)
+}
+
+// holdsOnlyEnv guards --clear: after `python -m venv .` it would delete the project.
+func holdsOnlyEnv(root string) bool {
+	usual := []string{
+		"bin", "lib", "lib64", "include", "share", "etc", "man", "Scripts", "Lib", "Include",
+		"pyvenv.cfg", ".gitignore", ".lock", ".project", "CACHEDIR.TAG",
+	}
+	entries, _, err := listSome(root, len(usual)+1)
+	for _, entry := range entries {
+		if !slices.Contains(usual, entry.Name()) {
+			return false
+		}
+	}
+	return err == nil
+}
+
+// condaProgram is the member of the conda family that this user has.
+func condaProgram(h host.Host) string {
+	for _, program := range []struct{ name, variable string }{
+		{"conda", "CONDA_EXE"}, {"mamba", ""}, {"micromamba", "MAMBA_EXE"},
+	} {
+		if _, onPath := h.LookPath(program.name); onPath || h.Getenv(program.variable) != "" {
+			return program.name
+		}
+	}
+	return "conda"
+}

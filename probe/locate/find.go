@@ -1,0 +1,138 @@
+package locate
+
+import (
+	"slices"
+
+	"lcp-configure/config/host"
+)
+
+// Project is what the files say about a folder's Python environments.
+type Project struct {
+	Dir      string // as given
+	Root     string // the folder that owns the environment or the manifest
+	IsPython bool   // there is some sign of a Python project
+
+	Own   *Env   // the one to scan; nil if there is none, or Fault is set
+	Fault *Fault // its own is broken or not yet created, or several sub-projects have one
+
+	Envs    []Env // all of the project's, best first, broken ones included
+	Rivals  []Env // the others with a claim equal to Own's, or the choices of an Ambiguous fault
+	Active  []Env // VIRTUAL_ENV, then a non-base CONDA_PREFIX, whether or not they are Own
+	Strays  []Env // an empty .venv that uv made beside another manager's environment
+	Skipped []Skip
+}
+
+// Find locates the environment of the project at dir, which must be absolute.
+// It looks in dir, then upwards, then in sub-projects, then at what is activated.
+func Find(h host.Host, dir string) Project {
+	s := &search{Host: h, listings: map[string][]string{}}
+	p := Project{Dir: dir, Root: dir, Active: s.active()}
+	start := s.climb(dir)
+	owner, claims := p.lookUp(start)
+	switch {
+	case decisive(claims):
+		p.choose(owner, claims)
+	case p.chooseBelow(start, owner):
+	default:
+		p.chooseLastResort(owner, claims)
+	}
+	p.IsPython = p.IsPython || len(p.Envs) > 0 || p.Fault != nil
+	p.Skipped = s.skipped
+	return p
+}
+
+// decisive reports whether claims say more than which Python version to use.
+func decisive(claims []claim) bool { return len(claims) > 0 && claims[0].rank < interpreterOnly }
+
+// lookUp returns the nearest folder with decisive claims. Failing that, it
+// returns the nearest with a manifest, and the nearest claims of any kind.
+func (p *Project) lookUp(start *folder) (owner *folder, weak []claim) {
+	for f := start; f != nil; f = f.parent {
+		claims := f.claims()
+		if decisive(claims) {
+			return f, claims
+		}
+		if weak == nil {
+			weak = claims
+		}
+		if owner == nil && f.hasManifest() {
+			owner = f
+		}
+		p.IsPython = p.IsPython || f.isPython() && (f == start || f.central || f.hasManifest())
+	}
+	if owner == nil {
+		owner = start
+	}
+	return owner, weak
+}
+
+// choose settles one folder's claims.
+func (p *Project) choose(f *folder, claims []claim) {
+	claims, p.Strays = withoutStrays(claims)
+	p.list(claims)
+	best := claims[0]
+	p.Root = best.owner
+	if p.chooseActivated(claims) {
+		return
+	}
+	if best.missing() && best.takesActive {
+		for _, e := range p.usableActive() {
+			if f.plausiblyOwns(e) {
+				p.Own, p.Envs = &e, slices.Insert(p.Envs, 0, e)
+				return
+			}
+		}
+	}
+	if best.Fault != nil {
+		p.Fault = best.Fault
+		return
+	}
+	p.Own = &best.Env
+	for _, c := range claims[1:] {
+		if c.rank.equals(best.rank) && c.Fault == nil {
+			p.Rivals = append(p.Rivals, c.Env)
+		}
+	}
+}
+
+func (p *Project) list(claims []claim) {
+	for _, c := range claims {
+		if !c.missing() {
+			p.Envs = append(p.Envs, c.Env)
+		}
+	}
+}
+
+// chooseActivated lets the user's shell choose among the project's own environments.
+func (p *Project) chooseActivated(claims []claim) bool {
+	for _, active := range p.Active {
+		i := slices.IndexFunc(claims, func(c claim) bool { return !c.missing() && SameEnv(c.Env, active) })
+		if i < 0 {
+			continue
+		}
+		e := claims[i].Env
+		e.Source, e.Pointer = e.Source+", activated", ""
+		p.Envs = slices.Insert(slices.DeleteFunc(p.Envs, active.same), 0, e)
+		if p.Root, p.Fault = claims[i].owner, e.Fault; e.Fault == nil {
+			p.Own = &e
+		}
+		return true
+	}
+	return false
+}
+
+func (p *Project) usableActive() []Env {
+	return slices.DeleteFunc(slices.Clone(p.Active), func(e Env) bool { return e.Fault != nil || e.Isolated() })
+}
+
+// chooseLastResort serves a project with no environment of its own.
+func (p *Project) chooseLastResort(owner *folder, weak []claim) {
+	p.Root = owner.dir
+	if active := p.usableActive(); len(active) > 0 {
+		p.Own, p.Envs = &active[0], active[:1:1]
+		p.list(weak)
+	} else if len(weak) > 0 {
+		p.choose(owner, weak)
+	}
+}
+

@@ -1,0 +1,194 @@
+package locate
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/pelletier/go-toml/v2"
+	"go.yaml.in/yaml/v3"
+
+	"lcp-configure/config/host"
+	"lcp-configure/config/safetext"
+)
+
+// maxEntries bounds a listing. Past it, files are asked for by name.
+const maxEntries = 512
+
+// search is the state of one Find. Its readers never fail: a source that
+// cannot be used is noted and reads as absent.
+type search struct {
+	host.Host
+	skipped  []Skip
+	listings map[string][]string
+}
+
+func (s *search) skip(path, reason string) {
+	if !slices.ContainsFunc(s.skipped, func(skip Skip) bool { return skip.Path == path }) {
+		s.skipped = append(s.skipped, Skip{path, reason})
+	}
+}
+
+// note records a failure, unless it only means that nothing is there.
+func (s *search) note(path string, err error) {
+	switch {
+	case err == nil || errors.Is(err, syscall.ENOTDIR):
+	case !errors.Is(err, fs.ErrNotExist):
+		s.skip(path, reason(err))
+	case isLink(path):
+		s.skip(path, "a link that leads nowhere")
+	}
+}
+
+func (s *search) text(path string) string {
+	text, err := readText(path)
+	s.note(path, err)
+	return text
+}
+
+// names lists a manager's folder, once however many sub-projects ask.
+func (s *search) names(dir string) []string {
+	names, listed := s.listings[dir]
+	if !listed {
+		var err error
+		names, err = listNames(dir)
+		s.note(dir, err)
+		s.listings[dir] = names
+	}
+	return names
+}
+
+func readTOML[T any](s *search, path string) T {
+	return decode[T](s, path, "TOML", toml.Unmarshal)
+}
+
+func readYAML[T any](s *search, path string) T {
+	return decode[T](s, path, "YAML", yaml.Unmarshal)
+}
+
+func decode[T any](s *search, path, format string, unmarshal func([]byte, any) error) T {
+	var value, zero T
+	text := s.text(path)
+	if text == "" {
+		return zero
+	}
+	if err := unmarshal([]byte(text), &value); err != nil {
+		// The parser's own words could quote a secret from the file.
+		problem := "not valid " + format + " of this kind"
+		if at, ok := errors.AsType[*toml.DecodeError](err); ok {
+			line, _ := at.Position()
+			problem += fmt.Sprintf(" (line %d)", line)
+		}
+		s.skip(path, problem)
+		return zero
+	}
+	return value
+}
+
+func (s *search) command(argv ...string) string { return safetext.Command(s.OS, argv...) }
+
+// folder is a directory that may be a project. One listing answers every
+// manager's question about its marker files.
+type folder struct {
+	*search
+	dir      string
+	parent   *folder // nil at the top of the search
+	entries  []fs.DirEntry
+	complete bool
+	// central is true of the folder asked about and its repository: any child
+	// of those may be an environment. Elsewhere that takes a sign of Python.
+	central bool
+	parsed  *pyproject
+}
+
+func (s *search) open(dir string, parent *folder) *folder {
+	entries, complete, err := listSome(dir, maxEntries)
+	s.note(dir, err)
+	return &folder{search: s, dir: dir, parent: parent, entries: entries, complete: complete}
+}
+
+func (f *folder) path(elem ...string) string { return filepath.Join(f.dir, filepath.Join(elem...)) }
+
+func (f *folder) has(name string) bool {
+	if !f.complete {
+		return present(f.path(name))
+	}
+	_, found := slices.BinarySearchFunc(f.entries, name, func(entry fs.DirEntry, name string) int {
+		return strings.Compare(entry.Name(), name)
+	})
+	return found
+}
+
+// first returns the first of the names that is there, or "".
+func (f *folder) first(names ...string) string {
+	if i := slices.IndexFunc(names, f.has); i >= 0 {
+		return names[i]
+	}
+	return ""
+}
+
+// spellings are the paths from which a manager may have hashed this folder.
+func (f *folder) spellings() []string {
+	return slices.Compact([]string{realPath(f.dir), f.dir})
+}
+
+// commandHere is for the managers that have no option to name the project.
+func (f *folder) commandHere(commands ...string) string {
+	separator := " && "
+	if f.OS == host.Windows { // Windows PowerShell has no &&
+		separator = "; "
+	}
+	return strings.Join(slices.Insert(commands, 0, f.command("cd", f.dir)), separator)
+}
+
+func (f *folder) hasManifest() bool {
+	return f.first("pyproject.toml", "requirements.txt", "setup.py", "setup.cfg", "Pipfile", "requirements.in", "tox.ini") != ""
+}
+
+func (f *folder) isPython() bool {
+	return f.hasManifest() || f.has(".python-version") || slices.ContainsFunc(f.entries, func(entry fs.DirEntry) bool {
+		ext := filepath.Ext(entry.Name())
+		return ext == ".py" || ext == ".ipynb" || ext == ".txt" && strings.HasPrefix(entry.Name(), "requirements")
+	})
+}
+
+// climb opens dir and the folders above it that may own it, and returns dir's.
+func (s *search) climb(dir string) *folder {
+	start := s.open(dir, nil)
+	start.central = !s.isShared(dir)
+	top := start
+	for !top.has(".git") && !s.isShared(top.dir) {
+		above := filepath.Dir(top.dir)
+		if isLink(top.dir) {
+			above = filepath.Dir(realPath(top.dir))
+		}
+		if s.isShared(above) {
+			return start
+		}
+		top.parent = s.open(above, nil)
+		top = top.parent
+	}
+	for f := start.parent; f != nil; f = f.parent {
+		f.central = true
+	}
+	return start
+}
+
+// isShared is true of the folders that hold unrelated projects: home, the root
+// and the likes of /tmp. What lies in them is not their sub-folders'.
+func (s *search) isShared(dir string) bool {
+	if dir == filepath.Dir(dir) || host.Within(dir, s.Home()) {
+		return true
+	}
+	info, err := os.Stat(dir)
+	if err != nil {
+		return false
+	}
+	home, err := os.Stat(s.Home())
+	return info.Mode()&fs.ModeSticky != 0 || err == nil && os.SameFile(info, home)
+}

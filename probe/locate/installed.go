@@ -1,0 +1,80 @@
+package locate
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Installed returns a distribution's version, going by the names in the site folders.
+func Installed(siteDirs []string, dist string) (version string, found bool) {
+	dist = normalName(dist)
+	for _, dir := range siteDirs {
+		names, _ := listNames(dir)
+		for _, entry := range names {
+			if name, version, ok := splitMetadataName(entry); ok && normalName(name) == dist {
+				return version, true
+			}
+		}
+	}
+	return "", false
+}
+
+// InstalledStamp is a short hash that changes whenever a package is installed,
+// removed, upgraded or reinstalled. The folders' own times will not do: they
+// also change when an import leaves a __pycache__.
+func InstalledStamp(siteDirs []string) string {
+	var record []byte
+	for _, dir := range siteDirs {
+		names, _ := listNames(dir)
+		for _, name := range names {
+			if name == "__pycache__" {
+				continue
+			}
+			record = append(append(record, name...), 0)
+			if !marksInstall(name) {
+				continue
+			}
+			if info, err := os.Stat(dir + string(filepath.Separator) + name); err == nil {
+				record = binary.AppendVarint(record, info.ModTime().UnixNano())
+			}
+		}
+		record = append(record, '/')
+	}
+	sum := sha256.Sum256(record)
+	return hex.EncodeToString(sum[:6])
+}
+
+// marksInstall is true of the entries that an installer writes afresh each time.
+func marksInstall(name string) bool {
+	switch filepath.Ext(name) {
+	case ".dist-info", ".egg-info", ".egg-link", ".egg", ".pth":
+		return true
+	}
+	return false
+}
+
+// splitMetadataName splits NAME-VERSION.dist-info and NAME[-VERSION[-pyX.Y]].egg-info.
+func splitMetadataName(entry string) (name, version string, ok bool) {
+	ext := filepath.Ext(entry)
+	if ext != ".dist-info" && ext != ".egg-info" || entry[0] == '~' { // pip leaves ~ame behind when interrupted
+		return "", "", false
+	}
+	name = strings.TrimSuffix(entry, ext)
+	for i := 1; i+1 < len(name); i++ {
+		if name[i] == '-' && '0' <= name[i+1] && name[i+1] <= '9' {
+			version, _, _ = strings.Cut(name[i+1:], "-")
+			return name[:i], version, true
+		}
+	}
+	return name, "", name != ""
+}
+
+// normalName is a distribution's name as PEP 503 compares it.
+func normalName(name string) string {
+	isSeparator := func(r rune) bool { return r == '-' || r == '_' || r == '.' }
+	return strings.Join(strings.FieldsFunc(strings.ToLower(name), isSeparator), "-")
+}

@@ -1,0 +1,149 @@
+package probetest
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"sync"
+	"syscall"
+
+	"lcp-configure/config/host"
+)
+
+// Sandbox is a scratch machine. Its PATH is Bin alone, which starts with a few
+// system programs and no python3, uv or lcp. Methods take paths that are
+// absolute or relative to Project.
+type Sandbox struct {
+	Root    string // holds the other three
+	Home    string
+	Project string
+	Bin     string
+
+	t    T
+	ctx  context.Context // ends with the test
+	host host.Host
+}
+
+var systemPrograms = sync.OnceValue(func() (paths []string) {
+	for _, name := range []string{
+		"sh", "git", "sleep", "cat", "env", "chmod", "rm", "mv", "cp", "ln", "ls", "mkdir", "touch",
+		"dirname", "basename", "readlink", "realpath", "uname", "head", "sed", "grep", "tr", "true", "false",
+	} {
+		if path, err := exec.LookPath(name); err == nil {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+})
+
+// New makes a sandbox that is removed when the test ends.
+func New(t T) *Sandbox {
+	t.Helper()
+	if host.OS(runtime.GOOS) == host.Windows {
+		t.Skipf("sandboxes need a POSIX system")
+	}
+	// Not t.TempDir, whose long names would leak a test's words into the output it checks.
+	scratch, err := os.MkdirTemp("", "box")
+	check(t, err)
+	ctx, cancel := context.WithCancel(context.Background())
+	t.Cleanup(func() {
+		cancel()
+		removeTree(scratch)
+	})
+	root, err := filepath.EvalSymlinks(scratch)
+	check(t, err)
+	folder := func(name string) string {
+		path := filepath.Join(root, name)
+		check(t, os.Mkdir(path, 0o755))
+		return path
+	}
+	box := &Sandbox{Root: root, Home: folder("home"), Project: folder("project"), Bin: folder("bin"), t: t, ctx: ctx}
+	box.host = host.New(host.OS(runtime.GOOS), []string{
+		"HOME=" + box.Home, "PATH=" + box.Bin, "TMPDIR=" + folder("tmp"), "LANG=C.UTF-8",
+		"GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES=" + root,
+	})
+	for _, program := range systemPrograms() {
+		box.Link(program)
+	}
+	return box
+}
+
+// removeTree also removes folders that a test made read-only.
+func removeTree(root string) {
+	if os.RemoveAll(root) == nil {
+		return
+	}
+	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700)
+		}
+		return nil
+	})
+	_ = os.RemoveAll(root)
+}
+
+// Host describes the sandbox as it is now.
+func (b *Sandbox) Host() host.Host { return b.host }
+
+// Setenv sets a variable for later hosts and commands.
+func (b *Sandbox) Setenv(name, value string) { b.host = b.host.With(name, value) }
+
+// Path makes a path absolute.
+func (b *Sandbox) Path(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(b.Project, path)
+}
+
+// Read returns a file's text.
+func (b *Sandbox) Read(path string) string {
+	b.t.Helper()
+	data, err := os.ReadFile(b.Path(path))
+	check(b.t, err)
+	return string(data)
+}
+
+// Write makes a file and its folders, and returns its absolute path.
+func (b *Sandbox) Write(path, text string) string {
+	b.t.Helper()
+	path = b.Path(path)
+	check(b.t, os.MkdirAll(filepath.Dir(path), 0o755))
+	// A process forked while the file is open would hold it, and running the
+	// file would then fail with "text file busy".
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	check(b.t, os.WriteFile(path, []byte(text), 0o644))
+	return path
+}
+
+// Script makes an executable /bin/sh script, and returns its absolute path.
+func (b *Sandbox) Script(path, body string) string {
+	b.t.Helper()
+	return b.executable(path, "#!/bin/sh\n"+body+"\n")
+}
+
+func (b *Sandbox) executable(path, text string) string {
+	b.t.Helper()
+	// Writing through a link in Bin or a virtualenv would overwrite a real program.
+	check(b.t, os.RemoveAll(b.Path(path)))
+	path = b.Write(path, text)
+	check(b.t, os.Chmod(path, 0o755))
+	return path
+}
+
+// Link puts a program on PATH under its own name, and returns the link.
+func (b *Sandbox) Link(program string) string {
+	b.t.Helper()
+	return b.symlink(program, filepath.Join(b.Bin, filepath.Base(program)))
+}
+
+func (b *Sandbox) symlink(target, link string) string {
+	b.t.Helper()
+	check(b.t, os.RemoveAll(link))
+	check(b.t, os.Symlink(target, link))
+	return link
+}

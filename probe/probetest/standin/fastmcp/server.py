@@ -1,0 +1,142 @@
+"""Newline-delimited JSON-RPC on stdio, in the legacy era and optionally the modern one."""
+
+import json
+import sys
+import threading
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+Json = dict[str, Any]
+
+LEGACY_VERSIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
+MODERN_VERSION = "2026-07-28"
+META = "io.modelcontextprotocol/"
+CAPABILITIES = {
+    "experimental": {},
+    "prompts": {"listChanged": False},
+    "resources": {"subscribe": False, "listChanged": False},
+    "tools": {"listChanged": True},
+    "extensions": {META + "ui": {}},
+}
+EMPTY_LISTS = {"prompts/list": "prompts", "resources/list": "resources", "resources/templates/list": "resourceTemplates"}
+
+
+def _encode(value: Any) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
+def _error(code: int, message: str, data: Any = "") -> Json:
+    return {"error": {"code": code, "message": message, "data": data}}
+
+
+def _failed_call(text: str) -> Json:
+    return {"content": [{"type": "text", "text": text}], "isError": True}
+
+
+INVALID = _error(-32602, "Invalid request parameters")
+
+
+class Tool(NamedTuple):
+    run: Callable[..., Any]
+    required: dict[str, str] = {}  # JSON type by argument name
+    optional: dict[str, str] = {}
+
+    def describe(self, name: str) -> Json:
+        properties = {key: {"type": kind} for key, kind in (self.required | self.optional).items()}
+        schema = {"additionalProperties": False, "properties": properties, "type": "object"}
+        if self.required:
+            schema["required"] = list(self.required)
+        return {"name": name, "description": f"A stand-in for {name}.", "inputSchema": schema}
+
+    def call(self, name: str, arguments: Json) -> Json:
+        if not self.required.keys() <= arguments.keys() <= (self.required | self.optional).keys():
+            return _failed_call(f"1 validation error for call[{name}]")
+        try:
+            value = self.run(**arguments)
+        except Exception as error:
+            return _failed_call(f"Error calling tool '{name}': {error}")
+        if isinstance(value, str):
+            return {"content": [{"type": "text", "text": value}], "isError": False}
+        return {
+            "content": [{"type": "text", "text": _encode(value)}] if value else [],
+            "structuredContent": value if isinstance(value, dict) else {"result": value},
+            "isError": False,
+        }
+
+
+class FastMCP:
+    def __init__(self, name: str, instructions: str, tools: dict[str, Tool], offers_modern: bool) -> None:
+        self.info = {"name": name, "version": "3.1.0"}
+        self.greeting = {"capabilities": CAPABILITIES} | ({"instructions": instructions} if instructions else {})
+        self.tools = tools
+        self.offers_modern = offers_modern
+        self.version = ""  # fixed by the first request that succeeds
+        self.writing = threading.Lock()
+
+    def run(self, on_message: Callable[[str], None]) -> None:
+        """Serve until stdin closes. Calls still in flight then are dropped."""
+        print(f"+-- FastMCP {self.info['version']} (stand-in) --+", file=sys.stderr)
+        print(f"Starting MCP server '{self.info['name']}' with transport 'stdio'", file=sys.stderr)
+        for line in sys.stdin.buffer:
+            on_message(line.decode(errors="replace").removesuffix("\n"))
+            try:
+                message = json.loads(line)
+            except ValueError:
+                continue
+            if not (isinstance(message, dict) and "method" in message and "id" in message):
+                continue
+            if message["method"] == "tools/call":
+                threading.Thread(target=self._reply, args=[message], daemon=True).start()
+            else:
+                self._reply(message)
+
+    def _send(self, message: Json) -> None:
+        with self.writing:
+            sys.stdout.buffer.write(_encode({"jsonrpc": "2.0"} | message).encode() + b"\n")
+            sys.stdout.buffer.flush()
+
+    def _reply(self, request: Json) -> None:
+        method, params = request["method"], request.get("params") or {}
+        asked = params.get("_meta", {}).get(META + "protocolVersion")
+        if not (asked and self.offers_modern) or self.version in LEGACY_VERSIONS:
+            reply = self._legacy(method, params)
+        elif asked != MODERN_VERSION:
+            reply = _error(-32022, "Unsupported protocol version", {"supported": [MODERN_VERSION], "requested": asked})
+        elif method == "subscriptions/listen":  # stays open, so it has no reply
+            accepted = {"_meta": {META + "subscriptionId": request["id"]}, "notifications": params.get("notifications", {})}
+            self._send({"method": "notifications/subscriptions/acknowledged", "params": accepted})
+            return
+        else:
+            reply = self._modern(method, params)
+        self._send({"id": request["id"]} | reply)
+
+    def _legacy(self, method: str, params: Json) -> Json:
+        if self.version == MODERN_VERSION:
+            return INVALID
+        if method == "initialize":
+            asked = params.get("protocolVersion")
+            self.version = asked if asked in LEGACY_VERSIONS else LEGACY_VERSIONS[-1]
+            return {"result": {"protocolVersion": self.version} | self.greeting | {"serverInfo": self.info}}
+        if method in ("ping", "logging/setLevel"):
+            return {"result": {}}
+        result = self._result(method, params) if self.version else None
+        return {"result": result} if result else INVALID
+
+    def _modern(self, method: str, params: Json) -> Json:
+        self.version = MODERN_VERSION
+        if method == "server/discover":
+            result = {"supportedVersions": [MODERN_VERSION], "_meta": {META + "serverInfo": self.info}} | self.greeting
+        elif not (result := self._result(method, params)):
+            return _error(-32601, "Method not found")
+        caching = {} if method == "tools/call" else {"ttlMs": 0, "cacheScope": "private"}
+        return {"result": {"resultType": "complete"} | result | caching}
+
+    def _result(self, method: str, params: Json) -> Json | None:
+        if method == "tools/list":
+            return {"tools": [tool.describe(name) for name, tool in self.tools.items()]}
+        if method == "tools/call":
+            name = params.get("name")
+            if name not in self.tools:
+                return _failed_call(f"Unknown tool: '{name}'")
+            return self.tools[name].call(name, params.get("arguments") or {})
+        return {EMPTY_LISTS[method]: []} if method in EMPTY_LISTS else None

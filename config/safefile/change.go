@@ -1,0 +1,189 @@
+package safefile
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/robustio"
+)
+
+// Change takes one file from Before to After. Nil means that it is absent.
+type Change struct {
+	Path          string
+	Before, After []byte
+	// RenamedFrom ties a new file to the Change that removes its old name, so
+	// that its mode, or the symbolic link that it is, moves along.
+	RenamedFrom string
+}
+
+// Rename returns the two changes that move a file within its folder.
+func Rename(from, to string, before, after []byte) []Change {
+	return []Change{{Path: from, Before: before}, {Path: to, After: after, RenamedFrom: from}}
+}
+
+// A move is a Change, or the two of a rename, with what it takes to reverse it.
+// It renames and then rewrites, each atomically, so whenever it is cut short
+// the file is whole, under one of two names and with one of two contents.
+type move struct {
+	From    string      `json:"from"`
+	To      string      `json:"to"`
+	Before  []byte      `json:"before"`
+	After   []byte      `json:"after"`
+	Mode    fs.FileMode `json:"mode"`
+	Link    string      `json:"link,omitempty"`     // what From pointed at, if it was a link
+	NewDirs []string    `json:"new_dirs,omitempty"` // deepest first
+
+	createdTarget bool // set on the reverse of a write through a dangling link
+}
+
+func plan(changes []Change) []move {
+	var moves []move
+	for _, c := range changes {
+		if slices.ContainsFunc(changes, func(other Change) bool { return other.RenamedFrom == c.Path }) {
+			continue
+		}
+		m := move{From: c.Path, To: c.Path, Before: c.Before, After: c.After, Mode: 0o644}
+		if i := slices.IndexFunc(changes, func(other Change) bool { return other.Path == c.RenamedFrom }); i >= 0 {
+			m.From, m.Before = changes[i].Path, changes[i].Before
+		}
+		if m.From == m.To && same(m.Before, m.After) {
+			continue
+		}
+		if info, err := os.Stat(m.From); err == nil {
+			m.Mode = info.Mode().Perm()
+		}
+		m.Link, _ = os.Readlink(m.From)
+		for dir := filepath.Dir(m.To); !exists(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+			m.NewDirs = append(m.NewDirs, dir)
+		}
+		moves = append(moves, m)
+	}
+	return moves
+}
+
+func (m move) changes() []Change {
+	if m.From != m.To {
+		return Rename(m.From, m.To, m.Before, m.After)
+	}
+	return []Change{{Path: m.To, Before: m.Before, After: m.After}}
+}
+
+// rest returns what remains to be done, in either direction, from the state
+// that the file is in. ErrChanged means that this move did not leave it so.
+func (m move) rest() (move, error) {
+	if m.From != m.To && exists(m.To) {
+		if exists(m.From) {
+			return m, changed(m.To)
+		}
+		m.From = m.To
+	}
+	data, err := Read(m.From, int64(max(len(m.Before), len(m.After))))
+	if err != nil && !Absent(err) && !errors.Is(err, ErrTooLarge) {
+		return m, err
+	}
+	if errors.Is(err, ErrTooLarge) || !same(data, m.Before) && !same(data, m.After) {
+		return m, changed(m.From)
+	}
+	m.Before = data
+	return m, nil
+}
+
+// untouched reports whether the file is still as the move expects to find it.
+func (m move) untouched() bool {
+	rest, err := m.rest()
+	return err == nil && rest.From == m.From && same(rest.Before, m.Before)
+}
+
+// check refuses a move that would overwrite what its author has not seen.
+func (m move) check() error {
+	if _, err := m.rest(); err != nil {
+		return err
+	}
+	if !m.untouched() {
+		return changed(m.From)
+	}
+	return m.checkWritable()
+}
+
+// checkWritable honours a protection that replacing the file would get around.
+func (m move) checkWritable() error {
+	info, err := os.Stat(m.From)
+	if err != nil {
+		return nil
+	}
+	file, err := os.OpenFile(m.From, os.O_WRONLY, 0)
+	if err == nil {
+		_ = file.Close()
+	}
+	if info.Mode()&0o200 == 0 || errors.Is(err, fs.ErrPermission) {
+		return &fs.PathError{Op: "write", Path: m.From, Err: ErrReadOnly}
+	}
+	return nil
+}
+
+func (m move) run() error {
+	if m.From != m.To {
+		if err := robustio.Rename(m.From, m.To); err != nil {
+			return err
+		}
+	}
+	switch {
+	case same(m.Before, m.After):
+		return nil
+	case m.After == nil:
+		return removeFile(m)
+	case m.Link != "" && !exists(m.To):
+		return os.Symlink(m.Link, m.To)
+	}
+	sweep(m.To)
+	return WriteAtomic(m.To, m.After, m.Mode)
+}
+
+// removeFile removes a link but not its target, unless the link dangled before
+// the target was created: then the reverse.
+func removeFile(m move) error {
+	if !m.createdTarget {
+		return os.Remove(m.To)
+	}
+	target, err := followLinks(m.To)
+	if err != nil {
+		return err
+	}
+	return os.Remove(target)
+}
+
+// reverse returns the move that takes back as much of m as has happened.
+func (m move) reverse() (move, error) {
+	back := move{From: m.To, To: m.From, Before: m.After, After: m.Before, Mode: m.Mode, Link: m.Link}
+	back.createdTarget = m.Before == nil && m.Link != ""
+	return back.rest()
+}
+
+// sweep removes the temporary files of writers that were killed. Only the
+// holder of the lock may call it.
+func sweep(path string) {
+	target, err := followLinks(path)
+	if err != nil {
+		return
+	}
+	entries, _ := os.ReadDir(filepath.Dir(target))
+	for _, entry := range entries {
+		if name := filepath.Join(filepath.Dir(target), entry.Name()); strings.HasPrefix(name, tempPrefix(target)) {
+			_ = os.Remove(name)
+		}
+	}
+}
+
+func same(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func changed(path string) error { return &fs.PathError{Op: "write", Path: path, Err: ErrChanged} }

@@ -1,0 +1,144 @@
+package safefile
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/rogpeppe/go-internal/robustio"
+)
+
+// MaxSteps is how many steps are kept for each project.
+const MaxSteps = 50
+
+const (
+	formatVersion = 1
+	maxRecordSize = 256 << 20
+	doneSuffix    = ".json"
+	pendingSuffix = ".pending.json" // saved, but its writer has not reported success
+)
+
+// A history is a folder of numbered records, one for each step of a project.
+type history struct{ dir, project string }
+
+type record struct {
+	Version int       `json:"version"`
+	Project string    `json:"project"`
+	Time    time.Time `json:"time"`
+	Moves   []move    `json:"files,omitempty"`
+	Action  *Action   `json:"action,omitempty"`
+
+	path string
+}
+
+func (s Store) history(project string) history {
+	if resolved, err := filepath.EvalSymlinks(project); err == nil {
+		project = resolved
+	}
+	digest := sha256.Sum256([]byte(filepath.Clean(project)))
+	return history{dir: filepath.Join(s.dir, fmt.Sprintf("%x", digest[:8])), project: project}
+}
+
+// names lists the records, oldest first.
+func (h history) names() ([]string, error) {
+	entries, err := os.ReadDir(h.dir)
+	if err != nil && !Absent(err) {
+		return nil, err
+	}
+	var names []string
+	for _, entry := range entries {
+		if number(entry.Name()) > 0 {
+			names = append(names, entry.Name())
+		}
+	}
+	return names, nil
+}
+
+func number(name string) int {
+	digits, _, _ := strings.Cut(name, ".")
+	n, _ := strconv.Atoi(digits)
+	return n
+}
+
+// add saves the record before do runs, so that a kill at any point loses nothing.
+func (h history) add(r record, do func() error) error {
+	names, err := h.names()
+	if err != nil {
+		return err
+	}
+	next := 1
+	if len(names) > 0 {
+		next += number(names[len(names)-1])
+	}
+	stem := filepath.Join(h.dir, fmt.Sprintf("%09d", next))
+	r.Version, r.Project, r.Time = formatVersion, h.project, time.Now()
+	data, err := json.Marshal(r)
+	if err == nil {
+		err = WriteAtomic(stem+pendingSuffix, data, 0o600)
+	}
+	if err != nil {
+		return fmt.Errorf("nothing was written, because the backup failed: %w", err)
+	}
+	if err := do(); err != nil {
+		if !r.tookEffect() {
+			_ = os.Remove(stem + pendingSuffix)
+		}
+		return err
+	}
+	_ = robustio.Rename(stem+pendingSuffix, stem+doneSuffix) // left pending, it can still be undone
+	for _, name := range names[:max(0, len(names)+1-MaxSteps)] {
+		_ = os.Remove(filepath.Join(h.dir, name))
+	}
+	return nil
+}
+
+// last passes over a step whose writer was killed before it changed anything.
+func (h history) last() (record, error) {
+	names, err := h.names()
+	if err != nil {
+		return record{}, err
+	}
+	for _, name := range slices.Backward(names) {
+		r, err := load(filepath.Join(h.dir, name))
+		if err != nil || !strings.HasSuffix(name, pendingSuffix) || r.Action != nil || r.tookEffect() {
+			return r, err
+		}
+	}
+	return record{}, ErrNothingToUndo
+}
+
+func load(path string) (record, error) {
+	data, err := Read(path, maxRecordSize)
+	if err != nil {
+		return record{}, err
+	}
+	r := record{path: path}
+	if err := json.Unmarshal(data, &r); err != nil {
+		return record{}, fmt.Errorf("the backup %s is damaged; delete it to reach older ones: %w", path, err)
+	}
+	if r.Version != formatVersion {
+		return record{}, fmt.Errorf("the backup %s has format %d, which this version of lcp-configure cannot read", path, r.Version)
+	}
+	return r, nil
+}
+
+func (r record) tookEffect() bool {
+	return slices.ContainsFunc(r.Moves, func(m move) bool {
+		_, err := m.rest()
+		return err == nil && !m.untouched()
+	})
+}
+
+func (r record) step() Step {
+	step := Step{Time: r.Time, Action: r.Action, Backup: r.path}
+	for _, m := range r.Moves {
+		step.Changes = append(step.Changes, m.changes()...)
+	}
+	return step
+}

@@ -2,15 +2,15 @@ package probetest
 
 import (
 	"context"
+	"errors"
 	"io/fs"
+	"lcp-configure/config/host"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"sync"
 	"syscall"
-
-	"lcp-configure/config/host"
 )
 
 // Sandbox is a scratch machine. Its PATH is Bin alone, which starts with a few
@@ -129,7 +129,7 @@ func (b *Sandbox) Script(path, body string) string {
 func (b *Sandbox) executable(path, text string) string {
 	b.t.Helper()
 	// Writing through a link in Bin or a virtualenv would overwrite a real program.
-	check(b.t, os.RemoveAll(b.Path(path)))
+	b.unlink(b.Path(path))
 	path = b.Write(path, text)
 	check(b.t, os.Chmod(path, 0o755))
 	return path
@@ -143,7 +143,14 @@ func (b *Sandbox) Link(program string) string {
 
 func (b *Sandbox) symlink(target, link string) string {
 	b.t.Helper()
-	check(b.t, os.RemoveAll(link))
+	b.unlink(link)
 	check(b.t, os.Symlink(target, link))
 	return link
+}
+
+func (b *Sandbox) unlink(path string) {
+	b.t.Helper()
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		check(b.t, err)
+	}
 }

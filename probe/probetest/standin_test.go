@@ -2,6 +2,7 @@ package probetest_test
 
 import (
 	"fmt"
+	"lcp-configure/probe/probetest"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
@@ -11,8 +12,6 @@ import (
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"lcp-configure/probe/probetest"
 )
 
 func contains(t *testing.T, got string, wants ...string) {

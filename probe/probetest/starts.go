@@ -37,7 +37,7 @@ func (v *Venv) Starts() []Start {
 		check(t, err)
 	}
 	var starts []Start
-	latest := map[int]int{}                                             // index by process
+	latest := map[int]int{}                                                   // index by process
 	for line := range bytes.Lines(data[:bytes.LastIndexByte(data, '\n')+1]) { // the rest is still being written
 		var entry struct {
 			Start

@@ -1,0 +1,30 @@
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+export LCP_TOOLS ?= $(CURDIR)/.tools
+
+# The race detector needs cgo, which Go turns off when there is no C compiler.
+RACE = $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
+
+.PHONY: build test test-real lint demo bench
+
+build:
+	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X lcp-configure/cmd/cli.version=$(VERSION)' \
+		-o bin/lcp-configure ./cmd/lcp-configure
+
+test:
+	go test $(RACE) ./...
+
+test-real:
+	.ci/tools managers clients
+	@if [ -n "$$LCP_REAL" ]; then echo "Including the real lcp at $$LCP_REAL."; \
+	else echo "No real lcp is included: set LCP_REAL to an installed lcp script to add its tests."; fi
+	go test -tags real -run '^TestReal' -count=1 -timeout 20m ./...
+
+lint:
+	.ci/tools lint
+	"$$LCP_TOOLS/bin/golangci-lint" run ./...
+
+demo: build
+	@go run ./cmd/demo bin/lcp-configure
+
+bench: build
+	go run ./cmd/bench

@@ -12,7 +12,17 @@ import (
 // managers lists every source of environments. Each returns its claims on one
 // folder, best first. Order breaks ties, and names an environment that several claim.
 var managers = []func(*folder) []claim{
+	uvClaims,
+	poetryClaims,
+	pipenvClaims,
+	pdmClaims,
+	pixiClaims,
+	miseClaims,
+	direnvClaims,
 	venvClaims,
+	hatchClaims,
+	condaClaims,
+	pyenvClaims,
 }
 
 // rank is the strength of a claim; lower is stronger.
@@ -106,13 +116,23 @@ func (f *folder) absent(root string, ev evidence) []claim {
 	if ev.marker == "" {
 		return nil
 	}
-	detail := fmt.Sprintf("%s in %s calls for a %s environment, which has not been created", ev.marker, f.dir, ev.manager)
+	detail := fmt.Sprintf("%s in %s calls for an environment that %s has not created", ev.marker, f.dir, ev.manager)
 	if root != "" {
 		detail += " at " + root
 	}
 	fault := &Fault{Kind: NotCreated, Path: cmp.Or(root, f.dir), Detail: detail, Fix: ev.create}
 	e := Env{Root: root, Manager: ev.manager, Source: ev.source, Fault: fault}
 	return []claim{{Env: e, rank: ev.ifMissing, owner: f.dir, takesActive: ev.takesActive}}
+}
+
+// keepOwnFix is for the managers that create an environment but never repair one.
+func keepOwnFix(h host.Host, claims []claim) []claim {
+	for _, c := range claims {
+		if c.Fault != nil && !c.missing() {
+			c.Fault.Fix = rebuildCommand(h, c.Env)
+		}
+	}
+	return claims
 }
 
 // linkTo returns the link in this folder through which root is reached, if any.
@@ -154,6 +174,9 @@ func (c claim) sameAs(other claim) bool {
 }
 
 func (c *claim) merge(other claim) {
+	if other.rank < c.rank && c.rank != managed && c.rank != missingLocked {
+		*c, other = other, *c // a lock file's manager gives the name and the fix; else the stronger claim does
+	}
 	c.rank = min(c.rank, other.rank)
 	if c.Pointer != "" && other.Pointer == "" { // take the path that needs no trust
 		c.Root, c.Python, c.Pointer = other.Root, other.Python, ""

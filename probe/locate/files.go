@@ -130,6 +130,11 @@ func resolve(h host.Host, base, path string) string {
 	return filepath.Join(base, path)
 }
 
+// isPlainName is true of a name that cannot lead out of the folder it is joined to.
+func isPlainName(name string) bool {
+	return name != "." && filepath.IsLocal(name) && !strings.ContainsAny(name, `/\`)
+}
+
 // fileSet tells files apart by identity, whatever their names.
 type fileSet []fs.FileInfo
 

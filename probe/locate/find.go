@@ -135,4 +135,3 @@ func (p *Project) chooseLastResort(owner *folder, weak []claim) {
 		p.choose(owner, weak)
 	}
 }
-

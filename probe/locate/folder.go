@@ -1,96 +1,17 @@
 package locate
 
 import (
-	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
-
-	"github.com/pelletier/go-toml/v2"
-	"go.yaml.in/yaml/v3"
 
 	"lcp-configure/config/host"
-	"lcp-configure/config/safetext"
 )
 
 // maxEntries bounds a listing. Past it, files are asked for by name.
 const maxEntries = 512
-
-// search is the state of one Find. Its readers never fail: a source that
-// cannot be used is noted and reads as absent.
-type search struct {
-	host.Host
-	skipped  []Skip
-	listings map[string][]string
-}
-
-func (s *search) skip(path, reason string) {
-	if !slices.ContainsFunc(s.skipped, func(skip Skip) bool { return skip.Path == path }) {
-		s.skipped = append(s.skipped, Skip{path, reason})
-	}
-}
-
-// note records a failure, unless it only means that nothing is there.
-func (s *search) note(path string, err error) {
-	switch {
-	case err == nil || errors.Is(err, syscall.ENOTDIR):
-	case !errors.Is(err, fs.ErrNotExist):
-		s.skip(path, reason(err))
-	case isLink(path):
-		s.skip(path, "a link that leads nowhere")
-	}
-}
-
-func (s *search) text(path string) string {
-	text, err := readText(path)
-	s.note(path, err)
-	return text
-}
-
-// names lists a manager's folder, once however many sub-projects ask.
-func (s *search) names(dir string) []string {
-	names, listed := s.listings[dir]
-	if !listed {
-		var err error
-		names, err = listNames(dir)
-		s.note(dir, err)
-		s.listings[dir] = names
-	}
-	return names
-}
-
-func readTOML[T any](s *search, path string) T {
-	return decode[T](s, path, "TOML", toml.Unmarshal)
-}
-
-func readYAML[T any](s *search, path string) T {
-	return decode[T](s, path, "YAML", yaml.Unmarshal)
-}
-
-func decode[T any](s *search, path, format string, unmarshal func([]byte, any) error) T {
-	var value, zero T
-	text := s.text(path)
-	if text == "" {
-		return zero
-	}
-	if err := unmarshal([]byte(text), &value); err != nil {
-		// The parser's own words could quote a secret from the file.
-		problem := "not valid " + format + " of this kind"
-		if at, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := at.Position()
-			problem += fmt.Sprintf(" (line %d)", line)
-		}
-		s.skip(path, problem)
-		return zero
-	}
-	return value
-}
-
-func (s *search) command(argv ...string) string { return safetext.Command(s.OS, argv...) }
 
 // folder is a directory that may be a project. One listing answers every
 // manager's question about its marker files.
@@ -139,11 +60,7 @@ func (f *folder) spellings() []string {
 
 // commandHere is for the managers that have no option to name the project.
 func (f *folder) commandHere(commands ...string) string {
-	separator := " && "
-	if f.OS == host.Windows { // Windows PowerShell has no &&
-		separator = "; "
-	}
-	return strings.Join(slices.Insert(commands, 0, f.command("cd", f.dir)), separator)
+	return f.sequence(slices.Insert(commands, 0, f.command("cd", f.dir))...)
 }
 
 func (f *folder) hasManifest() bool {

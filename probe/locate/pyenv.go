@@ -1,7 +1,10 @@
 package locate
 
 import (
+	"cmp"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"lcp-configure/config/host"
 )
@@ -12,4 +15,88 @@ func pyenvRoot(h host.Host) string {
 		root = h.DirFrom("PYENV", filepath.Join(root, "pyenv-win"))
 	}
 	return h.DirFrom("PYENV_ROOT", root)
+}
+
+// pyenvClaims reads .python-version, which uv and PDM also write: without
+// pyenv it means nothing here.
+func pyenvClaims(f *folder) (claims []claim) {
+	versions := filepath.Join(pyenvRoot(f.Host), "versions")
+	if !f.has(".python-version") || !isDir(versions) {
+		return nil
+	}
+	ev := evidence{manager: Pyenv, source: "the pyenv version in PYENV_VERSION"}
+	shell, _, _ := strings.Cut(f.Getenv("PYENV_VERSION"), ":")
+	if claims = f.pyenvEntry(versions, shell, ev); len(claims) > 0 {
+		claims[0].rank = interpreterOnly // like an activated environment, it may be left over
+	}
+	ev.source = "the pyenv version that .python-version names"
+	entries := pyenvEntries(f.text(f.path(".python-version")))
+	for _, entry := range entries { // pyenv runs the first that is installed
+		if entry == "system" {
+			return claims
+		}
+		if found := f.pyenvEntry(versions, entry, ev); len(found) > 0 {
+			if found[0].rank == interpreterOnly && len(claims) > 0 {
+				return claims
+			}
+			return append(found, claims...)
+		}
+	}
+	if len(entries) == 0 || len(claims) > 0 {
+		return claims
+	}
+	return f.pyenvAbsent(versions, entries[0], ev)
+}
+
+func pyenvEntries(text string) (entries []string) {
+	for line := range strings.Lines(text) {
+		if words := strings.Fields(line); len(words) > 0 && words[0][0] != '#' {
+			entries = append(entries, words[0])
+		}
+	}
+	return entries
+}
+
+// pyenvEntry claims a version or a pyenv-virtualenv. "3.12" means the newest 3.12.x.
+func (f *folder) pyenvEntry(versions, entry string, ev evidence) []claim {
+	if entry == "" {
+		return nil
+	}
+	root := resolve(f.Host, versions, entry)
+	if !host.Within(versions, root) {
+		ev.pointer = f.path(".python-version")
+	}
+	if !isDir(root) {
+		prefix := strings.TrimPrefix(entry, "python-")
+		matches := slices.DeleteFunc(slices.Clone(f.names(versions)), func(name string) bool {
+			return name != leadingVersion(name) || !strings.HasPrefix(name+".", prefix+".")
+		})
+		if len(matches) == 0 {
+			return nil
+		}
+		root = filepath.Join(versions, slices.MinFunc(matches, newestFirst))
+	}
+	e := Inspect(f.Host, interpreterIn(f.Host, root))
+	ev.rank, ev.rebuild = interpreterOnly, f.command("pyenv", "install", "--force", filepath.Base(root))
+	if e.Layout == VirtualEnv || filepath.Base(filepath.Dir(realPath(root))) == "envs" {
+		ev.rank, ev.rebuild, ev.source = named, "", strings.Replace(ev.source, "version", "virtualenv", 1)
+	}
+	return f.claim(e, ev)
+}
+
+func (f *folder) pyenvAbsent(versions, entry string, ev evidence) []claim {
+	ev.marker = ".python-version"
+	switch {
+	case !isPlainName(entry) || strings.Contains(entry, "@") || strings.HasPrefix(entry, "cpython"): // uv's spellings
+		return nil
+	case '0' <= entry[0] && entry[0] <= '9' || strings.HasPrefix(entry, "pypy"):
+		ev.ifMissing, ev.create = interpreterOnly, f.command("pyenv", "install", entry)
+	default:
+		// From the project's folder pyenv would look for the missing name first.
+		ev.ifMissing = missingDeclared
+		bases := slices.DeleteFunc(slices.Clone(f.names(versions)), func(name string) bool { return name != leadingVersion(name) })
+		slices.SortFunc(bases, newestFirst)
+		ev.create = f.command("pyenv", "virtualenv", cmp.Or(append(bases, "system")...), entry)
+	}
+	return f.absent(filepath.Join(versions, entry), ev)
 }

@@ -7,6 +7,9 @@ type pyproject struct {
 	Project *struct{ Name string }
 	Tool    struct {
 		Poetry *struct{ Name string }
+		UV     *uvSettings
+		Hatch  hatchSettings
+		Pixi   pixiManifest
 	}
 }
 

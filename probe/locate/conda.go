@@ -1,0 +1,122 @@
+package locate
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"lcp-configure/config/host"
+)
+
+type condaFile struct {
+	Name, Prefix string
+	Dependencies []any // names, and a table for pip
+}
+
+type condaConfig struct {
+	EnvsDirs   []string `yaml:"envs_dirs"`
+	RootPrefix string   `yaml:"root_prefix"`
+}
+
+func condaClaims(f *folder) (claims []claim) {
+	file := f.first("environment.yml", "environment.yaml")
+	if file == "" {
+		return nil
+	}
+	spec := readYAML[condaFile](f.search, f.path(file))
+	ev := evidence{manager: Conda, rank: named, ifMissing: missingDeclared, takesActive: true}
+	prefix := spec.Prefix
+	switch {
+	case isPlainName(spec.Name) && spec.Name != "base":
+		ev.source = "the conda environment that " + file + " names"
+		for _, root := range f.condaPrefixes(spec.Name) {
+			claims = append(claims, f.found(root, ev)...)
+		}
+		if len(claims) > 0 {
+			return claims
+		}
+	case spec.Name != "" && spec.Name != "base":
+		prefix = spec.Name
+	}
+	if prefix != "" { // `conda env export` writes its author's, which is seldom here
+		ev.source, ev.pointer = "the prefix in "+file, f.path(file)
+		claims = f.found(resolve(f.Host, f.dir, prefix), ev)
+	}
+	// Other tools use this file name too, and conda serves other languages.
+	if len(claims) > 0 || spec.Name == "" || spec.Name == "base" || len(spec.Dependencies) == 0 || !spec.mentionsPython() && !f.isPython() {
+		return claims
+	}
+	ev.marker, ev.create = file, f.command(condaProgram(f.Host), "env", "create", "--file", f.path(file))
+	return f.absent("", ev)
+}
+
+func (c condaFile) mentionsPython() bool {
+	return slices.ContainsFunc(c.Dependencies, func(dependency any) bool {
+		name, isName := dependency.(string)
+		return !isName || strings.Contains(name, "py") || strings.HasPrefix(name, "pip")
+	})
+}
+
+// condaPrefixes lists the environments of that name, in conda's order of search.
+func (f *folder) condaPrefixes(name string) (prefixes []string) {
+	for _, dir := range f.condaEnvDirs() {
+		prefixes = append(prefixes, filepath.Join(dir, name))
+	}
+	// The register also lists other projects' ./env and .pixi/envs/default.
+	for line := range strings.Lines(f.text(filepath.Join(f.Home(), ".conda", "environments.txt"))) {
+		prefix := strings.TrimSpace(line)
+		byName := filepath.Base(filepath.Dir(prefix)) == "envs" || !slices.Contains(usualNames, name)
+		if filepath.IsAbs(prefix) && filepath.Base(prefix) == name && byName && !present(filepath.Join(prefix, "conda-meta", "pixi")) {
+			prefixes = append(prefixes, prefix)
+		}
+	}
+	return distinctDirs(prefixes)
+}
+
+func (f *folder) condaEnvDirs() []string {
+	dirs := slices.Concat(filepath.SplitList(f.Getenv("CONDA_ENVS_PATH")), filepath.SplitList(f.Getenv("CONDA_ENVS_DIRS")))
+	roots := f.condaRoots()
+	files := []string{
+		f.Getenv("CONDARC"), f.Getenv("MAMBARC"), filepath.Join(f.Home(), ".condarc"), filepath.Join(f.Home(), ".mambarc"),
+		filepath.Join(xdgDir(f.Host, "XDG_CONFIG_HOME", ".config"), "conda", ".condarc"),
+	}
+	for _, root := range roots {
+		files = append(files, filepath.Join(root, ".condarc"))
+	}
+	for _, file := range files {
+		config := readYAML[condaConfig](f.search, file)
+		dirs = append(dirs, config.EnvsDirs...)
+		if config.RootPrefix != "" {
+			dirs = append(dirs, filepath.Join(config.RootPrefix, "envs"))
+		}
+	}
+	for _, root := range roots {
+		dirs = append(dirs, filepath.Join(root, "envs"))
+	}
+	for i, dir := range dirs {
+		dirs[i] = resolve(f.Host, f.Home(), f.expandVariables(dir))
+	}
+	return dirs
+}
+
+// condaRoots lists the installs that are there: those that the shell names, then the usual places.
+func (f *folder) condaRoots() []string {
+	roots := []string{f.DirFrom("MAMBA_ROOT_PREFIX", ""), f.DirFrom("CONDA_ROOT", "")}
+	if conda := f.DirFrom("CONDA_EXE", ""); conda != "" {
+		roots = append(roots, filepath.Dir(filepath.Dir(conda)))
+	}
+	roots = append(roots, filepath.Join(f.Home(), ".conda"), filepath.Join(xdgDir(f.Host, "XDG_DATA_HOME", ".local/share"), "mamba"))
+	parents := []string{f.Home(), "/opt"}
+	switch f.OS {
+	case host.MacOS:
+		parents = append(parents, filepath.Join(f.Home(), "opt"), "/opt/homebrew")
+	case host.Windows:
+		parents = []string{f.Home(), f.UserDataDir(), f.DirFrom("ProgramData", `C:\ProgramData`)}
+	}
+	for _, parent := range parents {
+		for _, name := range []string{"miniforge3", "miniconda3", "anaconda3", "mambaforge", "micromamba", "conda"} {
+			roots = append(roots, filepath.Join(parent, name))
+		}
+	}
+	return distinctDirs(roots)
+}

@@ -1,0 +1,139 @@
+package locate
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"lcp-configure/config/host"
+)
+
+// hatchSettings is [tool.hatch], or hatch.toml.
+type hatchSettings struct {
+	Envs map[string]struct {
+		Path, Type string
+		Matrix     []struct{}
+	}
+}
+
+type hatchConfig struct {
+	Dirs struct {
+		Data string
+		Env  struct{ Virtual string }
+	}
+}
+
+func hatchClaims(f *folder) []claim {
+	if !f.has("pyproject.toml") && !f.has("hatch.toml") {
+		return nil
+	}
+	settings, file := f.hatchSettings()
+	wanted := cmp.Or(f.Getenv("HATCH_ENV"), "default")
+	create := f.command("hatch", "env", "create", wanted)
+	// Many projects declare Hatch environments that a contributor never uses,
+	// so one does not outrank a virtualenv in the project.
+	ev := evidence{
+		manager: Hatch, rank: named, ifMissing: missingDeclared,
+		create: f.commandHere(create), rebuild: f.commandHere(f.command("hatch", "env", "remove", wanted), create),
+	}
+	if kind := settings.Envs[wanted].Type; len(settings.Envs) > 0 && (kind == "" || kind == "virtual") {
+		ev.marker = file
+	}
+	claims := append(f.hatchPlaced(settings, file, wanted, ev), f.hatchStored(settings, wanted, ev)...)
+	if !slices.ContainsFunc(claims, func(c claim) bool { return c.rank != spare }) {
+		claims = append(claims, f.absent("", ev)...)
+	}
+	return claims
+}
+
+func (f *folder) hatchSettings() (settings hatchSettings, file string) {
+	if f.has("hatch.toml") {
+		if settings = readTOML[hatchSettings](f.search, f.path("hatch.toml")); len(settings.Envs) > 0 {
+			return settings, "hatch.toml"
+		}
+	}
+	return f.pyproject().Tool.Hatch, "pyproject.toml"
+}
+
+// hatchPlaced claims the environments that are given a path of their own.
+func (f *folder) hatchPlaced(settings hatchSettings, file, wanted string, ev evidence) (claims []claim) {
+	ev.rank, ev.ifMissing = pointed, missingPointed
+	if path := f.Getenv("HATCH_ENV_TYPE_VIRTUAL_PATH"); path != "" {
+		ev.source = "HATCH_ENV_TYPE_VIRTUAL_PATH"
+		return f.expect(resolve(f.Host, f.dir, path), ev)
+	}
+	for _, name := range slices.Sorted(maps.Keys(settings.Envs)) {
+		path := settings.Envs[name].Path
+		if path == "" {
+			continue
+		}
+		each := ev
+		each.source, each.pointer = "the path of Hatch's "+name+" environment in "+file, f.path(file)
+		if name != wanted {
+			each.rank, each.marker = spare, ""
+		}
+		claims = append(claims, f.expect(resolve(f.Host, f.dir, path), each)...)
+	}
+	return claims
+}
+
+// hatchStored claims the environments in STORE/PROJECT/HASH, where the default one is named PROJECT.
+func (f *folder) hatchStored(settings hatchSettings, wanted string, ev evidence) (claims []claim) {
+	store := f.hatchStore()
+	if !isDir(store) {
+		return nil
+	}
+	for _, path := range f.spellings() {
+		if f.OS == host.Windows || f.OS == host.MacOS {
+			path = strings.ToLower(path)
+		}
+		hash := shortSHA256(path)
+		project := cmp.Or(f.pyproject().name(), hash+"-unmanaged")
+		dir := filepath.Join(store, project, hash)
+		names := f.names(dir)
+		switch {
+		case host.Within(f.dir, store):
+			dir, names = store, f.names(store)
+		case store == filepath.Join(f.Home(), ".virtualenvs"): // flat, and shared with other projects
+			dir, names = store, []string{project}
+		}
+		for _, name := range names {
+			if strings.HasSuffix(name, "-build") || !isPlainName(project) {
+				continue
+			}
+			label, each := name, ev
+			if name == project {
+				label = "default"
+			}
+			if !settings.makes(wanted, label) {
+				each.rank = spare
+			}
+			each.source = "Hatch's " + label + " environment for this folder"
+			claims = append(claims, f.found(filepath.Join(dir, name), each)...)
+		}
+	}
+	return claims
+}
+
+// makes reports whether creating wanted gives an environment of that name. A
+// matrix gives WANTED.VARIANT, or a bare VARIANT for the default.
+func (s hatchSettings) makes(wanted, name string) bool {
+	if len(s.Envs[wanted].Matrix) == 0 {
+		return name == wanted
+	}
+	base, _, _ := strings.Cut(name, ".")
+	_, declared := s.Envs[base]
+	return base == wanted || wanted == "default" && !declared && !strings.HasPrefix(name, "hatch-")
+}
+
+func (f *folder) hatchStore() string {
+	dataDir, configDir := filepath.Join(f.UserDataDir(), "hatch"), filepath.Join(f.UserConfigDir(), "hatch")
+	if f.OS == host.Windows {
+		configDir = dataDir
+	}
+	dirs := readTOML[hatchConfig](f.search, f.DirFrom("HATCH_CONFIG", filepath.Join(configDir, "config.toml"))).Dirs
+	store := cmp.Or(dirs.Env.Virtual, filepath.Join(cmp.Or(f.Getenv("HATCH_DATA_DIR"), dirs.Data, dataDir), "env", "virtual"))
+	return resolve(f.Host, f.dir, f.expandVariables(store))
+}

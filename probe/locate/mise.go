@@ -1,0 +1,91 @@
+package locate
+
+import (
+	"path/filepath"
+	"strings"
+
+	"lcp-configure/config/host"
+)
+
+// miseFiles are in mise's order of precedence.
+var miseFiles = []string{
+	".mise.local.toml", "mise.local.toml", ".mise.toml", "mise.toml",
+	"mise/config.toml", ".mise/config.toml", ".config/mise.toml", ".config/mise/config.toml",
+}
+
+// miseConfig leaves the shapes open: most values may be a string, a table or a list.
+type miseConfig struct{ Env, Tools any }
+
+func miseClaims(f *folder) (claims []claim) {
+	for _, file := range miseFiles {
+		if top, _, _ := strings.Cut(file, "/"); !f.has(top) {
+			continue
+		}
+		config := readTOML[miseConfig](f.search, f.path(file))
+		if venv := lookUpKeys(config.Env, "_", "python", "venv"); venv != nil {
+			return append(f.miseVenv(file, venv), claims...)
+		}
+		if version := textOr(lookUpKeys(config.Tools, "python"), "version"); len(claims) == 0 && isPlainName(version) {
+			claims = f.misePython(file, version)
+		}
+	}
+	return claims
+}
+
+func (f *folder) miseVenv(file string, venv any) []claim {
+	path := strings.ReplaceAll(strings.ReplaceAll(textOr(venv, "path"), "{{ ", "{{"), " }}", "}}")
+	path = strings.NewReplacer("{{config_root}}", ".", "{{cwd}}", ".", "{{env.HOME}}", "~").Replace(path)
+	if path == "" || strings.Contains(path, "{{") || strings.Contains(path, "{%") {
+		f.skip(f.path(file), "only mise could tell where its virtualenv is")
+		return nil
+	}
+	root := resolve(f.Host, f.dir, path)
+	ev := evidence{
+		manager: Mise, rank: pointed, ifMissing: missingPointed, marker: file, pointer: f.path(file),
+		source: "the virtualenv that " + file + " names", create: venvCommand(f.Host, false, root),
+	}
+	if lookUpKeys(venv, "create") == true {
+		ev.create = f.command("mise", "--cd", f.dir, "exec", "--", "python", "--version")
+	}
+	return keepOwnFix(f.Host, f.expect(root, ev))
+}
+
+// misePython claims the Python in [tools]. mise links each prefix, such as 3.12, to its newest install.
+func (f *folder) misePython(file, version string) []claim {
+	data := xdgDir(f.Host, "XDG_DATA_HOME", ".local/share")
+	if f.OS == host.Windows {
+		data = f.UserDataDir()
+	}
+	root := filepath.Join(f.DirFrom("MISE_DATA_DIR", filepath.Join(data, "mise")), "installs", "python", version)
+	e := Inspect(f.Host, interpreterIn(f.Host, root))
+	if e.Fault != nil {
+		return nil
+	}
+	return f.claim(e, evidence{manager: Mise, rank: interpreterOnly, source: "the Python that " + file + " names"})
+}
+
+// lookUpKeys descends through tables. In a list, the first item that has the keys counts.
+func lookUpKeys(value any, keys ...string) any {
+	if list, isList := value.([]any); isList {
+		for _, item := range list {
+			if found := lookUpKeys(item, keys...); found != nil {
+				return found
+			}
+		}
+		return nil
+	}
+	if len(keys) == 0 {
+		return value
+	}
+	table, _ := value.(map[string]any)
+	return lookUpKeys(table[keys[0]], keys[1:]...)
+}
+
+// textOr returns a string as it is, and from a table the string under key.
+func textOr(value any, key string) string {
+	text, isText := value.(string)
+	if !isText {
+		text, _ = lookUpKeys(value, key).(string)
+	}
+	return text
+}

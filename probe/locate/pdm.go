@@ -1,0 +1,92 @@
+package locate
+
+import (
+	"cmp"
+	"crypto/md5"
+	"path/filepath"
+
+	"lcp-configure/config/host"
+)
+
+type pdmConfig struct {
+	Venv   struct{ Location string }
+	Python struct {
+		UseVenv toggle `toml:"use_venv"`
+	}
+}
+
+func pdmClaims(f *folder) []claim {
+	marker := f.first("pdm.lock", ".pdm-python", "pdm.toml")
+	if marker == "" {
+		return nil
+	}
+	install := f.command("pdm", "install", "--project", f.dir)
+	ev := evidence{
+		manager: PDM, rank: managed, ifMissing: lockedIf(marker != "pdm.toml"), marker: marker,
+		takesActive: toggleOf(f.Getenv("PDM_IGNORE_ACTIVE_VENV")) != on,
+		create:      install,
+		rebuild:     f.sequence(f.command("pdm", "venv", "--project", f.dir, "create", "--force"), install),
+	}
+	claims := append(f.pdmSaved(ev), f.pdmVenvs(ev)...)
+	if f.has("__pypackages__") {
+		f.skip(f.path("__pypackages__"), "only `pdm run` puts these packages on Python's path")
+	}
+	return claims
+}
+
+// pdmSaved claims the interpreter that `pdm use` chose. If that is gone, PDM chooses again.
+func (f *folder) pdmSaved(ev evidence) []claim {
+	python := f.Getenv("PDM_PYTHON")
+	ev.rank, ev.source = pointed, "PDM_PYTHON"
+	if python == "" && f.has(".pdm-python") {
+		ev.source, ev.pointer = "the interpreter that .pdm-python names", f.path(".pdm-python")
+		python = firstLine(f.text(ev.pointer))
+	}
+	if python == "" || toggleOf(f.Getenv("PDM_IGNORE_SAVED_PYTHON")) == on {
+		return nil
+	}
+	e := Inspect(f.Host, resolve(f.Host, f.dir, python))
+	if e.Fault != nil && e.Layout == BaseInstall {
+		f.skip(cmp.Or(ev.pointer, e.Python), "names an interpreter that is not there")
+		return nil
+	}
+	return f.claim(e, ev)
+}
+
+// pdmVenvs claims the environments that PDM would choose from, in its order.
+func (f *folder) pdmVenvs(ev evidence) (claims []claim) {
+	configDir, dataDir := filepath.Join(f.UserConfigDir(), "pdm"), filepath.Join(f.UserDataDir(), "pdm")
+	if f.OS == host.Windows {
+		dataDir = filepath.Join(dataDir, "pdm")
+		configDir = dataDir
+	}
+	user := readTOML[pdmConfig](f.search, f.DirFrom("PDM_CONFIG_FILE", filepath.Join(configDir, "config.toml")))
+	local := readTOML[pdmConfig](f.search, f.path("pdm.toml"))
+	if cmp.Or(toggleOf(f.Getenv("PDM_USE_VENV")), local.Python.UseVenv, user.Python.UseVenv) == off {
+		return nil
+	}
+	store := resolve(f.Host, f.dir, cmp.Or(user.Venv.Location, filepath.Join(dataDir, "venvs")))
+	var inProject []claim
+	for _, name := range []string{".venv", "venv", "env"} {
+		if len(inProject) == 0 && f.has(name) {
+			ev.source = ev.marker + ", and the project's " + name
+			inProject = f.found(f.path(name), ev)
+		}
+	}
+	if len(inProject) > 0 {
+		ev.rank = spare
+	}
+	ev.source = ev.marker + ", and PDM's environment for this folder"
+	for _, name := range f.hashedNames(store, pdmHash) {
+		claims = append(claims, f.found(filepath.Join(store, name), ev)...)
+	}
+	if claims = append(inProject, f.likeliestFirst(claims)...); len(claims) == 0 && !f.has("__pypackages__") {
+		return f.absent("", ev)
+	}
+	return claims
+}
+
+func pdmHash(path string) string {
+	sum := md5.Sum([]byte(filepath.ToSlash(path)))
+	return shortHash(sum[:])
+}

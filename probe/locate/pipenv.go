@@ -1,0 +1,92 @@
+package locate
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"lcp-configure/config/host"
+)
+
+type pipfile struct {
+	Pipenv struct {
+		InProject toggle `toml:"venv_in_project"`
+	}
+}
+
+func pipenvClaims(f *folder) []claim {
+	if !f.has("Pipfile") {
+		return nil
+	}
+	ev := evidence{
+		manager: Pipenv, rank: managed, ifMissing: lockedIf(f.has("Pipfile.lock")), marker: "Pipfile",
+		takesActive: toggleOf(f.Getenv("PIPENV_IGNORE_VIRTUALENVS")) != on,
+		create:      f.commandHere("pipenv install"),
+		rebuild:     f.commandHere("pipenv --rm", "pipenv install"),
+	}
+	if f.has(".venv") && !isDir(f.path(".venv")) {
+		if target := firstLine(f.text(f.path(".venv"))); target != "" {
+			return f.pipenvRedirected(target, ev)
+		}
+	}
+	local := ev
+	local.source = "Pipfile, and the project's .venv"
+	inProject := cmp.Or(toggleOf(f.Getenv("PIPENV_VENV_IN_PROJECT")), readTOML[pipfile](f.search, f.path("Pipfile")).Pipenv.InProject)
+	if inProject == on {
+		return f.expect(f.path(".venv"), local)
+	}
+	claims := f.pipenvStored(ev)
+	if len(claims) == 0 && inProject == unset {
+		claims = f.found(f.path(".venv"), local)
+	}
+	if len(claims) == 0 {
+		return f.absent("", ev)
+	}
+	return claims
+}
+
+// pipenvRedirected follows a .venv file, which holds a path or a name in pipenv's folder.
+func (f *folder) pipenvRedirected(target string, ev evidence) []claim {
+	ev.source, ev.rank, ev.ifMissing = "Pipfile, and the environment that its .venv file names", pointed, missingPointed
+	if isPlainName(target) {
+		return f.expect(filepath.Join(f.pipenvStore(), target), ev)
+	}
+	ev.pointer = f.path(".venv")
+	return f.expect(resolve(f.Host, f.dir, target), ev)
+}
+
+// pipenvStored claims the environments named DIR-HASH[-PYTHON] or, failing
+// that, any whose .project file leads back here.
+func (f *folder) pipenvStored(ev evidence) (claims []claim) {
+	ev.source = "Pipfile, and pipenv's environment for this folder"
+	store := f.pipenvStore()
+	if custom := f.Getenv("PIPENV_CUSTOM_VENV_NAME"); custom != "" {
+		return f.found(filepath.Join(store, custom), ev)
+	}
+	names := f.hashedNames(store, func(dir string) string { return shortSHA256(filepath.Join(dir, "Pipfile")) })
+	if len(names) == 0 {
+		for _, name := range f.names(store) {
+			if f.isLinkedFrom(filepath.Join(store, name)) {
+				names = append(names, name)
+			}
+		}
+	}
+	for _, name := range names {
+		each := ev
+		if python := f.Getenv("PIPENV_PYTHON"); python != "" && strings.HasSuffix(name, "-"+filepath.Base(python)) {
+			each.rank = pointed
+		}
+		claims = append(claims, f.found(filepath.Join(store, name), each)...)
+	}
+	return claims
+}
+
+func (f *folder) pipenvStore() string {
+	if store := f.Getenv("WORKON_HOME"); store != "" {
+		return resolve(f.Host, f.dir, f.expandVariables(store))
+	}
+	if f.OS == host.Windows {
+		return filepath.Join(f.Home(), ".virtualenvs")
+	}
+	return filepath.Join(xdgDir(f.Host, "XDG_DATA_HOME", ".local/share"), "virtualenvs")
+}

@@ -1,0 +1,36 @@
+package locate
+
+import "cmp"
+
+// pixiManifest is pixi.toml, or [tool.pixi]. One with neither table only builds a package.
+type pixiManifest struct{ Workspace, Project *struct{} }
+
+func (m pixiManifest) isWorkspace() bool { return m.Workspace != nil || m.Project != nil }
+
+func pixiClaims(f *folder) []claim {
+	manifest := cmp.Or(f.first("pixi.toml"), "pyproject.toml")
+	switch {
+	case f.has("pixi.lock") || f.pyproject().Tool.Pixi.isWorkspace():
+	case manifest != "pixi.toml":
+		return nil
+	case !f.has(".pixi") && !readTOML[pixiManifest](f.search, f.path(manifest)).isWorkspace():
+		return nil
+	}
+	about := func(name string) evidence {
+		pixi := func(verb string) string {
+			return f.command("pixi", verb, "--manifest-path", f.path(manifest), "--environment", name)
+		}
+		return evidence{
+			manager: Pixi, rank: managed, ifMissing: lockedIf(f.has("pixi.lock")), marker: manifest,
+			source: manifest + ", and pixi's " + name + " environment", create: pixi("install"), rebuild: pixi("reinstall"),
+		}
+	}
+	claims := f.expect(f.path(".pixi", "envs", "default"), about("default"))
+	for _, name := range f.names(f.path(".pixi", "envs")) {
+		if ev := about(name); name != "default" {
+			ev.rank = spare
+			claims = append(claims, f.found(f.path(".pixi", "envs", name), ev)...)
+		}
+	}
+	return claims
+}

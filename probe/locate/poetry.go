@@ -1,0 +1,133 @@
+package locate
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"lcp-configure/config/host"
+)
+
+const poetryNameLimit = 42
+
+type poetryConfig struct {
+	CacheDir    string `toml:"cache-dir"`
+	Virtualenvs struct {
+		Path      string
+		InProject toggle `toml:"in-project"`
+		Create    toggle
+	}
+}
+
+// poetrySettings are the variables, poetry.toml and the user's config, merged in that order.
+type poetrySettings struct {
+	store             string // the folder of its environments
+	pointer           string // poetry.toml, if that moved the store
+	inProject, create toggle
+}
+
+func poetryClaims(f *folder) []claim {
+	if !f.has("pyproject.toml") && !f.has("poetry.lock") {
+		return nil
+	}
+	ev := evidence{
+		manager: Poetry, rank: managed, ifMissing: lockedIf(f.has("poetry.lock")), takesActive: true,
+		marker: f.first("poetry.lock", "poetry.toml"), create: f.command("poetry", "-C", f.dir, "install"),
+	}
+	if ev.marker == "" && f.pyproject().Tool.Poetry != nil {
+		ev.marker = "[tool.poetry]"
+	}
+	settings := f.poetrySettings()
+	if ev.marker == "" { // Poetry 2 needs no more than [project]
+		ev.rank = named
+		return f.poetryStored(settings, ev)
+	}
+	if settings.create == off {
+		ev.marker = ""
+	}
+	if settings.inProject == off {
+		return f.poetryStored(settings, ev)
+	}
+	local := ev
+	local.source = cmp.Or(ev.marker, "Poetry's settings") + ", and the project's .venv"
+	claims := f.found(f.path(".venv"), local)
+	if len(claims) > 0 { // any .venv wins, even over `poetry env use`
+		ev.rank, ev.marker = named, ""
+		return append(claims, f.poetryStored(settings, ev)...)
+	}
+	if settings.inProject == on {
+		ev.marker = "" // Poetry goes on using one that it made before the setting
+		return append(f.poetryStored(settings, ev), f.absent(f.path(".venv"), local)...)
+	}
+	return f.poetryStored(settings, ev)
+}
+
+// poetryStored claims the environments named NAME-HASH-py3.N in Poetry's own folder.
+func (f *folder) poetryStored(settings poetrySettings, ev evidence) (claims []claim) {
+	if settings.create == off {
+		return nil
+	}
+	ev.source, ev.pointer = "Poetry's environment for this folder", settings.pointer
+	if ev.marker != "" {
+		ev.source = ev.marker + ", and " + ev.source
+	}
+	usable := false
+	for _, name := range f.hashedNames(settings.store, f.poetryHash) {
+		each := ev
+		if !f.poetryWouldUse(settings.store, name) {
+			each.rank = spare
+		}
+		found := f.found(filepath.Join(settings.store, name), each)
+		claims, usable = append(claims, found...), usable || len(found) > 0 && each.rank != spare
+	}
+	if !usable {
+		return append(claims, f.absent("", ev)...)
+	}
+	return f.likeliestFirst(claims)
+}
+
+// poetryWouldUse is false of an environment from before the project was renamed,
+// and of those that `poetry env use` has passed over.
+func (f *folder) poetryWouldUse(store, name string) bool {
+	i := strings.LastIndex(name, "-py")
+	project := f.pyproject().name()
+	if i < 0 || project != "" && !strings.HasPrefix(normalName(name), strings.TrimRight(project[:min(len(project), poetryNameLimit)], "-")+"-") {
+		return false
+	}
+	chosen := readTOML[map[string]struct{ Minor string }](f.search, filepath.Join(store, "envs.toml"))[name[:i]].Minor
+	return chosen == "" || chosen == name[i+len("-py"):]
+}
+
+func (f *folder) poetryHash(path string) string {
+	if f.OS == host.Windows {
+		path = strings.ToLower(path)
+	}
+	return shortSHA256(path)
+}
+
+func (f *folder) poetrySettings() poetrySettings {
+	configDir := f.DirFrom("POETRY_CONFIG_DIR", filepath.Join(f.UserConfigDir(), "pypoetry"))
+	user := readTOML[poetryConfig](f.search, filepath.Join(configDir, "config.toml"))
+	var local poetryConfig
+	if f.has("poetry.toml") {
+		local = readTOML[poetryConfig](f.search, f.path("poetry.toml"))
+	}
+	cache := filepath.Join(f.UserCacheDir(), "pypoetry")
+	if f.OS == host.Windows {
+		cache = filepath.Join(cache, "Cache")
+	}
+	storeWith := func(local poetryConfig) string {
+		cache := cmp.Or(f.Getenv("POETRY_CACHE_DIR"), local.CacheDir, user.CacheDir, cache)
+		store := cmp.Or(f.Getenv("POETRY_VIRTUALENVS_PATH"), local.Virtualenvs.Path, user.Virtualenvs.Path, "{cache-dir}/virtualenvs")
+		return resolve(f.Host, f.dir, strings.NewReplacer("{cache-dir}", cache, "{project-dir}", f.dir).Replace(store))
+	}
+	settings := poetrySettings{
+		store:     storeWith(local),
+		inProject: cmp.Or(toggleOf(f.Getenv("POETRY_VIRTUALENVS_IN_PROJECT")), local.Virtualenvs.InProject, user.Virtualenvs.InProject),
+		create:    cmp.Or(toggleOf(f.Getenv("POETRY_VIRTUALENVS_CREATE")), local.Virtualenvs.Create, user.Virtualenvs.Create),
+	}
+	if settings.store != storeWith(poetryConfig{}) {
+		settings.pointer = f.path("poetry.toml")
+	}
+	return settings
+}

@@ -149,14 +149,10 @@ func (d *Document) Rename(name string, path ...string) error {
 	if _, taken := parent.Get(name); taken {
 		return fmt.Errorf("there is already a key %q", name)
 	}
-	key, err := layout{}.encode(name)
-	if err != nil {
-		return err
-	}
 	var splices []splice
 	members := parent.Members()
 	for _, i := range indexes {
-		splices = append(splices, splice{members[i].key.node.StartOffset, members[i].key.node.EndOffset, key})
+		splices = append(splices, splice{members[i].key.node.StartOffset, members[i].key.node.EndOffset, quote(name)})
 	}
 	return d.splice(splices...)
 }

@@ -37,8 +37,7 @@ func (d *Document) add(container Value, name *string, value any) error {
 		return err
 	}
 	if name != nil {
-		key, _ := style.encode(*name) // a string always encodes
-		text = key + ": " + text
+		text = quote(*name) + ": " + text
 	}
 	at, lead := d.backOver(closer, space), " "
 	if len(siblings) == 0 && at == container.node.StartOffset+1 {

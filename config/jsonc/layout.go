@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"strings"
+
+	"github.com/tailscale/hujson"
 )
 
 // A layout says how to write a value. The zero layout keeps it on one line.
@@ -30,6 +32,8 @@ func (l layout) encode(value any) (string, error) {
 	}
 	return strings.ReplaceAll(indented.String(), "\n", l.lineBreak()), nil
 }
+
+func quote(text string) string { return string(hujson.String(text)) }
 
 // layoutAt continues the line that holds offset in the file's own style.
 func (d *Document) layoutAt(offset int) layout {

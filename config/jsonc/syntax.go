@@ -71,7 +71,7 @@ func (f fault) closer() string {
 	if len(f.open) == 0 {
 		return ""
 	}
-	return map[string]string{"{": "}", "[": "]"}[f.open[len(f.open)-1].text]
+	return closerOf(f.open[len(f.open)-1].text)
 }
 
 // explain names the mistake that a person made, where a parser would name the

@@ -46,6 +46,13 @@ func (t token) nesting() int {
 	return 0
 }
 
+func closerOf(opener string) string {
+	if opener == "{" {
+		return "}"
+	}
+	return "]"
+}
+
 func tokens(text []byte) iter.Seq[token] {
 	return func(yield func(token) bool) {
 		for rest := strings.TrimLeft(string(text), space); rest != ""; rest = strings.TrimLeft(rest, space) {

@@ -1,0 +1,127 @@
+package config
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"lcp-configure/config/host"
+	"lcp-configure/config/safetext"
+)
+
+var pythonName = safetext.Pattern(`^(python|pypy)(\d+(\.\d+)?[tdw]?)?$`)
+
+// Resolve returns the absolute path of the program that a setting names. A bare
+// name is looked up on PATH, and comes back unchanged if it is not there.
+// Symbolic links are left alone: an interpreter's target is another environment.
+func (f *File) Resolve(value string) string {
+	if value == "" {
+		return ""
+	}
+	if isBare(value) {
+		if program, found := f.host.LookPath(value); found {
+			return program
+		}
+		return value
+	}
+	written := f.absolute(value)
+	if native := nativeTwin(f.host.OS, written); exists(native) || !exists(written) {
+		return native
+	}
+	return written
+}
+
+// absolute expands the home folder and counts from the file's folder.
+func (f *File) absolute(value string) string { return absolute(f.host, f.dir, value) }
+
+func absolute(h host.Host, dir, value string) string {
+	if rest, found := belowHome(value); found {
+		dir, value = h.Home(), "."+rest
+	}
+	join := func(value string) string {
+		if filepath.IsAbs(value) {
+			return filepath.Clean(value)
+		}
+		return filepath.Join(dir, value)
+	}
+	if literal := join(value); !strings.Contains(value, `\`) || exists(literal) {
+		return literal
+	}
+	return join(slashed(value)) // written on Windows
+}
+
+func belowHome(value string) (rest string, found bool) {
+	for _, home := range []string{"~", "$HOME", "${HOME}", "%USERPROFILE%"} {
+		if rest, found := strings.CutPrefix(value, home); found && (rest == "" || rest[0] == '/' || rest[0] == '\\') {
+			return rest, true
+		}
+	}
+	return "", false
+}
+
+func isBare(value string) bool {
+	_, atHome := belowHome(value)
+	return !atHome && !strings.ContainsAny(value, `/\`) && value != "." && value != ".."
+}
+
+func slashed(value string) string { return strings.ReplaceAll(value, `\`, "/") }
+
+// programName is a path's last element, the same on every system.
+func programName(value string) string {
+	return strings.TrimSuffix(strings.ToLower(path.Base(slashed(value))), ".exe")
+}
+
+func isPython(value string) bool { return pythonName().MatchString(programName(value)) }
+
+// nativeTwin turns an environment's python or lcp into this system's layout.
+func nativeTwin(system host.OS, program string) string {
+	folder, name := filepath.Dir(program), programName(program)
+	if isPython(program) {
+		name = "python"
+	} else if name != "lcp" {
+		return program
+	}
+	switch environment, scripts := filepath.Dir(folder), filepath.Base(folder); {
+	case system == host.Windows && scripts == "bin":
+		return filepath.Join(environment, "Scripts", name+".exe")
+	case system == host.Windows && scripts == "Scripts" && filepath.Ext(program) == "":
+		return program + ".exe"
+	case system != host.Windows && strings.EqualFold(scripts, "Scripts"):
+		return filepath.Join(environment, "bin", name)
+	}
+	return program
+}
+
+// programInFolder returns the program that is meant when value names an
+// environment, or the environment's folder of scripts.
+func (f *File) programInFolder(key Key, value string) (program string, found bool) {
+	if isBare(value) && f.Resolve(value) != value {
+		return "", false
+	}
+	folder := f.absolute(value)
+	for _, layout := range []struct{ python, lcp string }{
+		{"bin/python", "bin/lcp"},
+		{"Scripts/python.exe", "Scripts/lcp.exe"},
+		{"bin/python3", "bin/lcp"},
+		{"python", "lcp"},
+		{"python.exe", "lcp.exe"},
+	} {
+		if info, err := os.Lstat(filepath.Join(folder, layout.python)); err != nil || info.IsDir() {
+			continue
+		}
+		if program = layout.python; key == KeyCommand {
+			program = layout.lcp
+		}
+		if program == "lcp.exe" && exists(filepath.Join(folder, "Scripts")) { // conda on Windows
+			program = "Scripts/lcp.exe"
+		}
+		return strings.TrimRight(value, `/\`) + "/" + program, true
+	}
+	return "", false
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

@@ -1,0 +1,152 @@
+package config
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"lcp-configure/config/jsonc"
+	"lcp-configure/config/safetext"
+)
+
+// A meaning is what one value says.
+type meaning struct {
+	values []string // none: unset
+	python string   // for a command that is really an interpreter
+
+	code     ProblemCode // set unless the value is written as it should be
+	why      string      // completes a sentence that starts with the key
+	unusable bool        // what was meant is not certain
+	fatal    bool        // and going on without it could run or show the wrong thing
+}
+
+func (m meaning) equal(other meaning) bool {
+	return !m.unusable && !other.unusable && m.python == other.python && slices.Equal(m.values, other.values)
+}
+
+func unusable(key Key, code ProblemCode, format string, args ...any) meaning {
+	if key == KeyExpose {
+		code = CodeExposeInDoubt
+	}
+	return meaning{code: code, why: fmt.Sprintf(format, args...), unusable: true, fatal: key == KeyExpose || key.IsPath()}
+}
+
+func (f *File) interpret(key Key, value jsonc.Value) meaning {
+	switch {
+	case value.Kind() == jsonc.Null || value.String() == "" || value.Kind() == jsonc.Array && len(value.Elements()) == 0:
+		return meaning{}
+	case key.IsPath():
+		return f.interpretProgram(key, value)
+	case key.IsList():
+		return interpretList(key, value)
+	}
+	return interpretTimeout(value)
+}
+
+// texts returns a string, or the elements of a list of strings.
+func texts(value jsonc.Value) (all []string, ok bool) {
+	if value.Kind() == jsonc.String {
+		return []string{value.String()}, true
+	}
+	for _, element := range value.Elements() {
+		if element.Kind() != jsonc.String {
+			return nil, false
+		}
+		all = append(all, element.String())
+	}
+	return all, value.Kind() == jsonc.Array
+}
+
+func interpretList(key Key, value jsonc.Value) meaning {
+	example := `import names, such as ["requests", "yaml"]`
+	if key == KeyRegistries {
+		example = `URLs, such as ["https://example.com/registry"]`
+	}
+	written, ok := texts(value)
+	if !ok {
+		return unusable(key, CodeBadValue, "must be a list of %s, not %s", example, describe(value))
+	}
+	var m meaning
+	for _, text := range written {
+		m.values = append(m.values, splitList(key, text)...)
+	}
+	switch {
+	case slices.ContainsFunc(m.values, func(name string) bool { return strings.ContainsFunc(name, isInvisible) }):
+		return unusable(key, CodeBadValue, "holds an invisible character; retype it as a list of %s", example)
+	case len(m.values) == 0 && key == KeyExpose:
+		return unusable(key, CodeBadValue, "holds only blanks, which some lcp releases take as everything and others as nothing; list %s, or remove the key", example)
+	case len(m.values) == 0:
+	case value.Kind() != jsonc.Array:
+		m.code, m.why = CodeLooseValue, "should be a list"
+	case !slices.Equal(written, m.values):
+		m.code, m.why = CodeLooseValue, "should have one entry for each name, with no blanks"
+	}
+	return m
+}
+
+var nextURL = safetext.Pattern(`[\s,]+([A-Za-z]+://)`)
+
+func splitList(key Key, text string) []string {
+	separates := func(r rune) bool { return r == ',' || unicode.IsSpace(r) }
+	if key != KeyRegistries {
+		return strings.FieldsFunc(text, separates)
+	}
+	// A URL's password or query may hold a comma, and must not be cut from what masks it.
+	text = strings.TrimFunc(text, separates)
+	if strings.ContainsAny(text, "@?") {
+		return strings.Split(nextURL().ReplaceAllString(text, "\n$1"), "\n")
+	}
+	return strings.FieldsFunc(text, separates)
+}
+
+func isInvisible(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Cf) }
+
+// maxTimeout is the most seconds that a time.Duration holds.
+const maxTimeout = math.MaxInt64 / int64(time.Second)
+
+func interpretTimeout(value jsonc.Value) meaning {
+	seconds, ok := parseSeconds(value.String())
+	switch {
+	case !ok:
+		return unusable(KeyScanTimeout, CodeBadValue, "must be a number of seconds, such as 120, not %s", describe(value))
+	case !(seconds > 0):
+		return unusable(KeyScanTimeout, CodeBadValue, "must be above 0 seconds, or every scan would time out at once")
+	case seconds > float64(maxTimeout):
+		return unusable(KeyScanTimeout, CodeBadValue, "is too large; give a number of seconds, such as 120")
+	}
+	m := meaning{values: []string{formatSeconds(seconds)}}
+	if value.Kind() != jsonc.Number {
+		m.code, m.why = CodeLooseValue, "should be a plain number of seconds"
+	}
+	return m
+}
+
+var unitWord = safetext.Pattern(` ?(?:(s)ec(?:ond)?s?|(m)in(?:ute)?s?|([smh]))$`)
+
+func parseSeconds(text string) (float64, bool) {
+	if seconds, err := strconv.ParseFloat(strings.TrimSpace(text), 64); err == nil {
+		return seconds, true
+	}
+	duration, err := time.ParseDuration(unitWord().ReplaceAllString(strings.ToLower(strings.TrimSpace(text)), "$1$2$3"))
+	return duration.Seconds(), err == nil
+}
+
+// describe names a wrong value without quoting an object, which may hold a token.
+func describe(value jsonc.Value) string {
+	switch value.Kind() {
+	case jsonc.Object:
+		return string(jsonc.Object)
+	case jsonc.Array:
+		for _, element := range value.Elements() {
+			if element.Kind() != jsonc.String {
+				return "a list that holds " + describe(element)
+			}
+		}
+	default:
+	}
+	return show(value)
+}

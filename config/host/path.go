@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // PathDirs lists the folders on PATH, each once. Relative entries are left out:
@@ -63,4 +64,15 @@ func RepositoryRoot(dir string) (root string, found bool) {
 		}
 		dir = parent
 	}
+}
+
+// CanBeProject is false for the folders that a program starts in when there is
+// no project: the home folder, a file system's root and Windows's System32.
+func (h Host) CanBeProject(dir string) bool {
+	if filepath.Dir(dir) == dir || h.OS == Windows && strings.EqualFold(filepath.Base(dir), "System32") {
+		return false
+	}
+	info, err := os.Stat(dir)
+	home, homeErr := os.Stat(h.Home())
+	return err != nil || homeErr != nil || !os.SameFile(info, home)
 }

@@ -3,6 +3,7 @@
 package safetext
 
 import (
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -14,13 +15,22 @@ import (
 // bytes, which a terminal would obey instead of showing. Line feeds and tabs stay.
 func Printable(text string) string {
 	text = strings.ToValidUTF8(strings.ReplaceAll(text, "\r\n", "\n"), "\uFFFD")
+	return spellOut(text, func(r rune) string { return strings.Trim(strconv.QuoteRuneToASCII(r), "'") })
+}
+
+// PrintableJSON escapes the unprintable characters that JSON allows raw. The document means the same.
+func PrintableJSON(document string) string {
+	return spellOut(document, func(r rune) string { return fmt.Sprintf(`\u%04x`, r) })
+}
+
+func spellOut(text string, spell func(rune) string) string {
 	if !strings.ContainsFunc(text, isUnprintable) {
 		return text
 	}
 	var out strings.Builder
 	for _, r := range text {
 		if isUnprintable(r) {
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+			out.WriteString(spell(r))
 		} else {
 			out.WriteRune(r)
 		}

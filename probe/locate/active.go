@@ -1,14 +1,13 @@
 package locate
 
 import (
+	"lcp-configure/config/host"
 	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
-
-	"lcp-configure/config/host"
 )
 
 // active lists the activated environments: VIRTUAL_ENV, then CONDA_PREFIX.

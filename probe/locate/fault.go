@@ -1,11 +1,10 @@
 package locate
 
 import (
-	"path/filepath"
-	"slices"
-
 	"lcp-configure/config/host"
 	"lcp-configure/config/safetext"
+	"path/filepath"
+	"slices"
 )
 
 // FaultKind is why an environment cannot be used.

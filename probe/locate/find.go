@@ -1,9 +1,8 @@
 package locate
 
 import (
-	"slices"
-
 	"lcp-configure/config/host"
+	"slices"
 )
 
 // Project is what the files say about a folder's Python environments.

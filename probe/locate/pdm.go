@@ -3,9 +3,8 @@ package locate
 import (
 	"cmp"
 	"crypto/md5"
-	"path/filepath"
-
 	"lcp-configure/config/host"
+	"path/filepath"
 )
 
 type pdmConfig struct {

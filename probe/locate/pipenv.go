@@ -2,10 +2,9 @@ package locate
 
 import (
 	"cmp"
+	"lcp-configure/config/host"
 	"path/filepath"
 	"strings"
-
-	"lcp-configure/config/host"
 )
 
 type pipfile struct {

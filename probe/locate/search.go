@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"lcp-configure/config/host"
+	"lcp-configure/config/safetext"
 	"os"
 	"slices"
 	"strings"
@@ -11,9 +13,6 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v3"
-
-	"lcp-configure/config/host"
-	"lcp-configure/config/safetext"
 )
 
 // search is the state of one Find. Its readers never fail: a source that

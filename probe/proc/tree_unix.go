@@ -53,9 +53,9 @@ func (t *tree) signal(signal syscall.Signal) {
 
 // HandOver replaces this process with the command, which also inherits the
 // given open files. It returns only if that fails.
-func HandOver(command Command, inherit ...*os.File) (exitCode int, err error) {
-	for _, file := range inherit {
-		if _, err := unix.FcntlInt(file.Fd(), unix.F_SETFD, 0); err != nil {
+func HandOver(command Command, inherit ...uintptr) (exitCode int, err error) {
+	for _, descriptor := range inherit {
+		if _, err := unix.FcntlInt(descriptor, unix.F_SETFD, 0); err != nil {
 			return 0, err
 		}
 	}

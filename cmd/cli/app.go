@@ -1,0 +1,58 @@
+// Package cli is the command line: cobra commands, streams and exit codes.
+//
+// Each command is an options struct, a constructor that binds flags, and a run
+// method that never sees cobra.
+package cli
+
+import (
+	"cmp"
+	"io"
+	"lcp-configure/config/host"
+	"lcp-configure/probe"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// App is what every command works with.
+type App struct {
+	Host     host.Host
+	In       io.Reader
+	Out, Err io.Writer
+
+	projectFlag string
+	wroteJSON   bool
+}
+
+// projectDir is the absolute project directory. A client that did not expand its
+// placeholder has said nothing, so the next source counts.
+func (app *App) projectDir() (string, error) {
+	workspace, _, _ := strings.Cut(app.Host.Getenv("WORKSPACE_FOLDER_PATHS"), ",") // Cursor's
+	for _, given := range []struct{ source, dir string }{
+		{"--project", app.projectFlag},
+		{"CLAUDE_PROJECT_DIR", app.Host.Getenv("CLAUDE_PROJECT_DIR")},
+		{"WORKSPACE_FOLDER_PATHS", workspace},
+	} {
+		if given.dir == "" || strings.Contains(given.dir, "${") {
+			continue
+		}
+		if rest, found := strings.CutPrefix(given.dir+"/", "~/"); found { // no shell stood between
+			given.dir = filepath.Join(app.Host.Home(), rest)
+		}
+		dir, err := filepath.Abs(given.dir)
+		if info, statErr := os.Stat(dir); cmp.Or(err, statErr) != nil || !info.IsDir() {
+			return dir, usageErrorf("%s names %s, which is not a folder", given.source, given.dir)
+		}
+		return dir, nil
+	}
+	return os.Getwd()
+}
+
+// survey discovers the project.
+func (app *App) survey() (*probe.Survey, error) {
+	dir, err := app.projectDir()
+	if err != nil {
+		return nil, err
+	}
+	return probe.Look(app.Host, dir), nil
+}

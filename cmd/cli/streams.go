@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"lcp-configure/config/safetext"
+	"lcp-configure/tui/render"
+	"os"
+	"strings"
+
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/term"
+)
+
+func terminal(stream any) (fd uintptr, is bool) {
+	file, isFile := stream.(*os.File)
+	if !isFile {
+		return 0, false
+	}
+	return file.Fd(), term.IsTerminal(file.Fd())
+}
+
+// canPrompt is the one place that decides whether a person can be asked.
+func (app *App) canPrompt() bool {
+	_, in := terminal(app.In)
+	_, out := terminal(app.Out)
+	return in && out
+}
+
+// page lays text out for stdout. Only a terminal gets wrapped lines.
+func (app *App) page(projectDir string) render.Page {
+	page := render.Page{Host: app.Host, Dir: projectDir}
+	if fd, is := terminal(app.Out); is {
+		page.Width, _, _ = term.GetSize(fd)
+	}
+	return page
+}
+
+// print writes rendered text to stdout, with the colours that it can show.
+func (app *App) print(text string) {
+	fmt.Fprint(colorprofile.NewWriter(app.Out, app.Host.Environ()), text)
+}
+
+// notef writes one plain message to stderr.
+func (app *App) notef(format string, args ...any) {
+	fmt.Fprintln(app.Err, "lcp-configure: "+render.Text(fmt.Sprintf(format, args...)))
+}
+
+// printJSON writes the one JSON document of a --json run.
+func (app *App) printJSON(document any) error {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(document); err != nil {
+		return err
+	}
+	app.wroteJSON = true
+	_, err := io.WriteString(app.Out, safetext.PrintableJSON(safetext.Mask(out.String())))
+	return err
+}

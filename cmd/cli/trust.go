@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"lcp-configure/probe"
+	"lcp-configure/probe/trust"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+)
+
+type trustOptions struct {
+	*App
+	programs    []string
+	dryRun, yes bool
+}
+
+func newTrustCommand(app *App) *cobra.Command {
+	options := trustOptions{App: app}
+	cmd := &cobra.Command{
+		Use:   "trust [program...]",
+		Short: "Approve programs that came with the repository",
+		Long: `Show and approve the launchers, interpreters and preloads that came with this
+repository. Nothing runs them until then. An approval lasts until the thing changes.
+
+In a terminal you are asked first. Without one, running this command is the approval.
+Name a program to approve one that the config does not mention yet.`,
+		Example: `  lcp-configure trust --dry-run
+  lcp-configure trust`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			options.programs = args
+			return options.run(cmd.Context())
+		},
+	}
+	cmd.Flags().BoolVar(&options.dryRun, "dry-run", false, "show what waits for approval, and approve nothing")
+	cmd.Flags().BoolVarP(&options.yes, "yes", "y", false, "do not ask")
+	return cmd
+}
+
+func (o trustOptions) run(ctx context.Context) error {
+	survey, err := o.survey()
+	if err != nil {
+		return err
+	}
+	holds, err := o.holds(ctx, survey)
+	if err != nil {
+		return err
+	}
+	o.print(o.page(survey.Dir).Holds(holds))
+	if len(holds) == 0 || o.dryRun {
+		return nil
+	}
+	if o.canPrompt() && !o.yes {
+		if agreed, err := o.confirm(ctx, "Let these run with your rights?"); !agreed {
+			return errors.Join(err, errors.New("nothing was approved"))
+		}
+	}
+	for _, hold := range holds {
+		if err := survey.Gate().Approve(hold); err != nil {
+			return err
+		}
+	}
+	o.print("Approved, until they change.\n")
+	return nil
+}
+
+func (o trustOptions) holds(ctx context.Context, survey *probe.Survey) ([]trust.Hold, error) {
+	if len(o.programs) == 0 {
+		return survey.Holds(ctx), nil
+	}
+	var holds []trust.Hold
+	for _, program := range o.programs {
+		path, err := filepath.Abs(program)
+		if err != nil {
+			return nil, err
+		}
+		hold, flaw := survey.HoldProgram(ctx, path)
+		if flaw != nil {
+			return nil, usageErrorf("%s: %v", program, flaw)
+		}
+		if hold != nil {
+			holds = append(holds, *hold)
+		}
+	}
+	return holds, nil
+}

@@ -1,0 +1,153 @@
+package probe
+
+import (
+	"context"
+	"lcp-configure/config/host"
+	"lcp-configure/config/safetext"
+	"lcp-configure/probe/filecache"
+	"lcp-configure/probe/locate"
+	"lcp-configure/probe/proc"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+const (
+	// importTimeout is generous: a small machine needs 20 s for lcp's imports.
+	importTimeout   = 30 * time.Second
+	downloadTimeout = 10 * time.Minute
+)
+
+var versionLine = safetext.Pattern(`(?m)lcp, version ([\w.+!-]+)\s*$`)
+
+// ProbeLauncher has a launcher answer --version as lcp, and returns it with all
+// that was learnt. It downloads nothing.
+func (s *Survey) ProbeLauncher(ctx context.Context, l Launcher) (Launcher, *Failure) {
+	if l.Form == Online {
+		return l, notFetched()
+	}
+	l, failure := s.inspect(ctx, l)
+	if failure != nil {
+		return l, failure
+	}
+	return s.askVersion(ctx, l)
+}
+
+func notFetched() *Failure {
+	return &Failure{Kind: NotFetched, Summary: "not tried: it would download lcp"}
+}
+
+// check makes sure that a launcher is worth starting. Where files already show
+// that it is lcp, the start is the probe, and lcp's imports are paid for once.
+func (s *Survey) check(ctx context.Context, l Launcher) (Launcher, *Failure) {
+	l, failure := s.inspect(ctx, l)
+	if failure != nil || l.Version != "" || l.Form == Cached {
+		return l, failure
+	}
+	return s.askVersion(ctx, l)
+}
+
+// inspect learns what it can without importing lcp.
+func (s *Survey) inspect(ctx context.Context, l Launcher) (Launcher, *Failure) {
+	if l.Flaw != nil {
+		return l, l.Flaw
+	}
+	if l.Form == Module {
+		python, failure := s.ProbeInterpreter(ctx, Interpreter{Env: l.Env, Origin: l.Origin, Key: l.Key})
+		if failure == nil && python.LCPDir == "" {
+			failure = notInstalled(l.Env.Python)
+		}
+		if failure == nil {
+			l.Env, l.Version = s.envOf(l.Env, python), python.LCPVersion()
+		}
+		return l, failure
+	}
+	if hold := s.holdLauncher(ctx, l); hold != nil {
+		return l, holdFailure(hold)
+	}
+	if l.Form == Shim {
+		l = s.behindShim(ctx, l)
+	}
+	if l.Form == Script && l.importsLCP {
+		l.Version, _ = locate.Installed(l.Env.SitePackages(), "lcp")
+	}
+	return l, nil
+}
+
+// behindShim finds the real script, if the Python that the version manager
+// selects here has one. Otherwise the shim stays, to give its own hint.
+func (s *Survey) behindShim(ctx context.Context, shim Launcher) Launcher {
+	sibling, found := s.Host.ProgramIn(filepath.Dir(shim.Argv[0]), "python3")
+	if !found {
+		return shim
+	}
+	python, failure := s.ProbeInterpreter(ctx, Interpreter{Env: locate.Env{Python: sibling}, Origin: FromPath})
+	if failure != nil {
+		return shim
+	}
+	path, found := s.Host.ProgramIn(filepath.Dir(python.Executable), "lcp")
+	if !found {
+		return shim
+	}
+	real := ProgramLauncher(s.Host, path, shim.Origin, shim.Source+", through the shim "+shim.Argv[0])
+	if real.Key = shim.Key; real.Flaw != nil || s.holdLauncher(ctx, real) != nil {
+		return shim
+	}
+	return real
+}
+
+// envOf looks through a shim to the environment that answered.
+func (s *Survey) envOf(env locate.Env, python *Python) locate.Env {
+	if env.Shim && python.Executable != "" {
+		source := env.Source
+		env = locate.Inspect(s.Host, python.Executable)
+		env.Source = source
+	}
+	env.Version = python.Version
+	return env
+}
+
+func (s *Survey) askVersion(ctx context.Context, l Launcher) (Launcher, *Failure) {
+	version, _, failure := withoutHarmfulVariables(s.Host, func(h host.Host) (string, *Failure) {
+		slot := filecache.At[string](h, "versions", l.Argv, pythonVariables(h))
+		if version, found := slot.Load(); found {
+			return version, nil
+		}
+		asked := time.Now()
+		run := s.runLauncher(ctx, h, l, "--version")
+		match := versionLine().FindStringSubmatch(run.Stdout)
+		if !run.OK() || match == nil {
+			return "", l.explain(Explain(run))
+		}
+		if files, known := s.filesBehind(ctx, l); known {
+			slot.Store(match[1], asked, files...)
+		}
+		return match[1], nil
+	})
+	if failure == nil {
+		l.Version = version
+	}
+	return l, failure
+}
+
+func (s *Survey) runLauncher(ctx context.Context, h host.Host, l Launcher, args ...string) proc.Result {
+	timeout := importTimeout
+	if l.Form == Online {
+		timeout = downloadTimeout
+	}
+	command := proc.Command{Argv: slices.Concat(l.Argv, args), Env: l.env(LookingEnv(h)).Environ(), Dir: s.Dir}
+	return proc.Run(ctx, command, proc.Options{Timeout: timeout, MaxOutput: 64 << 10})
+}
+
+// filesBehind lists what an answer of this launcher rests on. That is not known
+// of a shim, a wrapper or a download, so their answers are never reused.
+func (s *Survey) filesBehind(ctx context.Context, l Launcher) (files []string, known bool) {
+	if l.Form != Script && l.Form != Module {
+		return nil, false
+	}
+	python, failure := s.askPython(ctx, l.Env.Python)
+	if failure != nil || python.Executable != l.Argv[0] && (l.Form == Module || python.Executable != l.Env.Python) {
+		return nil, false
+	}
+	return slices.Concat(l.files(), python.SearchPath, []string{python.LCPDir}), true
+}

@@ -1,0 +1,99 @@
+// Package filecache remembers an answer for as long as the files behind it are
+// unchanged. A missing, corrupt or unwritable cache costs time, never a result.
+package filecache
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"lcp-configure/config/host"
+	"lcp-configure/config/safefile"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// maxIdle is how long an entry stays after it was last written.
+const maxIdle = 30 * 24 * time.Hour
+
+// maxEntrySize is far above any entry of ours.
+const maxEntrySize = 16 << 20
+
+// Slot is the place of one answer.
+type Slot[T any] struct{ path string }
+
+type entry[T any] struct {
+	Watched []string `json:"watched"`
+	Stamp   string   `json:"stamp"`
+	Value   T        `json:"value"`
+}
+
+// At returns the slot for a kind of answer and whatever else, beside files, it depends on.
+func At[T any](h host.Host, kind string, key ...any) Slot[T] {
+	return Slot[T]{path: filepath.Join(h.CacheDir(), kind, Hash(key...)+".json")}
+}
+
+// Load returns the stored answer, if the files behind it are as they were.
+func (s Slot[T]) Load() (value T, found bool) {
+	var stored entry[T]
+	data, err := safefile.Read(s.path, maxEntrySize)
+	if err != nil || json.Unmarshal(data, &stored) != nil || stored.Stamp != Stamp(stored.Watched...) {
+		return value, false
+	}
+	return stored.Value, true
+}
+
+// Store keeps an answer that was asked for at the given time. If a watched file
+// has changed since, the answer may describe either state and is not kept.
+func (s Slot[T]) Store(value T, asked time.Time, watched ...string) {
+	stamp, latest := stampFiles(watched)
+	if latest.After(asked) {
+		return
+	}
+	if data, err := json.Marshal(entry[T]{watched, stamp, value}); err == nil && safefile.WriteCache(s.path, data) == nil {
+		prune(filepath.Dir(s.path))
+	}
+}
+
+// Drop forgets the answer.
+func (s Slot[T]) Drop() { _ = os.Remove(s.path) }
+
+func prune(dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > maxIdle {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+}
+
+// Stamp changes when any of the files, or the entries of any of the folders,
+// is changed, replaced, created or removed.
+func Stamp(paths ...string) string {
+	stamp, _ := stampFiles(paths)
+	return stamp
+}
+
+func stampFiles(paths []string) (stamp string, latest time.Time) {
+	states := make([]string, len(paths))
+	for i, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			changed := changeTime(info)
+			states[i] = fmt.Sprint(info.Size(), info.Mode(), info.ModTime().UnixNano(), changed.UnixNano())
+			if changed.After(latest) {
+				latest = changed
+			}
+		}
+	}
+	return Hash(paths, states), latest
+}
+
+// Hash names a combination of values that JSON can hold.
+func Hash(values ...any) string {
+	digest := sha256.New()
+	if err := json.NewEncoder(digest).Encode(values); err != nil {
+		panic(err) // a key of the wrong type is a bug, and would make all keys collide
+	}
+	return hex.EncodeToString(digest.Sum(nil)[:12])
+}

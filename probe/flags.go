@@ -1,0 +1,74 @@
+package probe
+
+import (
+	"context"
+	"lcp-configure/probe/filecache"
+	"lcp-configure/probe/proc"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Flags of "lcp serve-all" that older releases reject.
+const (
+	flagScanPython  = "--scan-python"
+	flagScanTimeout = "--scan-timeout"
+	flagExpose      = "--expose"
+	flagPreload     = "--preload"
+)
+
+var recentFlags = []string{flagScanPython, flagScanTimeout, flagExpose, flagPreload}
+
+// lacksScanFlags is where a launcher's rejection of the scan flags is remembered.
+func (s *Survey) lacksScanFlags(l Launcher) filecache.Slot[bool] {
+	return filecache.At[bool](s.Host, "flags", l.Argv, pythonVariables(s.Host))
+}
+
+// Rehearse is the Starter of commands that will not see the server start: it
+// has the launcher answer --version, and asks whether it takes the plan's flags.
+// The server that it returns is lcp's version.
+func (s *Survey) Rehearse(ctx context.Context, plan Plan) (Version, *Failure) {
+	rejection := make(chan *Failure, 1)
+	go func() { rejection <- s.askFlags(ctx, plan) }()
+	launcher, failure := s.askVersion(ctx, plan.Launcher)
+	if rejected := <-rejection; failure == nil {
+		failure = rejected
+	}
+	return Version(launcher.Version), failure
+}
+
+// Version is what a rehearsal yields in place of a server.
+type Version string
+
+// Close has nothing to end.
+func (Version) Close() error { return nil }
+
+func (s *Survey) askFlags(ctx context.Context, plan Plan) *Failure {
+	args := plan.Options.args()
+	needed := slices.DeleteFunc(slices.Clone(recentFlags), func(flag string) bool { return !slices.Contains(args, flag) })
+	accepted := filecache.At[bool](s.Host, "flags", plan.Launcher.Argv, pythonVariables(plan.host), needed)
+	if known, _ := accepted.Load(); known || len(needed) == 0 {
+		return nil
+	}
+	asked := time.Now()
+	run := s.runLauncher(ctx, plan.host, plan.Launcher, append(args, "--help")...)
+	if failure := helpFailure(run, needed); failure != nil {
+		return failure
+	}
+	if files, known := s.filesBehind(ctx, plan.Launcher); known {
+		accepted.Store(true, asked, files...)
+	}
+	return nil
+}
+
+func helpFailure(run proc.Result, needed []string) *Failure {
+	if !run.OK() {
+		return Explain(run)
+	}
+	for _, flag := range needed {
+		if strings.Contains(strings.ToLower(run.Stdout), "usage:") && !strings.Contains(run.Stdout, flag) {
+			return &Failure{Kind: TooOld, Flag: flag, Summary: tooOldFor(flag)}
+		}
+	}
+	return nil
+}

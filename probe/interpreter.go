@@ -1,0 +1,124 @@
+package probe
+
+import (
+	"lcp-configure/config"
+	"lcp-configure/probe/locate"
+	"slices"
+)
+
+// Origin is the rule that brought a candidate in.
+type Origin string
+
+// The origins of launchers and interpreters.
+const (
+	FromConfig   Origin = "config"
+	FromProject  Origin = "project"
+	FromActive   Origin = "activated"
+	FromPath     Origin = "path"
+	FromTool     Origin = "tool"     // pipx or uv tool, off PATH
+	FromPrivate  Origin = "private"  // lcp-configure's own install
+	FromDownload Origin = "download" // uv run, uvx, pipx run
+	FromServer   Origin = "server"   // the launcher's own environment
+)
+
+// Interpreter is a candidate for the scan. Its Source says why, in words.
+type Interpreter struct {
+	locate.Env
+	Origin Origin
+	Key    config.Key // the setting that names it, if FromConfig
+}
+
+// InterpreterAt describes an interpreter that the person names.
+func (s *Survey) InterpreterAt(key config.Key, python, source string) Interpreter {
+	env := locate.Inspect(s.Host, python)
+	env.Source = source
+	return Interpreter{Env: env, Origin: FromConfig, Key: key}
+}
+
+func (s *Survey) configuredInterpreter(key config.Key, value string) *Interpreter {
+	if value == "" {
+		return nil
+	}
+	python, source := s.configured(key, value)
+	return new(s.InterpreterAt(key, python, source))
+}
+
+func (s *Survey) chooseScan() {
+	python := s.configuredInterpreter(config.KeyPython, s.Settings.Python)
+	switch {
+	case s.Settings.ScanPython != "":
+		s.Scan = s.configuredInterpreter(config.KeyScanPython, s.Settings.ScanPython)
+	case python != nil && s.configIsProjects():
+		s.Scan = python
+	case s.Project.Fault != nil:
+		s.ScanFault = s.Project.Fault
+	case s.Project.Own != nil:
+		s.Scan = &Interpreter{Env: *s.Project.Own, Origin: s.originOf(*s.Project.Own)}
+	default:
+		s.Scan = python // a global python cannot mean "this project's", so it comes last
+	}
+}
+
+func (s *Survey) originOf(env locate.Env) Origin {
+	same := func(other locate.Env) bool { return locate.SameEnv(env, other) }
+	if slices.ContainsFunc(s.Project.Active, same) && !slices.ContainsFunc(s.Project.Envs, same) {
+		return FromActive
+	}
+	return FromProject
+}
+
+// ScanFor is the scan interpreter that goes with a launcher. Its Python is
+// empty if that is the server's own and the files do not say which that is.
+func (s *Survey) ScanFor(launcher Launcher) Interpreter {
+	if s.Scan != nil {
+		return *s.Scan
+	}
+	if launcher.Origin == FromDownload || launcher.Origin == FromPrivate || launcher.Env.Isolated() {
+		if env, found := s.pathPython(); found {
+			env.Source = "first on PATH: the project has no environment, and lcp's own holds nothing but lcp"
+			return Interpreter{Env: env, Origin: FromPath}
+		}
+	}
+	env := launcher.Env
+	env.Source = "the server's own: the project has no environment"
+	return Interpreter{Env: env, Origin: FromServer}
+}
+
+func (s *Survey) pathPython() (env locate.Env, found bool) {
+	for _, env := range s.pathPythons {
+		if !env.Isolated() {
+			return env, true
+		}
+	}
+	return locate.Env{}, false
+}
+
+func (s *Survey) listInterpreters() []Interpreter {
+	var list []Interpreter
+	add := func(interpreter *Interpreter) {
+		if interpreter != nil && !slices.ContainsFunc(list, func(other Interpreter) bool { return other.Python == interpreter.Python }) {
+			list = append(list, *interpreter)
+		}
+	}
+	add(s.Scan)
+	for _, env := range s.Project.Envs {
+		add(&Interpreter{Env: env, Origin: FromProject})
+	}
+	add(s.configuredInterpreter(config.KeyPython, s.Settings.Python))
+	addUnlessListed := func(origin Origin, envs []locate.Env) {
+		listed := list // often one of these under another name
+		for _, env := range envs {
+			if !env.Isolated() && !slices.ContainsFunc(listed, func(other Interpreter) bool { return locate.SameEnv(other.Env, env) }) {
+				add(&Interpreter{Env: env, Origin: origin})
+			}
+		}
+	}
+	addUnlessListed(FromActive, s.Project.Active)
+	addUnlessListed(FromPath, s.pathPythons)
+	return list
+}
+
+// Scans reports whether the interpreter is the one to scan, whichever launcher runs.
+func (s *Survey) Scans(interpreter Interpreter) bool {
+	return s.Scan != nil && s.Scan.Python == interpreter.Python
+}

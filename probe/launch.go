@@ -1,0 +1,153 @@
+package probe
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"lcp-configure/config"
+	"sync"
+	"time"
+)
+
+// defaultPatience is how long a silent candidate holds up the next. Slow is not
+// dead, so it is only ended when another has answered.
+const defaultPatience = 8 * time.Second
+
+// A Starter starts the planned server and returns once it has answered. It
+// ends what it started if it fails, or if the context ends first; a server
+// that it returns must outlive the context. Calls may overlap.
+type Starter[S io.Closer] func(ctx context.Context, plan Plan) (S, *Failure)
+
+// LaunchOptions say how far a launch may go.
+type LaunchOptions struct {
+	// Download lets the launchers that download be tried.
+	Download bool
+	// Patience replaces the 8 s for which a silent candidate holds up the next.
+	Patience time.Duration
+	// Timeout replaces the 30 s after which a silent server is given up.
+	Timeout time.Duration
+	// Report, if set, hears of each launcher's progress, from several goroutines.
+	Report func(Event)
+}
+
+// Attempt is a launcher that was passed over.
+type Attempt struct {
+	Launcher Launcher
+	Failure  *Failure
+}
+
+// Outcome is how a launch went. Plan is set if a server started.
+type Outcome struct {
+	Plan *Plan
+	// ConfigProblem and ScanFailure each stop a launch before any launcher is tried.
+	ConfigProblem *config.Problem
+	ScanFailure   *Failure
+	// PassedOver are the launchers ahead of the chosen one, or all if there is none.
+	PassedOver []Attempt
+	// PreloadFailure is set if the server only started without its preloads.
+	PreloadFailure *Failure
+}
+
+// WouldDownload is the first launcher that was passed over only because it downloads.
+func (o Outcome) WouldDownload() (launcher Launcher, found bool) {
+	for _, attempt := range o.PassedOver {
+		if attempt.Failure.Kind == NotFetched {
+			return attempt.Launcher, true
+		}
+	}
+	return Launcher{}, false
+}
+
+// Launch starts the first launcher, by priority, that works.
+func Launch[S io.Closer](ctx context.Context, s *Survey, options LaunchOptions, start Starter[S]) (server S, outcome Outcome) {
+	if outcome.ConfigProblem = s.ConfigProblem(); outcome.ConfigProblem != nil {
+		return server, outcome
+	}
+	if outcome.ScanFailure = s.checkScan(ctx); outcome.ScanFailure != nil {
+		return server, outcome
+	}
+	c := newContest(ctx, s, options)
+	defer c.end()
+	winner, won := run(c, func(ctx context.Context, e *entry, stalled func()) (started[S], *Failure) {
+		return startLauncher(ctx, c, e.launcher, start, stalled)
+	}, func(late started[S]) { _ = late.server.Close() })
+	if outcome.PassedOver = c.passedOver(); won {
+		outcome.Plan, outcome.PreloadFailure = &winner.plan, winner.preloadFailure
+	}
+	return winner.server, outcome
+}
+
+// Pick finds the first launcher, by priority, that answers --version, whatever
+// the state of the config and the scan interpreter. It starts no server.
+func (s *Survey) Pick(ctx context.Context, options LaunchOptions) (picked *Launcher, passedOver []Attempt) {
+	c := newContest(ctx, s, options)
+	defer c.end()
+	picked, _ = run(c, func(ctx context.Context, e *entry, stalled func()) (*Launcher, *Failure) {
+		defer time.AfterFunc(c.Patience, stalled).Stop()
+		if e.launcher.Form == Wrapper || e.launcher.Form == Shim { // the check has asked already
+			return &e.launcher, nil
+		}
+		launcher, failure := s.askVersion(ctx, e.launcher)
+		return &launcher, failure
+	}, func(*Launcher) {})
+	return picked, c.passedOver()
+}
+
+func (s *Survey) checkScan(ctx context.Context) *Failure {
+	if s.ScanFault != nil {
+		return envFailure(s.ScanFault)
+	}
+	if s.Scan == nil {
+		return nil
+	}
+	_, failure := s.ProbeInterpreter(ctx, *s.Scan)
+	return failure
+}
+
+type started[S io.Closer] struct {
+	server         S
+	plan           Plan
+	preloadFailure *Failure
+}
+
+// startLauncher starts one launcher, and without its preloads if they stall or end it.
+func startLauncher[S io.Closer](ctx context.Context, c *contest, l Launcher, start Starter[S], stalled func()) (started[S], *Failure) {
+	plan, failure := c.survey.PlanFor(ctx, l)
+	if failure != nil {
+		return started[S]{}, failure
+	}
+	plans := []Plan{plan}
+	if len(plan.Options.Preload) > 0 {
+		plan.Options.Preload = nil
+		plans = append(plans, plan)
+	}
+	var mu sync.Mutex
+	failures := make([]*Failure, len(plans))
+	entrants := make([]entrant[started[S]], len(plans))
+	for i, plan := range plans {
+		entrants[i] = func(ctx context.Context, stalled func()) (started[S], bool) {
+			mu.Lock()
+			earlier := failures[0]
+			mu.Unlock()
+			if earlier != nil && earlier.Kind == TooOld && earlier.Flag != flagPreload {
+				return started[S]{}, false
+			}
+			defer time.AfterFunc(c.Patience, stalled).Stop()
+			result, failure := startPlan(ctx, c, plan, start)
+			mu.Lock()
+			defer mu.Unlock()
+			if ctx.Err() == nil {
+				failures[i] = failure
+			}
+			return result, failure == nil
+		}
+	}
+	result, won := race(ctx, entrants, stalled, func(late started[S]) { _ = late.server.Close() })
+	if !won {
+		return result, cmp.Or(failures[len(plans)-1], failures[0], c.outwaited())
+	}
+	if len(result.plan.Options.Preload) < len(plans[0].Options.Preload) {
+		result.preloadFailure = cmp.Or(failures[0], c.outwaited())
+	}
+	return result, nil
+}

@@ -1,0 +1,68 @@
+package trust
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"io"
+	"lcp-configure/config/safefile"
+	"lcp-configure/probe/filecache"
+	"os"
+	"path/filepath"
+)
+
+const approvalFormat = 1
+
+// maxHashedSize keeps a start quick: a larger file is known by its size and time.
+const maxHashedSize = 4 << 20
+
+// approval has a file to itself, so that racing approvals need no lock.
+type approval struct {
+	Format  int    `json:"format"`
+	Project string `json:"project"`
+	Path    string `json:"path"`
+	Digest  string `json:"digest"`
+}
+
+// Approve lets the held thing run in this project until it changes.
+func (g Gate) Approve(hold Hold) error {
+	data, err := json.MarshalIndent(g.approvalOf(hold), "", "  ")
+	if err != nil {
+		return err
+	}
+	return safefile.WriteAtomic(g.approvalPath(hold), append(data, '\n'), 0o600)
+}
+
+func (g Gate) isApproved(hold Hold) bool {
+	var stored approval
+	data, err := safefile.Read(g.approvalPath(hold), 1<<16)
+	return err == nil && json.Unmarshal(data, &stored) == nil && stored == g.approvalOf(hold)
+}
+
+func (g Gate) approvalOf(hold Hold) approval {
+	return approval{Format: approvalFormat, Project: g.scope(), Path: hold.Path, Digest: hold.Digest}
+}
+
+func (g Gate) approvalPath(hold Hold) string {
+	return filepath.Join(g.host.DataDir(), "approvals", filecache.Hash(g.scope(), hold.Path)+".json")
+}
+
+func digest(path string, files []string) string {
+	sum := sha256.New()
+	for _, file := range append([]string{path}, files...) {
+		fmt.Fprintf(sum, "%q\n", resolve(file))
+		info, err := os.Stat(file)
+		if err != nil || !info.Mode().IsRegular() {
+			continue
+		}
+		fmt.Fprintln(sum, info.Size())
+		if info.Size() > maxHashedSize {
+			fmt.Fprintln(sum, info.ModTime().UnixNano())
+		} else if content, err := os.Open(file); err == nil {
+			_, _ = io.Copy(sum, content)
+			_ = content.Close()
+		}
+	}
+	return hex.EncodeToString(sum.Sum(nil))
+}

@@ -1,0 +1,83 @@
+package probe
+
+import (
+	"lcp-configure/config/host"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// serverEnv keeps FastMCP on stdio, away from the project's .env, and off the network.
+func serverEnv(h host.Host) host.Host {
+	h = h.With("FASTMCP_TRANSPORT", "stdio").
+		With("FASTMCP_ENV_FILE", os.DevNull).
+		With("FASTMCP_CHECK_FOR_UPDATES", "off").
+		With("FASTMCP_SHOW_SERVER_BANNER", "false")
+	// A legacy locale or code page would garble paths and messages.
+	return withDefault(h, "PYTHONUTF8", "1")
+}
+
+// LookingEnv is the environment for a run that must leave no trace and import
+// nothing from the working directory.
+func LookingEnv(h host.Host) host.Host {
+	h = serverEnv(h).With("PYTHONDONTWRITEBYTECODE", "1").With("PYTHONSAFEPATH", "1")
+	if entries := filepath.SplitList(h.Getenv("PYTHONPATH")); len(entries) > 0 {
+		// An empty or relative entry stands for the working directory too.
+		entries = slices.DeleteFunc(entries, func(entry string) bool { return !filepath.IsAbs(entry) })
+		h = h.With("PYTHONPATH", strings.Join(entries, string(filepath.ListSeparator)))
+	}
+	return h
+}
+
+// env makes a download fail at once when there is no network.
+func (l Launcher) env(h host.Host) host.Host {
+	if l.Origin != FromDownload {
+		return h
+	}
+	return withDefault(withDefault(h, "UV_HTTP_RETRIES", "0"), "PIP_RETRIES", "0")
+}
+
+func withDefault(h host.Host, name, value string) host.Host {
+	if h.Getenv(name) != "" {
+		return h
+	}
+	return h.With(name, value)
+}
+
+// pythonVariables are the values that change what an interpreter imports.
+func pythonVariables(h host.Host) []string {
+	names := []string{"PYTHONHOME", "PYTHONPATH", "PYTHONNOUSERSITE", "PYTHONUSERBASE", "PYTHONPLATLIBDIR", "HOME"}
+	values := make([]string, len(names))
+	for i, name := range names {
+		values[i] = h.Getenv(name)
+	}
+	return values
+}
+
+// harmfulVariables can each break a Python that is otherwise sound.
+var harmfulVariables = []string{"PYTHONHOME", "PYTHONPATH"}
+
+// withoutHarmfulVariables tries again after a crash, without each such variable
+// that is set, then without all. If nothing helps, the first failure stands.
+func withoutHarmfulVariables[T any](h host.Host, try func(host.Host) (T, *Failure)) (value T, unset []string, failure *Failure) {
+	value, failure = try(h)
+	set := slices.DeleteFunc(slices.Clone(harmfulVariables), func(name string) bool { return h.Getenv(name) == "" })
+	if failure == nil || failure.Kind != Crashed && failure.Kind != NotInstalled {
+		return value, nil, failure
+	}
+	choices := slices.Collect(slices.Chunk(set, 1))
+	if len(set) > 1 {
+		choices = append(choices, set)
+	}
+	for _, names := range choices {
+		retried, retryFailure := try(h.Without(names...))
+		if retryFailure == nil {
+			return retried, names, nil
+		}
+		if retryFailure.Kind == TooOld { // it got as far as reading its flags
+			return retried, names, retryFailure
+		}
+	}
+	return value, nil, failure
+}

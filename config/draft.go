@@ -152,6 +152,9 @@ func (d *Draft) Lookup() Lookup {
 
 // editable says why the draft cannot be edited, if it cannot.
 func (d *Draft) editable() error {
+	if d.scope == ScopeProject && !d.host.CanBeProject(d.projectDir) {
+		return fmt.Errorf("%s is not a project, so a config file there would never be read; pick a project folder or the global file", d.projectDir)
+	}
 	if d.doc == nil {
 		return fmt.Errorf("%s: %w", d.original.Path, d.original.Fatal())
 	}

@@ -35,7 +35,7 @@ func (d *Draft) CarryOver(from *File) error {
 func (d *Draft) readable(broken *File) *File {
 	readable, lost := broken, broken.Raw == nil && broken.Scope != ScopeOptions
 	if doc, _ := parseObject(broken.Raw); doc == nil {
-		doc, lost = salvage(broken)
+		doc, lost = broken.salvage()
 		readable = Parse(d.host, broken.Path, broken.Scope, doc.Bytes())
 	}
 	inDoubt := slices.ContainsFunc(readable.Problems, func(p Problem) bool { return p.Code == CodeExposeInDoubt })

@@ -39,19 +39,19 @@ func (d *Draft) Rebuild() error {
 	if d.doc != nil {
 		return nil
 	}
-	doc, exposeLost := salvage(d.original)
-	if d.original.Raw == nil || d.original.Fatal().Code == CodeTooLarge || len(doc.Root().Members()) > MaxKeys {
+	if d.original.Raw == nil || d.original.Fatal().Code == CodeTooLarge {
 		return d.editable()
+	}
+	doc, exposeLost := d.original.salvage()
+	if _, problem := parseObject(doc.Bytes()); problem != nil {
+		return fmt.Errorf("%s: %w", d.original.Path, problem)
 	}
 	d.doc = doc
 	d.edits = append(d.edits, Edit{Kind: EditRebuilt, Code: d.original.Fatal().Code, What: "rebuilt the file from what could be read"})
-	var named []string
-	for _, match := range keyName().FindAllStringSubmatch(plainText(d.original.Raw), -1) {
-		named = append(named, match[1])
-	}
+	named := keyName().FindAllStringSubmatch(plainText(d.original.Raw), -1)
 	for _, key := range Keys {
-		if slices.Contains(named, string(key)) && len(d.namesFor(key)) == 0 {
-			d.edits = append(d.edits, Edit{Kind: EditLeftOut, Key: key, What: fmt.Sprintf("could not recover %s", key)})
+		if slices.ContainsFunc(named, func(match []string) bool { return match[1] == string(key) }) && len(d.namesFor(key)) == 0 {
+			d.edits = append(d.edits, Edit{Kind: EditLeftOut, Key: key, What: "could not recover " + string(key)})
 		}
 	}
 	if exposeLost {
@@ -60,31 +60,18 @@ func (d *Draft) Rebuild() error {
 	return d.Repair()
 }
 
-// salvage returns what can be read of a broken file, and whether that leaves
-// out an allow-list: a name like "expose" was in the text and is not in the result.
-func salvage(broken *File) (doc *jsonc.Document, exposeLost bool) {
-	doc = jsonc.Salvage(broken.Raw)
-	return doc, exposeWords(broken.Raw) > exposeWords(doc.Bytes()) || swallowsExpose(doc)
-}
-
 var (
-	word    = safetext.Pattern(`[\pL_-]+`)
+	word    = safetext.Pattern(`[\pL_-]+("\pL+)?`)
 	keyName = safetext.Pattern(`(\w+)\W?\s*:`)
 )
 
-func exposeWords(raw []byte) int {
-	words := word().FindAllString(plainText(raw), -1)
-	return len(slices.DeleteFunc(words, func(w string) bool { return !namedLikeExpose(w) }))
-}
-
-// swallowsExpose reports whether a misplaced quote or bracket has made the
-// allow-list part of another value.
-func swallowsExpose(doc *jsonc.Document) bool {
-	members := doc.Root().Members()
-	return !slices.ContainsFunc(members, func(m jsonc.Member) bool { return namedLikeExpose(m.Name) }) &&
-		slices.ContainsFunc(members, func(m jsonc.Member) bool {
-			return !isAnnotation(m.Name) && exposeWords([]byte(m.Name+" "+m.Value.String())) > 0
-		})
+// salvage returns what can be read of a broken file. Its allow-list counts as
+// lost if the result has none and any word of the text could have named one.
+func (f *File) salvage() (doc *jsonc.Document, exposeLost bool) {
+	doc = jsonc.Salvage(f.Raw)
+	recovered := Parse(f.host, f.Path, f.Scope, doc.Bytes()).Settings.Expose
+	words := word().FindAllString(plainText(f.Raw), -1)
+	return doc, len(recovered) == 0 && slices.ContainsFunc(words, namedLikeExpose)
 }
 
 // plainText also reads UTF-16 that lacks its mark, as Salvage does.

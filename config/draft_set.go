@@ -140,7 +140,7 @@ func (d *Draft) Unset(key Key) error {
 	return err
 }
 
-// clear removes the members that speak for a key. With keepOne the last stays,
+// clear removes the members that speak for a key. With keepOne one stays,
 // rightly spelt, to be overwritten in place. It returns that one's value.
 func (d *Draft) clear(key Key, keepOne bool) (previous string, err error) {
 	switch key {
@@ -171,6 +171,9 @@ func (d *Draft) clear(key Key, keepOne bool) (previous string, err error) {
 		if err != nil {
 			return "", fmt.Errorf("removing %s: %w", show(name), err)
 		}
+		if name != last {
+			d.edits = append(d.edits, Edit{Kind: EditUnset, Key: key, What: fmt.Sprintf("removed %s, which also stood for %s", show(name), key)})
+		}
 	}
 	if keepOne && last != string(key) {
 		err = d.doc.Rename(string(key), last)
@@ -188,5 +191,6 @@ func (d *Draft) namesFor(key Key) []string {
 			names = append(names, m.Name)
 		}
 	}
-	return names
+	slices.Sort(names)
+	return slices.Compact(names)
 }

@@ -29,8 +29,12 @@ type Lookup struct {
 }
 
 // Find reads the project's files, from projectDir up to its repository's root,
-// and then the global one.
+// and then the global one. A folder that cannot be a project has only that.
 func Find(h host.Host, projectDir string) Lookup {
+	global := load(h, GlobalPath(h), ScopeGlobal)
+	if !h.CanBeProject(projectDir) {
+		return Lookup{Active: global}
+	}
 	var files []*File
 	root, inRepository := host.RepositoryRoot(projectDir)
 	for dir := projectDir; ; dir = filepath.Dir(dir) {
@@ -38,7 +42,7 @@ func Find(h host.Host, projectDir string) Lookup {
 			load(h, filepath.Join(dir, ProjectFileName), ScopeProject),
 			load(h, filepath.Join(dir, LegacyFileName), ScopeLegacy))
 		if !inRepository || dir == root {
-			return newLookup(append(files, load(h, GlobalPath(h), ScopeGlobal)))
+			return newLookup(append(files, global))
 		}
 	}
 }

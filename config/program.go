@@ -60,12 +60,14 @@ func (f *File) splitCommand(text string) []string {
 		known := name == "lcp" || isPython(program) || slices.Contains(runners, name)
 		// In "/opt/python 3/bin/lcp" the path merely goes on.
 		if known && len(arguments) > 0 && (isBare(program) && name != "env" || !strings.ContainsAny(arguments[0], `/\`)) &&
-			(slices.Contains(runners, name) || arguments[0] == "serve-all" || arguments[0][0] == '-') {
+			(slices.Contains(runners, name) || arguments[0] == "serve-all" || isFlag(arguments[0])) {
 			return append([]string{program}, arguments...)
 		}
 	}
 	return []string{text}
 }
+
+func isFlag(argument string) bool { return len(argument) > 1 && argument[0] == '-' }
 
 // impliedArguments reports whether the arguments are those that are added anyway.
 func impliedArguments(program, arguments string) bool {

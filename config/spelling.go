@@ -77,7 +77,7 @@ func resemblesExpose(m jsonc.Member) bool {
 	if nested, found := m.Value.Get(string(KeyExpose)); found {
 		return holdsNames(nested)
 	}
-	return namedLikeExpose(m.Name) && holdsNames(m.Value)
+	return namedLikeExpose(m.Name) && holdsNames(m.Value) || strings.Contains(m.Value.String(), `"--expose`)
 }
 
 func namedLikeExpose(name string) bool {

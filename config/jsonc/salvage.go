@@ -105,7 +105,7 @@ func (s *salvager) value(depth int) (json.RawMessage, bool) {
 	if literal := strings.Replace(strings.ToLower(t.text), "none", "null", 1); json.Valid([]byte(literal)) {
 		return []byte(literal), true
 	}
-	return []byte(quote(t.text)), !strings.ContainsAny(t.text, `/\'`)
+	return []byte(quote(t.text)), t.text != "-" && !strings.ContainsAny(t.text, `/\'`)
 }
 
 // container gives up on a list or object in which anything is unreadable or

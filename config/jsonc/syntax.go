@@ -108,6 +108,7 @@ func explain(text []byte, offset int) error {
 func (f fault) badToken() string {
 	t := f.at
 	first, _ := utf8.DecodeRuneInString(t.text)
+	invisible := strings.TrimLeftFunc(t.text, unicode.IsPrint)
 	switch {
 	case t.text == "":
 		return ""
@@ -121,8 +122,8 @@ func (f fault) badToken() string {
 		return badString(t, first, f.previous)
 	case strings.HasPrefix(t.text, "<<<<<<<"):
 		return "the file holds an unresolved merge conflict"
-	case !unicode.IsPrint(first):
-		return fmt.Sprintf("there is an invisible character (%U) here; delete it or type a plain space", first)
+	case invisible != "":
+		return fmt.Sprintf("there is an invisible character (%U) here; delete it or type a plain space", []rune(invisible)[0])
 	case t.kind == tokenWord && strings.ContainsAny(f.previous.text, "“”"):
 		return curlyQuotes
 	}

@@ -1,0 +1,116 @@
+package config
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"lcp-configure/config/host"
+)
+
+func (m machine) names(l Lookup) []string {
+	var names []string
+	for _, f := range l.Files() {
+		name, err := filepath.Rel(m.project, f.Path)
+		m.must(err)
+		names = append(names, filepath.ToSlash(name))
+	}
+	return names
+}
+
+func TestFindRanksNearestFirstWithinTheRepository(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	if found := Find(m.host.Without("HOME"), m.project); found.Active != nil {
+		t.Errorf("found %+v in an empty project with no home", found.Active)
+	}
+	all := []string{"sub/" + LegacyFileName, ProjectFileName, LegacyFileName, globalName}
+	for _, name := range append(all, "../"+ProjectFileName) {
+		m.write(name, "{}")
+	}
+	m.write(globalName, `{"expose": ["a"]}`)
+	if got := m.names(Find(m.host, m.path("sub"))); !slices.Equal(got, []string{all[0], globalName}) {
+		t.Errorf("outside a repository: %v", got)
+	}
+	m.write(".git", "")
+	found := Find(m.host, m.path("sub"))
+	if got := m.names(found); !slices.Equal(got, all) || !slices.Equal(found.HiddenGlobalKeys(), []Key{KeyExpose}) {
+		t.Errorf("in a repository: %v, hiding %v", got, found.HiddenGlobalKeys())
+	}
+}
+
+func TestTheHomeFolderIsNoProject(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.write("../"+ProjectFileName, "{}")
+	found := Find(m.host, m.host.Home())
+	if found.Active != nil || NewDraft(m.host, m.host.Home(), found, ScopeProject).Set(KeyExpose, "a") == nil {
+		t.Errorf("a project file in the home folder is read or written: %+v", found.Active)
+	}
+}
+
+func TestAFileThatCannotBeReadStillWins(t *testing.T) {
+	t.Parallel()
+	for want, create := range map[string]func(path string) error{
+		"symbolic link":      func(path string) error { return os.Symlink("gone", path) },
+		"not a regular file": func(path string) error { return os.Mkdir(path, 0o755) },
+		"over 1 MB":          func(path string) error { return os.WriteFile(path, make([]byte, MaxSize+1), 0o644) },
+	} {
+		m := newMachine(t)
+		m.write(globalName, "{}")
+		m.must(create(m.path(ProjectFileName)))
+		if problem := Find(m.host, m.project).Active.Fatal(); problem == nil || !strings.Contains(problem.Message, want) {
+			t.Errorf("got %v, want %q", problem, want)
+		}
+		if draft := m.draft(ScopeProject); draft.Rebuild() == nil || len(draft.Changes()) > 0 {
+			t.Errorf("%s: a file that was never read would be replaced", want)
+		}
+	}
+}
+
+func TestResolve(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.write("../bin/lcp", "")
+	m.write("wsl/Scripts/python.exe", "")
+	m.must(os.Symlink("python", m.path(".venv/bin/python3")))
+	for value, want := range map[string]string{
+		"~/x":                      "../x",
+		"$HOME/x":                  "../x",
+		"${HOME}/x":                "../x",
+		"$HOMEWORK/x":              "$HOMEWORK/x",
+		"lcp":                      "../bin/lcp",
+		"./lcp":                    "lcp",
+		".venv/bin/python3":        ".venv/bin/python3",
+		`.venv\Scripts\python.exe`: ".venv/bin/python",
+		"gone/Scripts/lcp.exe":     "gone/bin/lcp",
+		"wsl/Scripts/python.exe":   "wsl/Scripts/python.exe",
+	} {
+		if got := m.parse("").Resolve(value); got != m.path(want) {
+			t.Errorf("Resolve(%q) = %q, want %q", value, got, m.path(want))
+		}
+	}
+	if got := m.parse("").Resolve("missing"); got != "missing" {
+		t.Errorf("a name that is not on PATH became %q", got)
+	}
+	m.host.OS = host.Windows
+	if got := m.parse("").Resolve("wsl/bin/python3"); got != m.path("wsl/Scripts/python.exe") {
+		t.Errorf("on Windows: %q", got)
+	}
+}
+
+func TestFromOptions(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	if f := FromOptions(m.host, m.project, "${user_config.lcpCommand}", " ", ""); f != nil {
+		t.Errorf("placeholders gave %+v", f)
+	}
+	f := FromOptions(m.host, m.project, "${HOME}/lcp", ".venv", "a, b,")
+	if diff := cmp.Diff(Settings{Command: "${HOME}/lcp", Python: ".venv/bin/python", Registries: ab}, f.Settings); diff != "" || summary(f) != "unused" {
+		t.Errorf("problems %q\n%s", summary(f), diff)
+	}
+}

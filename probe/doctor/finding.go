@@ -70,8 +70,10 @@ type Finding struct {
 	// Evidence is what was seen: a line of a file, a command, the end of its stderr.
 	Evidence []string `json:"evidence,omitempty"`
 	// Key is the setting at fault, if one is.
-	Key   config.Key `json:"key,omitempty"`
-	Topic Topic      `json:"-"`
+	Key config.Key `json:"key,omitempty"`
+	// Remedy is the fix as data, if it is a change to the config.
+	Remedy *Remedy `json:"-"`
+	Topic  Topic   `json:"-"`
 }
 
 // Found makes a finding of this kind.

@@ -44,6 +44,7 @@ and proves the result with a real connection.`,
 		newDiscoverCommand(app),
 		newServeCommand(app),
 		newTrustCommand(app),
+		newUndoCommand(app),
 	)
 	return root
 }

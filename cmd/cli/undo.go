@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"context"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"lcp-configure/config/safefile"
+	"lcp-configure/probe/doctor/repair"
+)
+
+type undoOptions struct {
+	*App
+	dryRun bool
+}
+
+func newUndoCommand(app *App) *cobra.Command {
+	options := undoOptions{App: app}
+	cmd := &cobra.Command{
+		Use:   "undo",
+		Short: "Take back the last write",
+		Long: `Take back the last write that was made from this project, byte for byte.
+A file that was edited since is left alone. Run it again to go further back.`,
+		Example: `  lcp-configure undo --dry-run
+  lcp-configure undo`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return options.run(cmd.Context()) },
+	}
+	cmd.Flags().BoolVar(&options.dryRun, "dry-run", false, "show what would be taken back, and change nothing")
+	return cmd
+}
+
+func (o undoOptions) run(_ context.Context) error {
+	dir, err := o.projectDir()
+	if err != nil {
+		return err
+	}
+	store, history := safefile.NewStore(o.Host), repair.HistoryKey(dir)
+	var step safefile.Step
+	verb := "Took back"
+	if o.dryRun {
+		verb = "Would take back"
+		step, err = store.Last(history)
+	} else {
+		step, err = store.Undo(history, nil)
+	}
+	if err != nil {
+		return err
+	}
+	page := o.page(dir)
+	o.print(verb + " the write of " + step.Time.Local().Format(time.DateTime) + ":\n")
+	// Only names are shown: a client's file may hold other servers' secrets.
+	for _, change := range step.Changes {
+		what := "restored "
+		if change.Before == nil {
+			what = "removed "
+		}
+		o.print("  " + what + page.Path(change.Path) + "\n")
+	}
+	return nil
+}

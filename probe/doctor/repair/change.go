@@ -1,0 +1,180 @@
+// Package repair changes a set-up: it edits the config and installs lcp. The
+// wizard and --non-interactive both work through it.
+package repair
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"lcp-configure/config"
+	"lcp-configure/config/host"
+	"lcp-configure/config/safefile"
+	"lcp-configure/probe"
+	"lcp-configure/probe/doctor"
+)
+
+// OfficialRegistry is lcp's public registry. lcp uses none unless it is given one.
+const OfficialRegistry = "https://raw.githubusercontent.com/zazza123/lcp-registry/refs/heads/main"
+
+// ErrNoProject means that a project file was asked for where there can be none.
+var ErrNoProject = errors.New("this folder is not a project; name one with --project, or use --global")
+
+// Change is an edit of one config file that has not been saved.
+type Change struct {
+	Draft *config.Draft
+
+	before *probe.Survey
+	scope  config.Scope
+	named  []config.Key // the programs that the person has set
+}
+
+// Begin starts a change to the project's file or the global one, with the safe
+// repairs applied. A file that cannot be parsed stays as it is until Draft.Rebuild.
+func Begin(survey *probe.Survey, scope config.Scope) (*Change, error) {
+	if scope != config.ScopeGlobal && !survey.Host.CanBeProject(survey.Dir) {
+		return nil, ErrNoProject
+	}
+	c := &Change{Draft: config.NewDraft(survey.Host, survey.Dir, survey.Config, scope), before: survey, scope: scope}
+	if c.Draft.NeedsRebuild() {
+		return c, nil
+	}
+	if own := survey.Project.Own; own != nil {
+		if err := c.Draft.SetProjectPython(own.Python); err != nil {
+			return nil, err
+		}
+	}
+	return c, c.Draft.Repair()
+}
+
+// For starts the change that a remedy describes. One that sets nothing is meant
+// for the file that wins today, whichever that is.
+func For(survey *probe.Survey, remedy doctor.Remedy) (*Change, error) {
+	scope := config.ScopeProject
+	active := survey.Config.Active
+	onlyRepairs := len(remedy.Set)+len(remedy.Unset) == 0
+	if remedy.Global || onlyRepairs && (active != nil && active.Scope == config.ScopeGlobal || !survey.Host.CanBeProject(survey.Dir)) {
+		scope = config.ScopeGlobal
+	}
+	c, err := Begin(survey, scope)
+	if err != nil {
+		return nil, err
+	}
+	return c, c.Apply(remedy)
+}
+
+// Apply makes a remedy's edits.
+func (c *Change) Apply(remedy doctor.Remedy) error {
+	if remedy.Rebuild {
+		if err := c.Draft.Rebuild(); err != nil {
+			return err
+		}
+	}
+	for _, key := range remedy.Unset {
+		if err := c.Draft.Unset(key); err != nil {
+			return err
+		}
+	}
+	for _, setting := range remedy.Set {
+		if err := c.Set(setting.Key, setting.Values...); err != nil {
+			return err
+		}
+	}
+	return c.checkUnset(remedy.Unset)
+}
+
+// checkUnset catches a key that would go on counting, because it is the global
+// file's and no project file is made to hold nothing.
+func (c *Change) checkUnset(keys []config.Key) error {
+	active := c.Draft.Lookup().Active
+	for _, key := range keys {
+		if c.scope != config.ScopeGlobal && active != nil && active.Scope == config.ScopeGlobal && len(active.Settings.Values(key)) > 0 {
+			return fmt.Errorf("%s is set in %s, which this project uses; add --global to remove it there", key, active.Path)
+		}
+	}
+	return nil
+}
+
+// Set gives a key the values that the person chose; none unsets it.
+func (c *Change) Set(key config.Key, values ...string) error {
+	was := c.Draft.File().Settings
+	if err := c.Draft.Set(key, values...); err != nil {
+		return err
+	}
+	now := c.Draft.File().Settings
+	if key == config.KeyCommand && now.Command == "" && now.Python != was.Python {
+		key = config.KeyPython // a Python was given as the command
+	}
+	if key.IsPath() && !slices.Contains(c.named, key) {
+		c.named = append(c.named, key)
+	}
+	return nil
+}
+
+// programs gives the path of each program that the person has set.
+func (c *Change) programs() map[config.Key]string {
+	file := c.Draft.File()
+	paths := map[config.Key]string{}
+	for _, key := range c.named {
+		for _, value := range file.Settings.Values(key) {
+			paths[key] = file.Resolve(value)
+		}
+	}
+	return paths
+}
+
+// Survey is the project as it would be once the change is saved.
+func (c *Change) Survey() *probe.Survey {
+	request := c.before.Request
+	request.Config, request.Typed = c.Draft.Lookup(), slices.Collect(maps.Values(c.programs()))
+	return probe.Discover(request)
+}
+
+// Save writes the change, with a backup. It fails with safefile.ErrChanged if
+// the file is no longer as it was read, and never saves a broken file.
+func (c *Change) Save(ctx context.Context) error {
+	changes := c.Draft.Changes()
+	if len(changes) == 0 {
+		return nil
+	}
+	if problem := c.Draft.File().Fatal(); problem != nil {
+		return fmt.Errorf("%s: %w", c.Draft.Path(), problem)
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if err := safefile.NewStore(c.before.Host).Apply(HistoryKey(c.before.Dir), changes...); err != nil {
+		return err
+	}
+	return c.approveNamed(context.WithoutCancel(ctx))
+}
+
+// approveNamed keeps the gate from holding back, as the file's choice, a program
+// that the person has just chosen. One that git tracks stays held.
+func (c *Change) approveNamed(ctx context.Context) error {
+	if len(c.named) == 0 {
+		return nil
+	}
+	typed := c.Survey()
+	saved := probe.Discover(probe.Request{Host: typed.Host, Dir: typed.Dir, Config: typed.Config})
+	stillHeld := typed.Holds(ctx)
+	for _, hold := range saved.Holds(ctx) {
+		if slices.Contains(typed.Typed, hold.Path) && !slices.Contains(stillHeld, hold) {
+			if err := saved.Gate().Approve(hold); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// HistoryKey names the history that a write from this folder joins, so that undo
+// works from any folder of a repository.
+func HistoryKey(dir string) string {
+	if root, found := host.RepositoryRoot(dir); found {
+		return root
+	}
+	return dir
+}

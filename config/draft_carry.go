@@ -3,9 +3,8 @@ package config
 import (
 	"bytes"
 	"fmt"
-	"slices"
-
 	"lcp-configure/config/safetext"
+	"slices"
 )
 
 // CarryOver copies the settings that the draft lacks from another file: the

@@ -2,11 +2,10 @@ package config
 
 import (
 	"fmt"
-	"slices"
-	"strings"
-
 	"lcp-configure/config/jsonc"
 	"lcp-configure/config/safetext"
+	"slices"
+	"strings"
 )
 
 // Repair mends every problem marked Repairable. It changes how the file is

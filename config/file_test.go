@@ -2,6 +2,8 @@ package config
 
 import (
 	"encoding/json"
+	"lcp-configure/config/host"
+	"lcp-configure/config/safetext"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,9 +12,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/jsonschema-go/jsonschema"
-
-	"lcp-configure/config/host"
-	"lcp-configure/config/safetext"
 )
 
 // A machine is a scratch home with a project that has an environment.
@@ -90,6 +89,7 @@ var readings = []struct {
 	{`{"scan_timeout": 0, "preload": true, "registries": {"url": "x"}}`, Settings{}, "bad-value bad-value bad-value"},
 	{`{"scan_timeout": "NaN"}`, Settings{}, "bad-value"},
 	{`{"scan_timeout": 1e30}`, Settings{}, "bad-value"},
+	{`{"command": "` + strings.Repeat("a ", maxPath) + `"}`, Settings{}, "bad-value!"},
 	{`{"python": false}`, Settings{}, "bad-value!"},
 	{`{"scan_python": "C:\new\target"}`, Settings{}, "path-escape!"},
 	{`{"python": "a\u001b[2J"}`, Settings{}, "bad-value!"},

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"lcp-configure/config/host"
 	"os"
 	"path/filepath"
 	"slices"
@@ -8,8 +9,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-
-	"lcp-configure/config/host"
 )
 
 func (m machine) names(l Lookup) []string {

@@ -3,9 +3,8 @@ package config
 import (
 	"encoding/json"
 	"fmt"
-	"strings"
-
 	"lcp-configure/config/safetext"
+	"strings"
 )
 
 // ProblemCode is a stable name for a kind of problem.

@@ -1,12 +1,13 @@
 package config
 
 import (
+	"lcp-configure/config/jsonc"
 	"slices"
 	"strings"
 	"unicode"
-
-	"lcp-configure/config/jsonc"
 )
+
+const maxPath = 4096
 
 // runners are programs that people put in front of lcp.
 var runners = []string{"uvx", "uv", "pipx", "poetry", "pdm", "hatch", "pipenv", "conda", "mamba", "micromamba", "pixi", "docker", "env", "py"}
@@ -18,6 +19,9 @@ func (f *File) interpretProgram(key Key, value jsonc.Value) meaning {
 	words, ok := texts(value)
 	if !ok {
 		return unusable(key, CodeBadValue, "must be the path of a program, in double quotes, not %s", describe(value))
+	}
+	if len(words[0]) > maxPath {
+		return unusable(key, CodeBadValue, "is over %d bytes, too long for a path", maxPath)
 	}
 	if len(words) == 1 {
 		words = f.splitCommand(strings.Trim(words[0], " \u00a0"))

@@ -60,6 +60,7 @@ func TestSyntaxErrorsNameTheCause(t *testing.T) {
 		`{a: 1}`:                              "line 1, column 2: a key in double quotes",
 		`{"a": True}`:                         "line 1, column 7: this is not a JSON value",
 		`{"a": 1}}`:                           "line 1, column 9: there is text outside",
+		"```json\n{}\n```":                    "line 1, column 1: a Markdown fence",
 		"# note\n{}":                          "line 1, column 1: # does not start a comment",
 		"/* open\n{}":                         "line 1, column 1: this comment is never closed",
 		"{\u00a0\"a\": 1}":                    "invisible character (U+00A0)",

@@ -85,11 +85,18 @@ func (d *Document) replace(old Value, value any, path []string) error {
 
 // replaceElements edits a list one element at a time, so that its comments stay.
 func (d *Document) replaceElements(wanted []Value, path []string) error {
+	lastWanted := map[string]int{}
+	for i, value := range wanted {
+		lastWanted[value.String()] = i
+	}
 	for kept := 0; ; {
 		list, _ := d.Get(path...)
 		var err error
 		switch elements := list.Elements(); {
 		case kept < len(elements) && kept < len(wanted) && elements[kept].Equal(wanted[kept]):
+			kept++
+		case kept < len(elements) && lastWanted[elements[kept].String()] > kept:
+			err = d.insertBefore(elements[kept], wanted[kept])
 			kept++
 		case kept < len(elements):
 			err = d.remove(list, kept)

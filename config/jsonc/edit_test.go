@@ -27,6 +27,7 @@ func TestEditsFollowTheFilesStyle(t *testing.T) {
 		{`{"a": 3e1}`, set(30, "a"), `{"a": 3e1}`},
 		{"{\n \"a\": [1]\n}", set([]int{1, 2}, "a"), "{\n \"a\": [1, 2]\n}"},
 		{"{\"a\": [\n 1, // one\n 2 // two\n]}", set([]int{1, 3}, "a"), "{\"a\": [\n 1, // one\n // two\n 3\n]}"},
+		{"{\"a\": [\n 2 // two\n]}", set([]int{1, 2}, "a"), "{\"a\": [\n 1,\n 2 // two\n]}"},
 		{`{"a": 1, "b": 2, "a": 3}`, remove, `{"b": 2}`},
 		{"{\n  // above\n  \"a\": 1, // beside\n  \"b\": 2\n}", remove, "{\n  // above\n  // beside\n  \"b\": 2\n}"},
 		{"{\"b\": 2, // c\n\"a\": 1}", remove, "{\"b\": 2 // c\n}"},

@@ -59,6 +59,14 @@ func (d *Document) add(container Value, name *string, value any) error {
 	return d.splice(splice{last.end, last.end, ","}, splice{at, at, lead + text})
 }
 
+func (d *Document) insertBefore(element, value Value) error {
+	at, gap := element.node.StartOffset, " "
+	if d.startsLine(at) {
+		gap = d.layoutAt(at).lineBreak()
+	}
+	return d.splice(splice{at, at, string(value.source()) + "," + gap})
+}
+
 // nextLayout is the layout of an item that follows the siblings.
 func (d *Document) nextLayout(container Value, siblings []item) layout {
 	if len(siblings) > 0 {

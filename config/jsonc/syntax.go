@@ -112,6 +112,8 @@ func (f fault) badToken() string {
 	switch {
 	case t.text == "":
 		return ""
+	case strings.HasPrefix(t.text, "``"):
+		return "a Markdown fence (```) was pasted with the JSON; delete it at both ends"
 	case first == '#':
 		return "# does not start a comment in JSON; use //"
 	case t.kind == tokenBlockComment:

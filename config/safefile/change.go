@@ -140,7 +140,9 @@ func (m move) run() error {
 	case m.Link != "" && !exists(m.To):
 		return os.Symlink(m.Link, m.To)
 	}
-	sweep(m.To)
+	if target, err := followLinks(m.To); err == nil {
+		sweep(filepath.Split(target))
+	}
 	return WriteAtomic(m.To, m.After, m.Mode)
 }
 
@@ -164,17 +166,13 @@ func (m move) reverse() (move, error) {
 	return back.rest()
 }
 
-// sweep removes the temporary files of writers that were killed. Only the
-// holder of the lock may call it.
-func sweep(path string) {
-	target, err := followLinks(path)
-	if err != nil {
-		return
-	}
-	entries, _ := os.ReadDir(filepath.Dir(target))
+// sweep removes from dir the temporary files of writers that were killed. Only
+// the holder of the lock may call it.
+func sweep(dir, name string) {
+	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if name := filepath.Join(filepath.Dir(target), entry.Name()); strings.HasPrefix(name, tempPrefix(target)) {
-			_ = os.Remove(name)
+		if strings.HasPrefix(entry.Name(), "."+name) && strings.Contains(entry.Name(), tempMark) {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
 		}
 	}
 }

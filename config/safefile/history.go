@@ -72,6 +72,7 @@ func (h history) add(r record, do func() error) error {
 	if err != nil {
 		return err
 	}
+	sweep(h.dir, "")
 	next := 1
 	if len(names) > 0 {
 		next += number(names[len(names)-1])

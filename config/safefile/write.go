@@ -11,7 +11,10 @@ import (
 	"github.com/rogpeppe/go-internal/robustio"
 )
 
-const maxLinks = 40
+const (
+	maxLinks = 40
+	tempMark = ".lcp-tmp-"
+)
 
 // WriteAtomic replaces a file in one step, and creates missing parents. It
 // writes through symbolic links. mode is for a new file; an existing one keeps
@@ -66,7 +69,7 @@ func write(path string, data []byte, mode fs.FileMode, flush func(*os.File) erro
 }
 
 func tempPrefix(target string) string {
-	return filepath.Join(filepath.Dir(target), "."+filepath.Base(target)+".lcp-tmp-")
+	return filepath.Join(filepath.Dir(target), "."+filepath.Base(target)+tempMark)
 }
 
 // named blames the file that was asked for rather than the temporary one.

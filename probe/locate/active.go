@@ -1,7 +1,6 @@
 package locate
 
 import (
-	"lcp-configure/config/host"
 	"net/url"
 	"path/filepath"
 	"slices"
@@ -38,15 +37,22 @@ func (s *search) isCondaBase(root string) bool {
 // plausiblyOwns reports whether anything ties an activated environment to this
 // project: its place, its name, a link back, or the project being installed in it.
 func (f *folder) plausiblyOwns(e Env) bool {
-	top := f
-	for top.parent != nil && top.parent.central {
-		top = top.parent
-	}
 	envName, project := normalName(filepath.Base(e.Root)), f.pyproject().name()
-	if host.Within(realPath(top.dir), realPath(e.Root)) || envName == project || envName == normalName(filepath.Base(f.dir)) {
-		return true
+	return envName == project || envName == normalName(filepath.Base(f.dir)) ||
+		f.surrounds(e.Root) || f.isLinkedFrom(e.Root) || f.installedFromHere(e, project)
+}
+
+// surrounds reports whether root lies in this folder or in one above it in the
+// repository, directly or in a hidden folder such as .tox. A sibling's does not.
+func (f *folder) surrounds(root string) bool {
+	holder := realPath(filepath.Dir(root))
+	for above := f; above != nil && (above == f || above.central); above = above.parent {
+		dir := realPath(above.dir)
+		if holder == dir || filepath.Dir(holder) == dir && strings.HasPrefix(filepath.Base(holder), ".") {
+			return true
+		}
 	}
-	return f.isLinkedFrom(e.Root) || f.installedFromHere(e, project)
+	return false
 }
 
 // isLinkedFrom reads the .project file that pipenv and virtualenvwrapper leave in an environment.

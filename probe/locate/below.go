@@ -1,7 +1,7 @@
 package locate
 
 import (
-	"fmt"
+	"lcp-configure/config/host"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,7 +10,9 @@ import (
 const (
 	subProjectDepth = 2
 	// maxFolders bounds the search for sub-projects, whatever the project's size.
-	maxFolders = 200
+	// A large folder counts once more for each entriesPerFolder in it.
+	maxFolders       = 200
+	entriesPerFolder = 64
 )
 
 var (
@@ -90,10 +92,11 @@ func (p *Project) subProjects(start *folder) (subs []subProject) {
 		for _, parent := range level {
 			for _, name := range parent.subFolders() {
 				if budget--; budget < 0 {
-					start.skip(parent.path(name), fmt.Sprintf("the search for sub-projects ends here, after %d folders", maxFolders))
+					start.skip(parent.path(name), "the search for sub-projects reached its limit here")
 					return subs
 				}
 				f := start.open(parent.path(name), parent)
+				budget -= len(f.entries) / entriesPerFolder
 				if f.has("pyvenv.cfg") || f.has("conda-meta") || f.isLinkedWorktree() {
 					continue
 				}
@@ -133,9 +136,6 @@ func (f *folder) subFolders() (names []string) {
 			names = append(names, name)
 		}
 	}
-	if !f.complete && !f.central { // a data folder
-		return names
-	}
 	for _, entry := range f.entries {
 		name := entry.Name()
 		if entry.IsDir() && name[0] != '.' && !slices.Contains(notSubProjects, name) && !slices.Contains(likelySubProjects, name) {
@@ -147,7 +147,10 @@ func (f *folder) subFolders() (names []string) {
 
 // isLinkedWorktree recognises another checkout of the repository, kept inside this one.
 func (f *folder) isLinkedWorktree() bool {
-	if !f.has(".git") || f.parent == nil || !f.parent.has(".git") && (f.parent.parent == nil || !f.parent.parent.has(".git")) {
+	if !f.has(".git") {
+		return false
+	}
+	if _, inside := host.RepositoryRoot(f.parent.dir); !inside {
 		return false
 	}
 	link, _ := readText(f.path(".git"))

@@ -53,6 +53,8 @@ type claim struct {
 
 func (c claim) missing() bool { return c.Fault != nil && c.Fault.Kind == NotCreated }
 
+func (c claim) vacant() bool { return c.missing() || c.Fault != nil && c.Fault.Kind == DanglingLink }
+
 // evidence is what a manager knows about an environment before looking for it.
 type evidence struct {
 	manager     Manager
@@ -120,6 +122,10 @@ func (f *folder) absent(root string, ev evidence) []claim {
 		detail += " at " + root
 	}
 	fault := &Fault{Kind: NotCreated, Path: cmp.Or(root, f.dir), Detail: detail, Fix: ev.create}
+	if isLink(root) && !isDir(root) { // managers refuse to replace it
+		fault.Detail += ", where a link leads nowhere"
+		fault.Fix = f.sequence(f.command("rm", root), ev.create)
+	}
 	e := Env{Root: root, Manager: ev.manager, Source: ev.source, Fault: fault}
 	return []claim{{Env: e, rank: ev.ifMissing, owner: f.dir, takesActive: ev.takesActive}}
 }
@@ -167,7 +173,7 @@ func (f *folder) claims() []claim {
 
 func (c claim) sameAs(other claim) bool {
 	if c.missing() || other.missing() {
-		return c.missing() && other.missing() && c.Root != "" && c.Root == other.Root
+		return c.Root != "" && c.Root == other.Root && c.vacant() && other.vacant()
 	}
 	return SameEnv(c.Env, other.Env)
 }

@@ -2,6 +2,7 @@ package locate
 
 import (
 	"lcp-configure/config/host"
+	"lcp-configure/config/safetext"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -29,6 +30,7 @@ func condaClaims(f *folder) (claims []claim) {
 	case isPlainName(spec.Name) && spec.Name != "base":
 		ev.source = "the conda environment that " + file + " names"
 		for _, root := range f.condaPrefixes(spec.Name) {
+			ev.rebuild = condaRebuild(f.Host, root, "--file", f.path(file))
 			claims = append(claims, f.found(root, ev)...)
 		}
 		if len(claims) > 0 {
@@ -38,7 +40,7 @@ func condaClaims(f *folder) (claims []claim) {
 		prefix = spec.Name
 	}
 	if prefix != "" { // `conda env export` writes its author's, which is seldom here
-		ev.source, ev.pointer = "the prefix in "+file, f.path(file)
+		ev.source, ev.pointer, ev.rebuild = "the prefix in "+file, f.path(file), ""
 		claims = f.found(resolve(f.Host, f.dir, prefix), ev)
 	}
 	// Other tools use this file name too, and conda serves other languages.
@@ -118,4 +120,25 @@ func (f *folder) condaRoots() []string {
 		}
 	}
 	return distinctDirs(roots)
+}
+
+// condaProgram is the member of the conda family that this user has.
+func condaProgram(h host.Host) string {
+	for _, program := range []struct{ name, variable string }{
+		{"conda", "CONDA_EXE"}, {"mamba", ""}, {"micromamba", "MAMBA_EXE"},
+	} {
+		if _, onPath := h.LookPath(program.name); onPath || h.Getenv(program.variable) != "" {
+			return program.name
+		}
+	}
+	return "conda"
+}
+
+// condaRebuild puts Python back into a prefix. mamba cannot change a prefix
+// whose Python is gone, so it makes the prefix again from spec, asking first.
+func condaRebuild(h host.Host, root string, spec ...string) string {
+	if program := condaProgram(h); program != "conda" {
+		return safetext.Command(h.OS, append([]string{program, "create", "--prefix", root}, spec...)...)
+	}
+	return safetext.Command(h.OS, "conda", "install", "--prefix", root, "--force-reinstall", "python")
 }

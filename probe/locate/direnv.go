@@ -47,7 +47,10 @@ func direnvClaims(f *folder) (claims []claim) {
 	if len(claims) > 0 {
 		return keepOwnFix(f.Host, f.likeliestFirst(claims))
 	}
-	ev.takesActive = true // the user's direnvrc may keep layouts elsewhere
+	if rc.layout && f.Getenv("DIRENV_DIR") == "-"+f.dir && f.DirFrom("VIRTUAL_ENV", "") != "" {
+		// The user's direnvrc keeps layouts elsewhere, and direnv has loaded this one.
+		return keepOwnFix(f.Host, f.expect(f.DirFrom("VIRTUAL_ENV", ""), ev))
+	}
 	return f.absent("", ev)
 }
 

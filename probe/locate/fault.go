@@ -39,7 +39,7 @@ func rebuildCommand(h host.Host, e Env) string {
 	case e.Manager == UVTool:
 		return safetext.Command(h.OS, "uv", "tool", "install", "--reinstall", filepath.Base(e.Root))
 	case e.Layout == CondaPrefix:
-		return safetext.Command(h.OS, condaProgram(h), "install", "--prefix", e.Root, "--force-reinstall", "python")
+		return condaRebuild(h, e.Root, "python")
 	case e.Layout == BaseInstall:
 		return ""
 	case !holdsOnlyEnv(e.Root):
@@ -72,16 +72,4 @@ func holdsOnlyEnv(root string) bool {
 		}
 	}
 	return err == nil
-}
-
-// condaProgram is the member of the conda family that this user has.
-func condaProgram(h host.Host) string {
-	for _, program := range []struct{ name, variable string }{
-		{"conda", "CONDA_EXE"}, {"mamba", ""}, {"micromamba", "MAMBA_EXE"},
-	} {
-		if _, onPath := h.LookPath(program.name); onPath || h.Getenv(program.variable) != "" {
-			return program.name
-		}
-	}
-	return "conda"
 }

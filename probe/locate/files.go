@@ -118,6 +118,23 @@ func realPath(path string) string {
 	return path
 }
 
+// lastLink follows a chain of links to the name at its end. That is several
+// times cheaper than realPath, which also resolves every folder on the way.
+func lastLink(path string) string {
+	const maxLinks = 40
+	for range maxLinks {
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(target) {
+			target = filepath.Dir(path) + string(filepath.Separator) + target // Join would cancel ".." against a link
+		}
+		path = target
+	}
+	return path
+}
+
 // resolve makes a path from a setting absolute: ~ is home, and a relative one counts from base.
 func resolve(h host.Host, base, path string) string {
 	if path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/") {

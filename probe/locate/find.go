@@ -23,21 +23,31 @@ type Project struct {
 
 // Find locates the environment of the project at dir, which must be absolute.
 // It looks in dir, then upwards, then in sub-projects, then at what is activated.
+// In the home and root folders only the last counts.
 func Find(h host.Host, dir string) Project {
 	s := &search{Host: h, listings: map[string][]string{}}
 	p := Project{Dir: dir, Root: dir, Active: s.active()}
-	start := s.climb(dir)
+	if h.CanBeProject(dir) {
+		p.search(s.climb(dir))
+		p.IsPython = p.IsPython || len(p.Envs) > 0 || p.Fault != nil
+	} else {
+		p.chooseLastResort(&folder{search: s, dir: dir}, nil)
+	}
+	p.Skipped = s.skipped
+	return p
+}
+
+func (p *Project) search(start *folder) {
+	top := start.top()
 	owner, claims := p.lookUp(start)
 	switch {
 	case decisive(claims):
 		p.choose(owner, claims)
 	case p.chooseBelow(start, owner):
+	case top != start && (owner == top || !owner.hasManifest()) && p.chooseBelow(top, top): // from docs/ or frontend/
 	default:
 		p.chooseLastResort(owner, claims)
 	}
-	p.IsPython = p.IsPython || len(p.Envs) > 0 || p.Fault != nil
-	p.Skipped = s.skipped
-	return p
 }
 
 // decisive reports whether claims say more than which Python version to use.

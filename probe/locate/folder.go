@@ -76,9 +76,10 @@ func (f *folder) isPython() bool {
 // climb opens dir and the folders above it that may own it, and returns dir's.
 func (s *search) climb(dir string) *folder {
 	start := s.open(dir, nil)
-	start.central = !s.isShared(dir)
-	top := start
-	for !top.has(".git") && !s.isShared(top.dir) {
+	if start.central = !s.isShared(dir); !start.central {
+		return start
+	}
+	for top := start; !top.has(".git"); top = top.parent {
 		above := filepath.Dir(top.dir)
 		if isLink(top.dir) {
 			above = filepath.Dir(realPath(top.dir))
@@ -87,7 +88,6 @@ func (s *search) climb(dir string) *folder {
 			return start
 		}
 		top.parent = s.open(above, nil)
-		top = top.parent
 	}
 	for f := start.parent; f != nil; f = f.parent {
 		f.central = true
@@ -95,16 +95,20 @@ func (s *search) climb(dir string) *folder {
 	return start
 }
 
+// top returns the repository's root or, outside a repository, the folder itself.
+func (f *folder) top() *folder {
+	for f.parent != nil && f.parent.central {
+		f = f.parent
+	}
+	return f
+}
+
 // isShared is true of the folders that hold unrelated projects: home, the root
 // and the likes of /tmp. What lies in them is not their sub-folders'.
 func (s *search) isShared(dir string) bool {
-	if dir == filepath.Dir(dir) || host.Within(dir, s.Home()) {
+	if !s.CanBeProject(dir) || host.Within(dir, s.Home()) {
 		return true
 	}
 	info, err := os.Stat(dir)
-	if err != nil {
-		return false
-	}
-	home, err := os.Stat(s.Home())
-	return info.Mode()&fs.ModeSticky != 0 || err == nil && os.SameFile(info, home)
+	return err == nil && info.Mode()&fs.ModeSticky != 0
 }

@@ -98,8 +98,9 @@ func (e *Env) describeVirtualEnv(h host.Host, settings map[string]string) {
 
 // baseFault checks a virtualenv against the Python in home that it was made from.
 func (e *Env) baseFault(h host.Host, home string) *Fault {
-	target, err := filepath.EvalSymlinks(e.Python)
-	linked := isLink(e.Python)
+	target := lastLink(e.Python)
+	linked := target != e.Python
+	_, err := os.Stat(e.Python)
 	dangles := linked && errors.Is(err, fs.ErrNotExist)
 	copyOrphaned := !linked && err == nil && filepath.IsAbs(home) && !holdsPython(h, home)
 	if dangles || copyOrphaned {

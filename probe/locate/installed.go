@@ -4,7 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
-	"os"
+	"math"
 	"path/filepath"
 	"strings"
 )
@@ -12,9 +12,13 @@ import (
 // Installed returns a distribution's version, going by the names in the site folders.
 func Installed(siteDirs []string, dist string) (version string, found bool) {
 	dist = normalName(dist)
+	firstWord, _, _ := strings.Cut(dist, "-")
 	for _, dir := range siteDirs {
 		names, _ := listNames(dir)
 		for _, entry := range names {
+			if len(entry) < len(firstWord) || !strings.EqualFold(entry[:len(firstWord)], firstWord) {
+				continue
+			}
 			if name, version, ok := splitMetadataName(entry); ok && normalName(name) == dist {
 				return version, true
 			}
@@ -29,8 +33,9 @@ func Installed(siteDirs []string, dist string) (version string, found bool) {
 func InstalledStamp(siteDirs []string) string {
 	var record []byte
 	for _, dir := range siteDirs {
-		names, _ := listNames(dir)
-		for _, name := range names {
+		entries, _, _ := listSome(dir, math.MaxInt)
+		for _, entry := range entries {
+			name := entry.Name()
 			if name == "__pycache__" {
 				continue
 			}
@@ -38,7 +43,7 @@ func InstalledStamp(siteDirs []string) string {
 			if !marksInstall(name) {
 				continue
 			}
-			if info, err := os.Stat(dir + string(filepath.Separator) + name); err == nil {
+			if info, err := entry.Info(); err == nil {
 				record = binary.AppendVarint(record, info.ModTime().UnixNano())
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"crypto/md5"
 	"lcp-configure/config/host"
 	"path/filepath"
+	"slices"
 )
 
 type pdmConfig struct {
@@ -79,7 +80,7 @@ func (f *folder) pdmVenvs(ev evidence) (claims []claim) {
 	for _, name := range f.hashedNames(store, pdmHash) {
 		claims = append(claims, f.found(filepath.Join(store, name), ev)...)
 	}
-	if claims = append(inProject, f.likeliestFirst(claims)...); len(claims) == 0 && !f.has("__pypackages__") {
+	if claims = slices.Concat(inProject, f.likeliestFirst(claims)); len(claims) == 0 && !f.has("__pypackages__") {
 		return f.absent("", ev)
 	}
 	return claims

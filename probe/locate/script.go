@@ -65,9 +65,7 @@ func namedPython(h host.Host, script, command, body string) string {
 		return ""
 	}
 	if filepath.Base(words[0]) != "env" {
-		// Older installers wrote paths with spaces as they were.
-		whole, _, _ := strings.Cut(command, " -")
-		return ifPython(strings.Trim(whole, `"`))
+		return ifPython(words[0])
 	}
 	i := slices.IndexFunc(words[1:], func(word string) bool { return word[0] != '-' && !strings.Contains(word, "=") })
 	if i < 0 || ifPython(words[i+1]) == "" {

@@ -59,16 +59,13 @@ func pipxVenvDirs(h host.Host) []string {
 // cache can be anywhere, so its buckets are known by name. A project's
 // centralised environment is a real folder in environments-vN, and is not one.
 func isThrowaway(h host.Host, root string) bool {
-	parent := filepath.Dir(realPath(root))
+	parent := filepath.Dir(lastLink(root))
 	bucket := filepath.Base(parent)
 	if strings.HasPrefix(bucket, "archive-v") || strings.HasPrefix(bucket, "builds-v") {
 		return true
 	}
-	if !present(filepath.Join(parent, "CACHEDIR.TAG")) && !host.Within(h.UserCacheDir(), root) {
-		return false
-	}
-	owner := filepath.Base(filepath.Dir(parent))
-	return bucket == "pipx" || owner == "pipx" || bucket == ".cache" && present(filepath.Join(root, "pipx_metadata.json"))
+	inPipx := bucket == "pipx" || filepath.Base(filepath.Dir(parent)) == "pipx"
+	return inPipx && (host.Within(h.UserCacheDir(), root) || present(filepath.Join(parent, "CACHEDIR.TAG")))
 }
 
 func pipxInstall(tool string, upgrade bool, pkg string) []string {

@@ -13,13 +13,22 @@ type uvSettings struct {
 }
 
 func uvClaims(f *folder) []claim {
-	if root := f.uvWorkspace(); root != nil {
-		return uvProjectClaims(root, "a member of the uv workspace in "+root.dir)
+	root := f.uvWorkspaceAbove()
+	if root == nil {
+		return f.uvProject("")
 	}
-	return uvProjectClaims(f, "")
+	workspace := root.pyproject().Tool.UV.Workspace
+	switch member := root.relative(f.dir); {
+	case matchesAny(workspace.Exclude, member):
+		return f.uvProject("exclusion from the uv workspace")
+	case matchesAny(workspace.Members, member):
+		return root.uvProject("")
+	}
+	return f.uvProject("")
 }
 
-func uvProjectClaims(f *folder, membership string) []claim {
+// uvProject claims a project's environment. hint is any sign of uv from outside the folder.
+func (f *folder) uvProject(hint string) []claim {
 	project := f.pyproject()
 	settings := project.Tool.UV
 	ev := evidence{manager: UV, rank: managed, ifMissing: lockedIf(f.has("uv.lock"))}
@@ -28,20 +37,19 @@ func uvProjectClaims(f *folder, membership string) []claim {
 		return nil
 	case f.has("uv.lock"):
 		ev.marker = "uv.lock"
-	case settings != nil && settings.Workspace != nil:
+	case f.isUVWorkspace():
 		ev.marker = "[tool.uv.workspace]"
 	case settings != nil && project.Project != nil:
 		ev.marker, ev.rank = "[tool.uv]", inTree // it may only hold settings for `uv pip`
+	case hint != "" && project.Project != nil:
+		ev.marker, ev.rank = hint, inTree
 	default:
 		return nil
 	}
 	ev.create = f.command("uv", "sync", "--project", f.dir)
-	if settings != nil && settings.Workspace != nil {
-		ev.create += " --all-packages"
-	}
 	why := ev.marker
-	if membership != "" {
-		why = membership
+	if f.isUVWorkspace() {
+		why, ev.create = "the uv workspace", ev.create+" --all-packages"
 	}
 	moved := f.Getenv("UV_PROJECT_ENVIRONMENT")
 	if moved == "" {
@@ -56,9 +64,8 @@ func uvProjectClaims(f *folder, membership string) []claim {
 	return f.expect(root, ev)
 }
 
-// uvWorkspace returns the workspace of which f is a member. Like uv, it asks
-// only the nearest pyproject.toml above.
-func (f *folder) uvWorkspace() *folder {
+// uvWorkspaceAbove asks, like uv, only the nearest pyproject.toml above.
+func (f *folder) uvWorkspaceAbove() *folder {
 	if !f.has("pyproject.toml") {
 		return nil
 	}
@@ -69,16 +76,14 @@ func (f *folder) uvWorkspace() *folder {
 	if root == nil || !root.isUVWorkspace() || f.isUVWorkspace() {
 		return nil
 	}
-	member := filepath.ToSlash(root.relative(f.dir))
-	matches := func(pattern string) bool {
-		matched, _ := doublestar.Match(filepath.ToSlash(filepath.Clean(pattern)), member)
-		return matched
-	}
-	workspace := root.pyproject().Tool.UV.Workspace
-	if !slices.ContainsFunc(workspace.Members, matches) || slices.ContainsFunc(workspace.Exclude, matches) {
-		return nil
-	}
 	return root
+}
+
+func matchesAny(patterns []string, path string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matched, _ := doublestar.Match(filepath.ToSlash(filepath.Clean(pattern)), filepath.ToSlash(path))
+		return matched
+	})
 }
 
 func (f *folder) isUVWorkspace() bool {

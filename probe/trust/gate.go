@@ -46,7 +46,8 @@ func NewGate(h host.Host, dir string) Gate {
 // Program returns nil if the program may run.
 func (g Gate) Program(ctx context.Context, subject Subject) *Hold {
 	if !g.inGit {
-		if subject.NamedBy != "" && !subject.InEnvironment && host.Within(resolve(g.project), resolve(subject.Path)) {
+		inProject := host.Within(g.project, subject.Path) || host.Within(resolve(g.project), resolve(subject.Path))
+		if subject.NamedBy != "" && !subject.InEnvironment && inProject {
 			return g.unlessApproved(subject.Path, nil, fmt.Sprintf("%s names it, and it lies in the project outside any environment", g.short(subject.NamedBy)))
 		}
 		return nil

@@ -1,0 +1,150 @@
+package probe_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"lcp-configure/probe"
+	"lcp-configure/probe/probetest"
+)
+
+func firstVersion(t *testing.T, box *probetest.Sandbox) string {
+	t.Helper()
+	survey := look(box)
+	launcher, failure := survey.ProbeLauncher(t.Context(), survey.Launchers[0])
+	if failure != nil {
+		return string(failure.Kind)
+	}
+	return launcher.Version
+}
+
+func TestASuccessIsReusedWhileItsFilesAreUnchanged(t *testing.T) {
+	box := newBox(t)
+	venv := box.GlobalLCP(probetest.LCP{})
+	for i, step := range []struct {
+		change func()
+		want   string
+		runs   int
+	}{
+		{func() {}, "2.0.1", 1},
+		{func() {}, "2.0.1", 1},
+		{func() { venv.InstallLCP(probetest.LCP{Version: "2.0.2"}) }, "2.0.2", 2},
+		{func() { corruptCache(t, box) }, "2.0.2", 3},
+		{func() { venv.Uninstall("fastmcp") }, string(probe.Crashed), -1},
+		{func() { venv.InstallLCP(probetest.LCP{}) }, "2.0.1", -1},
+	} {
+		step.change()
+		if got := firstVersion(t, box); got != step.want || step.runs >= 0 && len(venv.Starts()) != step.runs {
+			t.Errorf("step %d: got %s after %d runs, want %s after %d", i, got, len(venv.Starts()), step.want, step.runs)
+		}
+	}
+}
+
+func corruptCache(t *testing.T, box *probetest.Sandbox) {
+	t.Helper()
+	entries, _ := filepath.Glob(filepath.Join(box.Host().CacheDir(), "*", "*.json"))
+	for _, entry := range entries {
+		box.Write(entry, `{"value": nul`)
+	}
+}
+
+func TestAWrappersAnswerIsNeverReused(t *testing.T) {
+	box := newBox(t)
+	box.Script(filepath.Join(box.Bin, "lcp"), "cat ../version")
+	for _, want := range []string{"1.0", "2.0"} {
+		box.Write("../version", "lcp, version "+want+"\n")
+		if got := firstVersion(t, box); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestAnUnwritableCacheCostsNoResult(t *testing.T) {
+	box := newBox(t)
+	box.Venv(".venv").InstallLCP(probetest.LCP{})
+	box.Write(box.Host().CacheDir(), "a file in the folder's place")
+	plan, lease := mustPlan(t, launch(t, box)).Lease()
+	defer lease.Release()
+	if args := strings.Join(plan.Command().Argv, " "); !strings.HasSuffix(args, "--no-cache") {
+		t.Errorf("the server would share lcp's own cache: %s", args)
+	}
+}
+
+func TestManifestsAreKeptPerInstalledSetAndPrunedOnceFree(t *testing.T) {
+	box := newBox(t)
+	box.GlobalLCP(probetest.LCP{})
+	venv := box.Venv(".venv")
+	venv.Install("demo", "1.0")
+	old, oldLease := mustPlan(t, launch(t, box)).Lease()
+	if again := mustPlan(t, launch(t, box)); again.Options.CacheDir != old.Options.CacheDir || old.PackagesChanged() {
+		t.Errorf("the folder moved for no reason: %s", again.Options.CacheDir)
+	}
+
+	venv.Install("demo", "2.0")
+	upgraded, lease := mustPlan(t, launch(t, box)).Lease()
+	defer lease.Release()
+	if upgraded.Options.CacheDir == old.Options.CacheDir || !old.PackagesChanged() {
+		t.Error("the upgrade went unnoticed")
+	}
+
+	box.Venv("other").Install("demo", "2.0")
+	configure(box, `{"scan_python": "other/bin/python"}`)
+	other, otherLease := mustPlan(t, launch(t, box)).Lease()
+	otherLease.Release()
+	if other.Options.CacheDir == upgraded.Options.CacheDir {
+		t.Error("two environments share a folder")
+	}
+
+	kept := func(plan probe.Plan) bool { _, err := os.Stat(plan.Options.CacheDir); return err == nil }
+	if lease.Prune(); !kept(old) {
+		t.Error("a folder in use was pruned")
+	}
+	oldLease.Release()
+	probetest.Eventually(t, "the old folder to go", func() bool { lease.Prune(); return !kept(old) })
+	if !kept(upgraded) || !kept(other) {
+		t.Error("a current folder was pruned")
+	}
+}
+
+func TestProbeAllReportsEveryCandidateDespiteOneThatHangs(t *testing.T) {
+	box := newBox(t)
+	box.GlobalLCP(probetest.LCP{})
+	box.Venv(".venv").Install("demo", "1.0")
+	release := box.Path("../release")
+	configure(box, `{"command": %q}`, box.Script("../hangs", "until [ -e "+release+" ]; do sleep 0.02; done; exit 1"))
+
+	var mu sync.Mutex
+	last := map[probe.Role]map[int]probe.Event{probe.RoleLauncher: {}, probe.RoleScan: {}}
+	look(box).ProbeAll(t.Context(), func(event probe.Event) {
+		mu.Lock()
+		defer mu.Unlock()
+		last[event.Role][event.Index] = event
+		if last[probe.RoleLauncher][2].State == probe.Passed && last[probe.RoleScan][0].State == probe.Passed {
+			_ = os.WriteFile(release, nil, 0o600)
+		}
+	})
+	launchers, python := last[probe.RoleLauncher], last[probe.RoleScan][0].Python
+	if launchers[0].Failure.Kind != probe.Crashed || launchers[1].Failure.Kind != probe.NotInstalled || launchers[2].Launcher.Version != "2.0.1" {
+		t.Errorf("launchers: %+v", launchers)
+	}
+	if packages := python.Packages(); python.Prefix != box.Path(".venv") || python.LCPDir != "" || len(packages) != 1 || packages[0].Name != "demo" {
+		t.Errorf("got %+v with %+v", python, packages)
+	}
+}
+
+func TestTheLastStartIsBoundedAndHoldsNoSecret(t *testing.T) {
+	box := newBox(t)
+	notes := make([]string, 100)
+	for i := range notes {
+		notes[i] = "https://me:hunter2@example.com/ " + strings.Repeat("x", 10_000)
+	}
+	probe.LastStart{Time: time.Now(), Notes: notes}.Save(box.Host(), box.Project)
+	start, found := probe.LoadLastStart(box.Host(), box.Project)
+	if all := strings.Join(start.Notes, ""); !found || all == "" || len(all) > 16<<10 || strings.Contains(all, "hunter2") {
+		t.Errorf("found %v, %d bytes", found, len(all))
+	}
+}

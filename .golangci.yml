@@ -3,7 +3,12 @@ run:
   build-tags: [real]
   allow-parallel-runners: true
 formatters:
-  enable: [gofumpt]
+  enable: [gofumpt, gci]
+  settings:
+    gofumpt:
+      module-path: lcp-configure
+    gci:
+      sections: [standard, default, prefix(lcp-configure)]
 linters:
   enable:
     - bodyclose

@@ -119,8 +119,8 @@ func (s *Survey) askVersion(ctx context.Context, l Launcher) (Launcher, *Failure
 		if !run.OK() || match == nil {
 			return "", l.explain(Explain(run))
 		}
-		if files, known := s.filesBehind(ctx, l); known {
-			slot.Store(match[1], asked, files...)
+		if python, known := s.pythonBehind(ctx, l); known {
+			slot.Store(match[1], asked, slices.Concat(l.files(), python.SearchPath, []string{python.LCPDir})...)
 		}
 		return match[1], nil
 	})
@@ -139,15 +139,12 @@ func (s *Survey) runLauncher(ctx context.Context, h host.Host, l Launcher, args 
 	return proc.Run(ctx, command, proc.Options{Timeout: timeout, MaxOutput: 64 << 10})
 }
 
-// filesBehind lists what an answer of this launcher rests on. That is not known
-// of a shim, a wrapper or a download, so their answers are never reused.
-func (s *Survey) filesBehind(ctx context.Context, l Launcher) (files []string, known bool) {
-	if l.Form != Script && l.Form != Module {
+// pythonBehind is the interpreter whose files a launcher's answers rest on. That is
+// not known of a shim, a wrapper or a download, so their answers are never reused.
+func (s *Survey) pythonBehind(ctx context.Context, l Launcher) (python *Python, known bool) {
+	if l.Form != Script && l.Form != Module || l.Env.Shim || l.Form == Module && l.Argv[0] != l.Env.Python {
 		return nil, false
 	}
 	python, failure := s.askPython(ctx, l.Env.Python)
-	if failure != nil || python.Executable != l.Argv[0] && (l.Form == Module || python.Executable != l.Env.Python) {
-		return nil, false
-	}
-	return slices.Concat(l.files(), python.SearchPath, []string{python.LCPDir}), true
+	return python, failure == nil && python.Executable == l.Env.Python
 }

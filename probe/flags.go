@@ -4,6 +4,8 @@ import (
 	"context"
 	"lcp-configure/probe/filecache"
 	"lcp-configure/probe/proc"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -21,7 +23,23 @@ var recentFlags = []string{flagScanPython, flagScanTimeout, flagExpose, flagPrel
 
 // lacksScanFlags is where a launcher's rejection of the scan flags is remembered.
 func (s *Survey) lacksScanFlags(l Launcher) filecache.Slot[bool] {
-	return filecache.At[bool](s.Host, "flags", l.Argv, pythonVariables(s.Host))
+	return filecache.At[bool](s.Host, "flags", l.Argv, l.Version, pythonVariables(s.Host))
+}
+
+// rememberFlags keeps what a launcher said of its flags until lcp's own source changes.
+func (s *Survey) rememberFlags(ctx context.Context, l Launcher, slot filecache.Slot[bool], asked time.Time) {
+	python, known := s.pythonBehind(ctx, l)
+	if !known || python.LCPDir == "" {
+		return
+	}
+	files := []string{l.Argv[0]}
+	entries, _ := os.ReadDir(python.LCPDir)
+	for _, entry := range entries {
+		if !entry.IsDir() { // a start may leave a __pycache__
+			files = append(files, filepath.Join(python.LCPDir, entry.Name()))
+		}
+	}
+	slot.Store(true, asked, files...)
 }
 
 // Rehearse is the Starter of commands that will not see the server start: it
@@ -46,7 +64,7 @@ func (Version) Close() error { return nil }
 func (s *Survey) askFlags(ctx context.Context, plan Plan) *Failure {
 	args := plan.Options.args()
 	needed := slices.DeleteFunc(slices.Clone(recentFlags), func(flag string) bool { return !slices.Contains(args, flag) })
-	accepted := filecache.At[bool](s.Host, "flags", plan.Launcher.Argv, pythonVariables(plan.host), needed)
+	accepted := filecache.At[bool](s.Host, "flags", plan.Launcher.Argv, plan.Launcher.Version, pythonVariables(plan.host), needed)
 	if known, _ := accepted.Load(); known || len(needed) == 0 {
 		return nil
 	}
@@ -55,9 +73,7 @@ func (s *Survey) askFlags(ctx context.Context, plan Plan) *Failure {
 	if failure := helpFailure(run, needed); failure != nil {
 		return failure
 	}
-	if files, known := s.filesBehind(ctx, plan.Launcher); known {
-		accepted.Store(true, asked, files...)
-	}
+	s.rememberFlags(ctx, plan.Launcher, accepted, asked)
 	return nil
 }
 

@@ -22,9 +22,7 @@ func startPlan[S io.Closer](ctx context.Context, c *contest, plan Plan, start St
 	if failure == nil || !slices.Contains([]string{flagScanPython, flagScanTimeout}, failure.Flag) {
 		return result, failure
 	}
-	if files, known := c.survey.filesBehind(ctx, plan.Launcher); known {
-		c.survey.lacksScanFlags(plan.Launcher).Store(true, began, files...)
-	}
+	c.survey.rememberFlags(ctx, plan.Launcher, c.survey.lacksScanFlags(plan.Launcher), began)
 	plan, refusal := plan.withoutScanFlags()
 	if refusal != nil {
 		refusal.Run = failure.Run

@@ -34,19 +34,7 @@ type Change struct {
 // Begin starts a change to the project's file or the global one, with the safe
 // repairs applied. A file that cannot be parsed stays as it is until Draft.Rebuild.
 func Begin(survey *probe.Survey, scope config.Scope) (*Change, error) {
-	if scope != config.ScopeGlobal && !survey.Host.CanBeProject(survey.Dir) {
-		return nil, ErrNoProject
-	}
-	c := &Change{Draft: config.NewDraft(survey.Host, survey.Dir, survey.Config, scope), before: survey, scope: scope}
-	if c.Draft.NeedsRebuild() {
-		return c, nil
-	}
-	if own := survey.Project.Own; own != nil {
-		if err := c.Draft.SetProjectPython(own.Python); err != nil {
-			return nil, err
-		}
-	}
-	return c, c.Draft.Repair()
+	return begin(survey, scope, doctor.Remedy{})
 }
 
 // For starts the change that a remedy describes. One that sets nothing is meant
@@ -58,11 +46,24 @@ func For(survey *probe.Survey, remedy doctor.Remedy) (*Change, error) {
 	if remedy.Global || onlyRepairs && (active != nil && active.Scope == config.ScopeGlobal || !survey.Host.CanBeProject(survey.Dir)) {
 		scope = config.ScopeGlobal
 	}
-	c, err := Begin(survey, scope)
-	if err != nil {
-		return nil, err
+	return begin(survey, scope, remedy)
+}
+
+func begin(survey *probe.Survey, scope config.Scope, remedy doctor.Remedy) (*Change, error) {
+	if scope != config.ScopeGlobal && !survey.Host.CanBeProject(survey.Dir) {
+		return nil, ErrNoProject
 	}
-	return c, c.Apply(remedy)
+	c := &Change{Draft: config.NewDraft(survey.Host, survey.Dir, survey.Config, scope), before: survey, scope: scope}
+	if own := survey.Project.Own; own != nil {
+		if err := c.Draft.SetProjectPython(own.Python); err != nil {
+			return nil, err
+		}
+	}
+	// The remedy comes first: it names keys as the file spells them now.
+	if err := c.Apply(remedy); err != nil || c.Draft.NeedsRebuild() {
+		return c, err
+	}
+	return c, c.Draft.Repair()
 }
 
 // Apply makes a remedy's edits.

@@ -1,0 +1,117 @@
+// Package mcpwire reads MCP's stdio transport: one JSON-RPC message on each
+// line. It tells a server's messages from whatever else its imports print.
+package mcpwire
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+
+	"github.com/tidwall/gjson"
+)
+
+// Reader splits a server's stdout into messages and noise. Use Next or Read, not both.
+type Reader struct {
+	lines  *Lines
+	noise  func(text []byte)
+	unread []byte
+}
+
+// NewReader reads messages from stdout, and passes all else to noise, unless
+// that is nil. The text is only valid during the call.
+func NewReader(stdout io.Reader, noise func(text []byte)) *Reader {
+	return &Reader{lines: NewLines(stdout), noise: noise}
+}
+
+// Next returns a message as it was written, with its line ending. It is valid
+// until the next call.
+func (r *Reader) Next() ([]byte, error) {
+	for {
+		line, err := r.lines.Next()
+		if err != nil {
+			return nil, err
+		}
+		noise, message := Split(line)
+		if len(noise) > 0 && r.noise != nil {
+			r.noise(noise)
+		}
+		if len(message) > 0 {
+			return message, nil
+		}
+	}
+}
+
+// Read yields the stream with the noise taken out.
+func (r *Reader) Read(into []byte) (n int, err error) {
+	if len(r.unread) == 0 {
+		r.unread, err = r.Next()
+	}
+	n = copy(into, r.unread)
+	r.unread = r.unread[n:]
+	return n, err
+}
+
+// Split cuts a line where its message begins. Either part may be empty.
+func Split(line []byte) (noise, message []byte) {
+	if isMessage(line) {
+		return nil, line
+	}
+	if start := lastValueStart(line); start > 0 && isMessage(line[start:]) {
+		return line[:start], line[start:]
+	}
+	return line, nil
+}
+
+// isMessage accepts a JSON-RPC object or a batch of them. Other JSON, such as a log line, is noise.
+func isMessage(text []byte) bool {
+	if !Valid(text) {
+		return false
+	}
+	version := "jsonrpc"
+	if IsBatch(text) {
+		version = "0.jsonrpc"
+	}
+	return gjson.GetBytes(text, version).Str == "2.0"
+}
+
+// maxFastBrackets bounds the depth to which gjson may recurse.
+const maxFastBrackets = 100_000
+
+// Valid reports whether the text is JSON. gjson is the faster by far, but has no limit on nesting.
+func Valid(text []byte) bool {
+	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > maxFastBrackets {
+		return json.Valid(text)
+	}
+	return gjson.ValidBytes(text)
+}
+
+// IsBatch reports whether a line holds a JSON array.
+func IsBatch(line []byte) bool {
+	return bytes.HasPrefix(bytes.TrimLeft(line, " \t\r"), []byte("["))
+}
+
+// lastValueStart finds the bracket that opens the line's last object or array,
+// or returns -1. Reading backwards, it never meets the noise, whose own
+// brackets and quotes need not pair up.
+func lastValueStart(line []byte) int {
+	depth, quoted := 0, false
+	for i := len(line) - 1; i >= 0; i-- {
+		switch c := line[i]; {
+		case c == '"' && !escaped(line[:i]):
+			quoted = !quoted
+		case quoted:
+		case c == '}' || c == ']':
+			depth++
+		case c == '{' || c == '[':
+			if depth--; depth <= 0 {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+// escaped reports whether the text ends in an odd number of backslashes.
+func escaped(text []byte) bool {
+	return (len(text)-len(bytes.TrimRight(text, `\`)))%2 == 1
+}

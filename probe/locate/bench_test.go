@@ -68,9 +68,9 @@ func BenchmarkInstalled(b *testing.B) {
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			scale(b, 1000, func(m *machine, n int) func() bool {
-				m.repeat(n, "pkg%d/__init__.py", "")
-				m.repeat(n, "pkg%d-1.0.dist-info/RECORD", strings.Repeat("pkg/module.py,sha256=x,1000\n", 50))
-				return func() bool { return c.work([]string{m.project}, n) }
+				m.repeat(n, "site-packages/pkg%d/__init__.py", "")
+				m.repeat(n, "site-packages/pkg%d-1.0.dist-info/RECORD", strings.Repeat("pkg/module.py,sha256=x,1000\n", 50))
+				return func() bool { return c.work([]string{m.path("site-packages")}, n) }
 			})
 		})
 	}

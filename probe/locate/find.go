@@ -14,7 +14,7 @@ type Project struct {
 	Own   *Env   // the one to scan; nil if there is none, or Fault is set
 	Fault *Fault // its own is broken or not yet created, or several sub-projects have one
 
-	Envs    []Env // all of the project's, best first, broken ones included
+	Envs    []Env // all that the project's files lead to, best first, broken ones included
 	Rivals  []Env // the others with a claim equal to Own's, or the choices of an Ambiguous fault
 	Active  []Env // VIRTUAL_ENV, then a non-base CONDA_PREFIX, whether or not they are Own
 	Strays  []Env // an empty .venv that uv made beside another manager's environment
@@ -87,7 +87,7 @@ func (p *Project) choose(f *folder, claims []claim) {
 	if best.missing() && best.takesActive {
 		for _, e := range p.usableActive() {
 			if f.plausiblyOwns(e) {
-				p.Own, p.Envs = &e, slices.Insert(p.Envs, 0, e)
+				p.Own = &e
 				return
 			}
 		}
@@ -120,7 +120,10 @@ func (p *Project) chooseActivated(claims []claim) bool {
 			continue
 		}
 		e := claims[i].Env
-		e.Source, e.Pointer = e.Source+", activated", ""
+		e.Source += ", activated"
+		if e.Pointer != "" { // the user's own path to it needs no trust
+			e.Root, e.Python, e.Pointer = active.Root, active.Python, ""
+		}
 		p.Envs = slices.Insert(slices.DeleteFunc(p.Envs, active.same), 0, e)
 		if p.Root, p.Fault = claims[i].owner, e.Fault; e.Fault == nil {
 			p.Own = &e
@@ -138,7 +141,7 @@ func (p *Project) usableActive() []Env {
 func (p *Project) chooseLastResort(owner *folder, weak []claim) {
 	p.Root = owner.dir
 	if active := p.usableActive(); len(active) > 0 {
-		p.Own, p.Envs = &active[0], active[:1:1]
+		p.Own = &active[0]
 		p.list(weak)
 	} else if len(weak) > 0 {
 		p.choose(owner, weak)

@@ -58,7 +58,7 @@ func checkInvariants(t *testing.T, p locate.Project) {
 	if p.Fault != nil && (p.Own != nil || p.Fault.Fix == "" || p.Fault.Detail == "") {
 		t.Errorf("a fault needs words, a fix and no environment: %+v, own %+v", p.Fault, p.Own)
 	}
-	if p.Own != nil && (p.Own.Fault != nil || p.Own.Isolated() || p.Own.Source == "" || !slices.Contains(roots(p.Envs), p.Own.Root)) {
+	if p.Own != nil && (p.Own.Fault != nil || p.Own.Isolated() || p.Own.Source == "" || !slices.Contains(roots(slices.Concat(p.Envs, p.Active)), p.Own.Root)) {
 		t.Errorf("not fit to be the project's own: %+v among %v", p.Own, roots(p.Envs))
 	}
 	for i, e := range p.Envs {

@@ -184,18 +184,19 @@ func TestPackages(t *testing.T) {
 
 func TestInstalledStamp(t *testing.T) {
 	t.Parallel()
-	m := newMachine(t, host.Linux, files{"site/a-1.dist-info/RECORD": "", "site/a/x.py": ""}, nil)
-	stamp := func() string { return locate.InstalledStamp([]string{m.path("site")}) }
+	m := newMachine(t, host.Linux, files{"site-packages/a-1.dist-info/RECORD": "", "site-packages/a/x.py": ""}, nil)
+	stamp := func() string { return locate.InstalledStamp([]string{m.path("site-packages"), m.project}) }
 	seen := map[string]bool{stamp(): true}
-	m.add(files{"site/__pycache__/b.pyc": "", "site/a/__pycache__/x.pyc": ""})
+	m.add(files{"new.py": "", "site-packages/__pycache__/b.pyc": "", "site-packages/a/__pycache__/x.pyc": ""})
 	if !seen[stamp()] {
-		t.Error("an import changed the stamp")
+		t.Error("an import or a source file changed the stamp")
 	}
 	for i, change := range []func() error{
-		func() error { return os.Chtimes(m.path("site/a-1.dist-info"), time.Time{}, time.Unix(1, 0)) },
-		func() error { return os.Rename(m.path("site/a-1.dist-info"), m.path("site/a-2.dist-info")) },
-		func() error { return os.Mkdir(m.path("site/copied_in"), 0o755) },
-		func() error { return os.RemoveAll(m.path("site/a-2.dist-info")) },
+		func() error { return os.Chtimes(m.path("site-packages/a-1.dist-info"), time.Time{}, time.Unix(1, 0)) },
+		func() error { return os.Rename(m.path("site-packages/a-1.dist-info"), m.path("site-packages/a-2.dist-info")) },
+		func() error { return os.Mkdir(m.path("site-packages/copied_in"), 0o755) },
+		func() error { return os.Mkdir(m.path("target-1.dist-info"), 0o755) },
+		func() error { return os.RemoveAll(m.path("site-packages/a-2.dist-info")) },
 	} {
 		must(t, change())
 		if seen[stamp()] {

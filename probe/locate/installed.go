@@ -4,8 +4,9 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
-	"math"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -33,17 +34,12 @@ func Installed(siteDirs []string, dist string) (version string, found bool) {
 func InstalledStamp(siteDirs []string) string {
 	var record []byte
 	for _, dir := range siteDirs {
-		entries, _, _ := listSome(dir, math.MaxInt)
-		for _, entry := range entries {
-			name := entry.Name()
-			if name == "__pycache__" {
-				continue
-			}
+		for _, name := range stampedNames(dir) {
 			record = append(append(record, name...), 0)
 			if !marksInstall(name) {
 				continue
 			}
-			if info, err := entry.Info(); err == nil {
+			if info, err := os.Stat(dir + string(filepath.Separator) + name); err == nil {
 				record = binary.AppendVarint(record, info.ModTime().UnixNano())
 			}
 		}
@@ -51,6 +47,23 @@ func InstalledStamp(siteDirs []string) string {
 	}
 	sum := sha256.Sum256(record)
 	return hex.EncodeToString(sum[:6])
+}
+
+// stampedNames lists a whole site folder, since a module may be copied in. Any
+// other folder on Python's path may be a project's, whose files come and go.
+func stampedNames(dir string) (names []string) {
+	if strings.HasSuffix(dir, "-packages") {
+		names, _ = listNames(dir)
+		return slices.DeleteFunc(names, func(name string) bool { return name == "__pycache__" })
+	}
+	const limit = 8 * maxEntries // room for a large `pip install --target`
+	entries, _, _ := listSome(dir, limit)
+	for _, entry := range entries {
+		if marksInstall(entry.Name()) {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
 }
 
 // marksInstall is true of the entries that an installer writes afresh each time.

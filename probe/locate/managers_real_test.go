@@ -3,74 +3,14 @@
 package locate_test
 
 import (
-	"fmt"
-	"lcp-configure/config/host"
-	"lcp-configure/config/safetext"
 	"lcp-configure/probe/locate"
 	"lcp-configure/probe/probetest"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
 )
-
-// lab is a sandbox in which real managers run without a network.
-type lab struct {
-	*probetest.Sandbox
-	t     *testing.T
-	wheel string // of the package "demo", which only the project's environment gets
-}
-
-func newLab(t *testing.T, programs ...string) lab {
-	t.Helper()
-	l := lab{Sandbox: probetest.New(t), t: t}
-	for _, program := range programs {
-		l.Link(probetest.Real(t, program))
-	}
-	l.Setenv("PATH", l.Bin+":"+filepath.Dir(probetest.BasePython(t))+":/usr/bin:/bin")
-	l.wheel = probetest.Wheel(t, filepath.Join(l.Root, "wheels"), probetest.Package{Name: "demo"})
-	for name, value := range map[string]string{
-		"WHEEL": l.wheel, "PIP_NO_INDEX": "1", "PIP_FIND_LINKS": filepath.Dir(l.wheel), "PIP_DISABLE_PIP_VERSION_CHECK": "1",
-		"UV_OFFLINE": "1", "UV_NO_INDEX": "1", "UV_FIND_LINKS": filepath.Dir(l.wheel), "PDM_CHECK_UPDATE": "0",
-		"MISE_OFFLINE": "1", "MISE_TRUSTED_CONFIG_PATHS": l.Root, "LANG": "C.UTF-8",
-	} {
-		l.Setenv(name, value)
-	}
-	l.Write("src/deep/code.py", "")
-	return l
-}
-
-// sh runs a line in a folder of the project, and returns the last line printed.
-func (l lab) sh(dir, line string) string {
-	l.t.Helper()
-	cmd := l.Program("/bin/sh", "-ec", line)
-	cmd.Dir = l.Path(dir)
-	l.Isolate(cmd)
-	result := l.Finish(cmd)
-	if result.Code != 0 {
-		l.t.Fatalf("%s: exit %d\n%s%s", line, result.Code, result.Stdout, result.Stderr)
-	}
-	out := strings.TrimSpace(result.Stdout)
-	return out[strings.LastIndexByte(out, '\n')+1:]
-}
-
-// condaChannel builds a local channel. Its "python" only hands over to this
-// machine's, so the managers lay out real prefixes without a download.
-func (l lab) condaChannel() string {
-	channel := filepath.Join(l.Root, "channel")
-	l.Output(probetest.BasePython(l.t), filepath.Join(probetest.Repository(), "probe/locate/testdata/conda_channel.py"), channel, condaPlatform())
-	return "file://" + channel
-}
-
-func condaPlatform() string {
-	return map[string]string{
-		"linux/amd64": "linux-64", "linux/arm64": "linux-aarch64", "darwin/amd64": "osx-64", "darwin/arm64": "osx-arm64",
-	}[runtime.GOOS+"/"+runtime.GOARCH]
-}
 
 const (
 	whichPython = `sh -c 'command -v python'`
@@ -200,6 +140,7 @@ func TestRealManagers(t *testing.T) {
 			if _, found := locate.Installed(own.SitePackages(), "demo"); !found {
 				t.Errorf("the project's package is not in %v", own.SitePackages())
 			}
+			l.serves(c.dir, own)
 
 			must(t, os.Remove(own.Python))
 			if own.Layout == locate.VirtualEnv {
@@ -216,46 +157,6 @@ func TestRealManagers(t *testing.T) {
 			}
 		})
 	}
-}
-
-// agree checks that we choose what the manager reports, from two folders, with
-// another project's environment activated, and that looking changes nothing.
-func (l lab) agree(dir, ask string, manager locate.Manager) locate.Env {
-	l.t.Helper()
-	stale := filepath.Join(l.Root, "stale")
-	if _, err := os.Stat(stale); err != nil {
-		l.Venv(stale)
-	}
-	before := probetest.Snapshot(l.t, l.Project)
-	chosen := locate.Find(l.Host().With("VIRTUAL_ENV", stale), l.Path(dir))
-	deep := locate.Find(l.Host(), l.Path("src/deep"))
-	if diff := cmp.Diff(before, probetest.Snapshot(l.t, l.Project)); diff != "" {
-		l.t.Errorf("looking changed the project:\n%s", diff)
-	}
-	reported := l.sh(dir, ask)
-	for _, p := range []locate.Project{chosen, deep} {
-		if p.Own == nil {
-			l.t.Fatalf("from %s: no environment; the manager reports %s\nfault %+v, skipped %v", p.Dir, reported, p.Fault, p.Skipped)
-		}
-		if !locate.SameEnv(*p.Own, locate.Inspect(l.Host(), reported)) || p.Own.Manager != manager || len(p.Rivals)+len(p.Skipped) > 0 {
-			l.t.Fatalf("from %s: chose %+v\nrivals %v, skipped %v\nthe manager reports %s", p.Dir, *p.Own, p.Rivals, p.Skipped, reported)
-		}
-	}
-	actual := l.sh(dir, safetext.Command(host.Linux, chosen.Own.Python, "-c", "import platform; print(platform.python_version())"))
-	if !strings.HasPrefix(actual+".", chosen.Own.Version+".") {
-		l.t.Errorf("the files gave version %q, and it is %s", chosen.Own.Version, actual)
-	}
-	return *chosen.Own
-}
-
-// repair expects a fault, and pastes its fix in a sub-folder.
-func (l lab) repair(dir string, kind locate.FaultKind) {
-	l.t.Helper()
-	p := locate.Find(l.Host(), l.Path(dir))
-	if p.Own != nil || p.Fault == nil || p.Fault.Kind != kind {
-		l.t.Fatalf("want a %s fault, got own %+v, fault %+v", kind, p.Own, p.Fault)
-	}
-	l.sh("src/deep", p.Fault.Fix)
 }
 
 func TestRealPyenv(t *testing.T) {
@@ -289,127 +190,4 @@ func TestRealPyenv(t *testing.T) {
 		l.repair(".", locate.NotCreated)
 		l.agree(".", "pyenv which python", locate.Pyenv)
 	})
-}
-
-func TestRealToolInstallsAreFoundOffPath(t *testing.T) {
-	t.Parallel()
-	for manager, install := range map[locate.Manager]string{locate.UVTool: "uv tool install lcp", locate.Pipx: "pipx install lcp"} {
-		t.Run(string(manager), func(t *testing.T) {
-			t.Parallel()
-			l := newLab(t, "uv", "pipx")
-			probetest.Wheel(t, filepath.Dir(l.wheel), probetest.LCP{})
-			l.bundlePip()
-			l.sh(".", install)
-			tools := locate.Tools(l.Host())
-			if len(tools) != 1 || tools[0].Manager != manager || !tools[0].Isolated() || tools[0].Fault != nil {
-				t.Fatalf("got %+v", tools)
-			}
-			script, err := locate.ReadScript(l.Host(), filepath.Join(l.Home, ".local/bin/lcp"))
-			must(t, err)
-			if !script.ImportsLCP || !locate.SameEnv(locate.Inspect(l.Host(), script.Interpreter), tools[0]) {
-				t.Errorf("the script on PATH reads as %+v, want %s", script, tools[0].Python)
-			}
-			if own := locate.Find(l.Host().With("VIRTUAL_ENV", tools[0].Root), l.Project).Own; own != nil {
-				t.Errorf("a tool's environment became the project's: %+v", own)
-			}
-
-			probetest.Wheel(t, filepath.Dir(l.wheel), probetest.LCP{Version: "2.5.0"})
-			l.sh(".", safetext.Command(host.Linux, tools[0].InstallCommand(l.Host(), true, "lcp")...))
-			if version, _ := locate.Installed(tools[0].SitePackages(), "lcp"); version != "2.5.0" {
-				t.Errorf("after the upgrade command lcp is %q", version)
-			}
-		})
-	}
-}
-
-// bundlePip offers the pip wheel that comes with Python, which pipx installs first.
-func (l lab) bundlePip() {
-	l.sh(".", `cp "$(python3 -c 'import ensurepip; print(ensurepip.__path__[0])')"/_bundled/pip*.whl "$PIP_FIND_LINKS" || cp /usr/share/python-wheels/pip*.whl "$PIP_FIND_LINKS"`)
-}
-
-func TestRealThrowawaysAreIsolated(t *testing.T) {
-	t.Parallel()
-	const report = ` -c 'import sys; print(sys.executable)'`
-	for name, line := range map[string]string{
-		"uvx":      "uvx --with demo python" + report,
-		"pipx run": `pipx run lcp --version; ls -d "$(pipx environment --value PIPX_VENV_CACHEDIR)"/*/bin/python`,
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			l := newLab(t, "uv", "uvx", "pipx")
-			probetest.Wheel(t, filepath.Dir(l.wheel), probetest.LCP{})
-			l.bundlePip()
-			if e := locate.Inspect(l.Host(), l.sh(".", line)); !e.Isolated() || e.Fault != nil {
-				t.Errorf("got %+v", e)
-			}
-		})
-	}
-}
-
-func TestRealScriptsNameTheirInterpreter(t *testing.T) {
-	t.Parallel()
-	for installer, line := range map[string]string{
-		"pip":            `python3 -m venv %[1]s; %[1]s/bin/python -m pip install lcp`,
-		"uv":             `uv venv %[1]s; uv pip install --python %[1]s lcp`,
-		"uv relocatable": `uv venv --relocatable first; uv pip install --python first lcp; mv first %[1]s`,
-	} {
-		for kind, name := range map[string]string{"plain": "plain", "space": "it has spaces", "long": strings.Repeat("long", 50)} {
-			t.Run(installer+" "+kind, func(t *testing.T) {
-				t.Parallel()
-				l := newLab(t, "uv")
-				probetest.Wheel(t, filepath.Dir(l.wheel), probetest.LCP{})
-				l.sh(".", fmt.Sprintf(line, safetext.Quote(host.Linux, name)))
-				script, err := locate.ReadScript(l.Host(), l.Path(name+"/bin/lcp"))
-				must(t, err)
-				if !script.ImportsLCP || filepath.Dir(script.Interpreter) != l.Path(name+"/bin") {
-					t.Errorf("got %+v from\n%s", script, l.Read(name+"/bin/lcp"))
-				}
-			})
-		}
-	}
-}
-
-func TestRealStampFollowsTheInstallers(t *testing.T) {
-	t.Parallel()
-	l := newLab(t, "uv")
-	l.sh(".", "uv venv")
-	own := locate.Find(l.Host(), l.Project).Own
-	stamp := locate.InstalledStamp(own.SitePackages())
-	for _, step := range []struct {
-		line    string
-		changes bool
-	}{
-		{safetext.Command(host.Linux, own.InstallCommand(l.Host(), false, "demo")...), true},
-		{"PYTHONDONTWRITEBYTECODE= .venv/bin/python -c 'import demo'", false},
-		{"uv pip install --reinstall demo", true},
-		{"python3 -m pip --python .venv install --force-reinstall demo", true},
-		{"uv pip uninstall demo", true},
-	} {
-		l.sh(".", step.line)
-		next := locate.InstalledStamp(own.SitePackages())
-		if (next != stamp) != step.changes {
-			t.Errorf("%s: changed is %v", step.line, !step.changes)
-		}
-		stamp = next
-	}
-}
-
-// The tools' own prefix is a conda environment with a real Python and real packages.
-func TestRealPackagesMatchPythonsOwnList(t *testing.T) {
-	t.Parallel()
-	l := newLab(t)
-	python, err := filepath.EvalSymlinks(probetest.Real(t, "fastmcp-python"))
-	must(t, err)
-	e := locate.Inspect(l.Host(), python)
-	got := []string{string(e.Manager) + " " + e.Version}
-	for _, p := range locate.Packages(e.SitePackages()) {
-		got = append(got, p.Name+" "+p.Version)
-	}
-	want := l.Output(python, "-B", "-c", `
-import importlib.metadata as m, platform, re
-print("conda", platform.python_version())
-for d in sorted(m.distributions(), key=lambda d: re.sub("[-_.]+", "-", d.name.lower())): print(d.name, d.version)`)
-	if diff := cmp.Diff(strings.Split(want, "\n"), got); diff != "" {
-		t.Error(diff)
-	}
 }

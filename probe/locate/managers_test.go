@@ -94,6 +94,7 @@ func TestPDM(t *testing.T) {
 		{name: "its pointer beats .venv", tree: files{".pdm-python": "$HOME/e/bin/python", "~/e": "venv", ".venv": "venv"}, own: "~/e", pointer: ".pdm-python", manager: locate.PDM},
 		{name: "a pointer to .venv needs no trust", tree: files{".pdm-python": "$P/.venv/bin/python", ".venv": "venv"}, own: ".venv"},
 		{name: "nor does one to its own folder", tree: files{".pdm-python": "$HOME/.local/share/pdm" + name + "/bin/python", linux: "venv"}, own: linux},
+		{name: "nor one that is activated", tree: files{".pdm-python": "$HOME/link/bin/python", "~/link": "-> e", "~/e": "venv"}, env: files{"VIRTUAL_ENV": "$HOME/e"}, own: "~/e"},
 		{name: "a base Python", tree: files{".pdm-python": "$HOME/py/bin/python", "~/py": "base"}, own: "~/py", pointer: ".pdm-python"},
 		{name: "moved project", tree: files{".pdm-python": "/old/.venv/bin/python", ".venv": "venv"}, own: ".venv", skipped: []string{".pdm-python"}},
 		{name: "pointer ignored", tree: files{".pdm-python": "$HOME/e/bin/python", "~/e": "venv", ".venv": "venv"}, env: files{"PDM_IGNORE_SAVED_PYTHON": "1"}, own: ".venv"},

@@ -3,12 +3,13 @@
 package locate_test
 
 import (
-	"lcp-configure/probe/probetest"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
+
+	"lcp-configure/probe/probetest"
 )
 
 // Both are whole processes, run in turn so that they share the machine's noise.

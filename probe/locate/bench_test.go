@@ -2,11 +2,12 @@ package locate_test
 
 import (
 	"fmt"
-	"lcp-configure/config/host"
-	"lcp-configure/probe/locate"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"lcp-configure/config/host"
+	"lcp-configure/probe/locate"
 )
 
 // scale runs a benchmark at a size and at a tenth of it. Compare the two.

@@ -3,9 +3,10 @@ package locate
 import (
 	"cmp"
 	"fmt"
-	"lcp-configure/config/host"
 	"path/filepath"
 	"slices"
+
+	"lcp-configure/config/host"
 )
 
 // managers lists every source of environments. Each returns its claims on one

@@ -1,11 +1,12 @@
 package locate
 
 import (
-	"lcp-configure/config/host"
-	"lcp-configure/config/safetext"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"lcp-configure/config/host"
+	"lcp-configure/config/safetext"
 )
 
 type condaFile struct {

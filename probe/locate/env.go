@@ -3,11 +3,12 @@
 package locate
 
 import (
-	"lcp-configure/config/host"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"lcp-configure/config/host"
 )
 
 // Manager is the tool that made an environment, as a person would name it.

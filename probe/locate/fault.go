@@ -1,10 +1,11 @@
 package locate
 
 import (
-	"lcp-configure/config/host"
-	"lcp-configure/config/safetext"
 	"path/filepath"
 	"slices"
+
+	"lcp-configure/config/host"
+	"lcp-configure/config/safetext"
 )
 
 // FaultKind is why an environment cannot be used.
@@ -42,10 +43,20 @@ func rebuildCommand(h host.Host, e Env) string {
 		return condaRebuild(h, e.Root, "python")
 	case e.Layout == BaseInstall:
 		return ""
-	case !holdsOnlyEnv(e.Root):
-		return venvCommand(h, e.MadeByUV, filepath.Join(e.Root, ".venv"))
 	}
-	return venvCommand(h, e.MadeByUV, "--clear", e.Root)
+	root := e.Root
+	if isLink(root) { // venv refuses a link
+		root = realPath(root)
+	}
+	switch {
+	case !present(e.Python) && e.MadeByUV: // its packages can stay
+		return venvCommand(h, true, "--allow-existing", root)
+	case !present(e.Python):
+		return venvCommand(h, false, root)
+	case !holdsOnlyEnv(root):
+		return venvCommand(h, e.MadeByUV, filepath.Join(root, ".venv"))
+	}
+	return venvCommand(h, e.MadeByUV, "--clear", root)
 }
 
 func venvCommand(h host.Host, withUV bool, args ...string) string {

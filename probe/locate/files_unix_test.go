@@ -3,12 +3,13 @@
 package locate_test
 
 import (
-	"lcp-configure/config/host"
-	"lcp-configure/probe/locate"
 	"os"
 	"strings"
 	"syscall"
 	"testing"
+
+	"lcp-configure/config/host"
+	"lcp-configure/probe/locate"
 )
 
 // A regression here hangs until the test binary's deadline.

@@ -1,8 +1,9 @@
 package locate
 
 import (
-	"lcp-configure/config/host"
 	"slices"
+
+	"lcp-configure/config/host"
 )
 
 // Project is what the files say about a folder's Python environments.

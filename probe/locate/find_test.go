@@ -3,12 +3,13 @@ package locate_test
 import (
 	"cmp"
 	"fmt"
-	"lcp-configure/config/host"
-	"lcp-configure/probe/locate"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
+
+	"lcp-configure/config/host"
+	"lcp-configure/probe/locate"
 )
 
 // scenario is a machine, and what Find must say of it. Paths are as in files.
@@ -115,7 +116,8 @@ func TestEnvironmentsInTheTree(t *testing.T) {
 		{name: "the fix spares a project that is a virtualenv", tree: files{".": "broken", "main.py": ""}, fault: locate.BaseDeleted, fix: "python3 -m venv $P/.venv"},
 		{name: "an old wreck does not matter", tree: files{"a-old": "broken", "b-new": "venv"}, own: "b-new"},
 		{name: "base upgraded", tree: files{".venv": "uv-venv", ".venv/bin/python": "-> $HOME/python3.13", "~/python3.13": ""}, fault: locate.BaseUpgraded, fix: "uv venv --clear $P/.venv"},
-		{name: "no interpreter", tree: files{".venv/pyvenv.cfg": "home = /usr/bin"}, fault: locate.NoInterpreter},
+		{name: "no interpreter", tree: files{".venv/pyvenv.cfg": "home = /usr/bin"}, fault: locate.NoInterpreter, fix: "python3 -m venv $P/.venv"},
+		{name: "broken behind a link", tree: files{"~/e": "broken", ".venv": "-> $HOME/e"}, fault: locate.BaseDeleted, fix: "python3 -m venv --clear $HOME/e"},
 		{name: "no pyvenv.cfg", tree: files{".venv/bin/python": ""}, fault: locate.NoInterpreter, fix: "python3 -m venv $P/.venv"},
 		{name: "a dangling link", tree: files{".venv": "-> gone"}, fault: locate.DanglingLink, skipped: []string{".venv"}},
 		{name: "a looping link", tree: files{"env": "-> env", "venv": "venv"}, own: "venv", skipped: []string{"env"}},

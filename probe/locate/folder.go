@@ -2,11 +2,12 @@ package locate
 
 import (
 	"io/fs"
-	"lcp-configure/config/host"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"lcp-configure/config/host"
 )
 
 // maxEntries bounds a listing. Past it, files are asked for by name.

@@ -2,11 +2,12 @@ package locate
 
 import (
 	"cmp"
-	"lcp-configure/config/host"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"lcp-configure/config/host"
 )
 
 // hatchSettings is [tool.hatch], or hatch.toml.

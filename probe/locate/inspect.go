@@ -5,10 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"lcp-configure/config/host"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"lcp-configure/config/host"
 )
 
 // Inspect describes the environment of any interpreter: a virtualenv, a conda

@@ -1,14 +1,15 @@
 package locate_test
 
 import (
-	"lcp-configure/config/host"
-	"lcp-configure/probe/locate"
 	"os"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"lcp-configure/config/host"
+	"lcp-configure/probe/locate"
 )
 
 func TestInspect(t *testing.T) {
@@ -193,7 +194,9 @@ func TestInstalledStamp(t *testing.T) {
 	}
 	for i, change := range []func() error{
 		func() error { return os.Chtimes(m.path("site-packages/a-1.dist-info"), time.Time{}, time.Unix(1, 0)) },
-		func() error { return os.Rename(m.path("site-packages/a-1.dist-info"), m.path("site-packages/a-2.dist-info")) },
+		func() error {
+			return os.Rename(m.path("site-packages/a-1.dist-info"), m.path("site-packages/a-2.dist-info"))
+		},
 		func() error { return os.Mkdir(m.path("site-packages/copied_in"), 0o755) },
 		func() error { return os.Mkdir(m.path("target-1.dist-info"), 0o755) },
 		func() error { return os.RemoveAll(m.path("site-packages/a-2.dist-info")) },

@@ -4,15 +4,16 @@ package locate_test
 
 import (
 	"fmt"
-	"lcp-configure/config/host"
-	"lcp-configure/config/safetext"
-	"lcp-configure/probe/locate"
-	"lcp-configure/probe/probetest"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"lcp-configure/config/host"
+	"lcp-configure/config/safetext"
+	"lcp-configure/probe/locate"
+	"lcp-configure/probe/probetest"
 )
 
 func TestRealToolInstallsAreFoundOffPath(t *testing.T) {
@@ -135,5 +136,15 @@ print("conda", platform.python_version())
 for d in sorted(m.distributions(), key=lambda d: re.sub("[-_.]+", "-", d.name.lower())): print(d.name, d.version)`)
 	if diff := cmp.Diff(strings.Split(want, "\n"), got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestRealFixForALostInterpreterKeepsThePackages(t *testing.T) {
+	t.Parallel()
+	for _, create := range []string{"python3 -m venv --without-pip .venv", "uv venv"} {
+		l := newLab(t, "uv")
+		l.sh(".", create+"; uv pip install demo; rm .venv/bin/python*")
+		l.repair(".", locate.NoInterpreter)
+		l.sh(".", ".venv/bin/python -c 'import demo'")
 	}
 }

@@ -3,10 +3,6 @@
 package locate_test
 
 import (
-	"lcp-configure/config/host"
-	"lcp-configure/config/safetext"
-	"lcp-configure/probe/locate"
-	"lcp-configure/probe/probetest"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -16,6 +12,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/tidwall/gjson"
+
+	"lcp-configure/config/host"
+	"lcp-configure/config/safetext"
+	"lcp-configure/probe/locate"
+	"lcp-configure/probe/probetest"
 )
 
 // lab is a sandbox in which real managers run without a network.

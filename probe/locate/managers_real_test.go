@@ -3,13 +3,14 @@
 package locate_test
 
 import (
-	"lcp-configure/probe/locate"
-	"lcp-configure/probe/probetest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"lcp-configure/probe/locate"
+	"lcp-configure/probe/probetest"
 )
 
 const (

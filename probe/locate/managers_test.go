@@ -1,9 +1,10 @@
 package locate_test
 
 import (
+	"testing"
+
 	"lcp-configure/config/host"
 	"lcp-configure/probe/locate"
-	"testing"
 )
 
 func TestUV(t *testing.T) {

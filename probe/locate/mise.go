@@ -1,9 +1,10 @@
 package locate
 
 import (
-	"lcp-configure/config/host"
 	"path/filepath"
 	"strings"
+
+	"lcp-configure/config/host"
 )
 
 // miseFiles are in mise's order of precedence.

@@ -1,9 +1,10 @@
 package locate
 
 import (
-	"lcp-configure/config/host"
 	"path/filepath"
 	"strings"
+
+	"lcp-configure/config/host"
 )
 
 // PathPythons lists the python3 and python on PATH, in PATH's order, each

@@ -3,9 +3,10 @@ package locate
 import (
 	"cmp"
 	"crypto/md5"
-	"lcp-configure/config/host"
 	"path/filepath"
 	"slices"
+
+	"lcp-configure/config/host"
 )
 
 type pdmConfig struct {

@@ -2,9 +2,10 @@ package locate
 
 import (
 	"cmp"
-	"lcp-configure/config/host"
 	"path/filepath"
 	"strings"
+
+	"lcp-configure/config/host"
 )
 
 const poetryNameLimit = 42

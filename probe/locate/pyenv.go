@@ -2,10 +2,11 @@ package locate
 
 import (
 	"cmp"
-	"lcp-configure/config/host"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"lcp-configure/config/host"
 )
 
 func pyenvRoot(h host.Host) string {

@@ -3,10 +3,11 @@ package locate
 import (
 	"bytes"
 	"io"
-	"lcp-configure/config/host"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"lcp-configure/config/host"
 )
 
 const (

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"lcp-configure/config/host"
-	"lcp-configure/config/safetext"
 	"os"
 	"slices"
 	"strings"
@@ -13,6 +11,9 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v3"
+
+	"lcp-configure/config/host"
+	"lcp-configure/config/safetext"
 )
 
 // search is the state of one Find. Its readers never fail: a source that

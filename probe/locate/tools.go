@@ -1,10 +1,11 @@
 package locate
 
 import (
-	"lcp-configure/config/host"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"lcp-configure/config/host"
 )
 
 // Tools lists lcp's uv tool and pipx environments, on PATH or not.

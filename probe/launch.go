@@ -26,6 +26,9 @@ type LaunchOptions struct {
 	Patience time.Duration
 	// Timeout replaces the 30 s after which a silent server is given up.
 	Timeout time.Duration
+	// Asked, if set, is closed once there is something to ask a server. Until
+	// then its silence does not count.
+	Asked <-chan struct{}
 	// Report, if set, hears of each launcher's progress, from several goroutines.
 	Report func(Event)
 }
@@ -132,7 +135,7 @@ func startLauncher[S io.Closer](ctx context.Context, c *contest, l Launcher, sta
 			if earlier != nil && earlier.Kind == TooOld && earlier.Flag != flagPreload {
 				return started[S]{}, false
 			}
-			defer time.AfterFunc(c.Patience, stalled).Stop()
+			defer c.afterSilence(c.Patience, stalled)()
 			result, failure := startPlan(ctx, c, plan, start)
 			mu.Lock()
 			defer mu.Unlock()

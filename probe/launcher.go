@@ -128,11 +128,17 @@ func programFlaw(h host.Host, path string) *Failure {
 
 // files are the ones whose change could change what the launcher does.
 func (l Launcher) files() []string {
-	files := []string{l.Argv[0]}
-	if l.Env.Python != "" {
-		files = append(append(files, l.Env.Python, filepath.Join(l.Env.Root, "pyvenv.cfg")), l.Env.SitePackages()...)
+	if l.Env.Python == "" {
+		return l.programFiles()
 	}
-	return files
+	return append(l.programFiles(), l.Env.SitePackages()...)
+}
+
+func (l Launcher) programFiles() []string {
+	if l.Env.Python == "" {
+		return []string{l.Argv[0]}
+	}
+	return []string{l.Argv[0], l.Env.Python, filepath.Join(l.Env.Root, "pyvenv.cfg")}
 }
 
 func (l Launcher) id() string { return strings.Join(l.Argv, "\x00") }

@@ -146,12 +146,18 @@ func (s *Survey) PlanFor(ctx context.Context, l Launcher) (Plan, *Failure) {
 // starts or what it says of itself. Making it runs nothing.
 func (s *Survey) Fingerprint() string {
 	var argvs [][]string
-	var files []string
+	var files, sites []string
 	for _, l := range s.Launchers {
-		argvs, files = append(argvs, l.Argv), append(files, l.files()...)
+		argvs, files = append(argvs, l.Argv), append(files, l.programFiles()...)
+		if l.Env.Python != "" {
+			sites = append(sites, l.Env.SitePackages()...)
+		}
 	}
+	slices.Sort(sites)
 	if s.Scan != nil {
 		files = append(files, s.Scan.Python)
 	}
-	return filecache.Hash(s.Dir, s.Settings, s.ConfigProblem(), s.ScanFault, argvs, filecache.Stamp(files...), pythonVariables(s.Host))
+	// The site folders' own times would change with the __pycache__ that a first start leaves.
+	installed := locate.InstalledStamp(slices.Compact(sites))
+	return filecache.Hash(s.Dir, s.Settings, s.ConfigProblem(), s.ScanFault, argvs, filecache.Stamp(files...), installed, pythonVariables(s.Host))
 }

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"lcp-configure/config/host"
@@ -15,7 +16,7 @@ func startPlan[S io.Closer](ctx context.Context, c *contest, plan Plan, start St
 	result, unset, failure := withoutHarmfulVariables(plan.host, func(h host.Host) (started[S], *Failure) {
 		reduced := plan
 		reduced.host = h
-		return startOnce(ctx, c.Timeout, reduced, start)
+		return startOnce(ctx, c, reduced, start)
 	})
 	plan = plan.without(unset)
 	result.plan = plan
@@ -28,15 +29,35 @@ func startPlan[S io.Closer](ctx context.Context, c *contest, plan Plan, start St
 		refusal.Run = failure.Run
 		return result, refusal
 	}
-	return startOnce(ctx, c.Timeout, plan, start)
+	return startOnce(ctx, c, plan, start)
 }
 
-func startOnce[S io.Closer](ctx context.Context, timeout time.Duration, plan Plan, start Starter[S]) (started[S], *Failure) {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
+func startOnce[S io.Closer](ctx context.Context, c *contest, plan Plan, start Starter[S]) (started[S], *Failure) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	defer c.afterSilence(c.Timeout, func() { cancel(context.DeadlineExceeded) })()
 	server, failure := start(ctx, plan)
-	if failure != nil && ctx.Err() == context.DeadlineExceeded {
-		failure.Kind, failure.Summary = Silent, fmt.Sprintf("no answer in %v", timeout)
+	if failure != nil && errors.Is(context.Cause(ctx), context.DeadlineExceeded) {
+		failure.Kind, failure.Summary = Silent, fmt.Sprintf("no answer in %v", c.Timeout)
 	}
 	return started[S]{server: server, plan: plan}, plan.Launcher.explain(failure)
+}
+
+// afterSilence calls act once a server has been asked for that long, unless it is stopped first.
+func (o LaunchOptions) afterSilence(limit time.Duration, act func()) (stop func()) {
+	stopped := make(chan struct{})
+	go func() {
+		if o.Asked != nil {
+			select {
+			case <-o.Asked:
+			case <-stopped:
+			}
+		}
+		select {
+		case <-time.After(limit):
+			act()
+		case <-stopped:
+		}
+	}()
+	return func() { close(stopped) }
 }

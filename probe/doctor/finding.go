@@ -3,6 +3,7 @@ package doctor
 import (
 	"cmp"
 	"lcp-configure/config"
+	"lcp-configure/config/safetext"
 	"slices"
 )
 
@@ -19,8 +20,8 @@ const (
 	Info    Severity = "info"
 )
 
-// Topic is the part of the set-up that a finding is about. Findings are reported
-// in this order, and the wizard opens on the step of a finding's topic.
+// Topic is the part of the set-up that a finding is about. Findings of one severity
+// are reported in this order, and the wizard opens on the step of a finding's topic.
 type Topic int
 
 // The topics.
@@ -42,6 +43,8 @@ type Kind struct {
 	Meaning string
 	// Silences are the causes that merely follow from this one.
 	Silences []Code
+	// Detail keeps an info finding out of all but a verbose report.
+	Detail bool
 }
 
 var catalogue []Kind
@@ -79,4 +82,56 @@ type Finding struct {
 // Found makes a finding of this kind.
 func (k Kind) Found(message, fix string, evidence ...string) Finding {
 	return Finding{Code: k.Code, Severity: k.Severity, Topic: k.Topic, Message: message, Fix: fix, Evidence: evidence}
+}
+
+// on names the setting at fault.
+func (f Finding) on(key config.Key) Finding {
+	f.Key = key
+	return f
+}
+
+// as replaces the usual severity.
+func (f Finding) as(severity Severity) Finding {
+	f.Severity = severity
+	return f
+}
+
+func (f Finding) kind() Kind {
+	if i := slices.IndexFunc(catalogue, func(k Kind) bool { return k.Code == f.Code }); i >= 0 {
+		return catalogue[i]
+	}
+	return Kind{}
+}
+
+func (f Finding) isError() bool { return f.Severity == Error }
+
+func (f Finding) silences(other Finding) bool {
+	return slices.Contains(f.kind().Silences, other.Code)
+}
+
+// masked hides the secrets that a URL in the finding may hold.
+func (f Finding) masked() Finding {
+	f.Message, f.Evidence = safetext.Mask(f.Message), slices.Clone(f.Evidence)
+	for i, line := range f.Evidence {
+		f.Evidence[i] = safetext.Mask(line)
+	}
+	return f
+}
+
+// settle leaves each cause once, without its consequences, the gravest first.
+func settle(found []Finding, verbose bool) []Finding {
+	settled := []Finding{}
+	for _, f := range found {
+		f = f.masked()
+		follows := slices.ContainsFunc(found, func(cause Finding) bool { return cause.silences(f) })
+		repeats := slices.ContainsFunc(settled, func(other Finding) bool { return other.Code == f.Code && other.Message == f.Message })
+		if !follows && !repeats && (verbose || f.Severity != Info || !f.kind().Detail) {
+			settled = append(settled, f)
+		}
+	}
+	gravity := []Severity{Error, Warning, Info}
+	slices.SortStableFunc(settled, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(slices.Index(gravity, a.Severity), slices.Index(gravity, b.Severity)), cmp.Compare(a.Topic, b.Topic))
+	})
+	return settled
 }

@@ -1,5 +1,11 @@
 package doctor
 
+import (
+	"lcp-configure/config"
+	"lcp-configure/probe"
+	"slices"
+)
+
 // Report is a whole diagnosis. Its JSON form is a contract with scripts.
 type Report struct {
 	// OK is true if no finding is an error.
@@ -9,6 +15,38 @@ type Report struct {
 	Scan     *ScanRole     `json:"scan"`
 	Proof    *Proof        `json:"proof,omitempty"`
 	Findings []Finding     `json:"findings"`
+	// Commands are those that were run, in a verbose report.
+	Commands []Ran         `json:"commands,omitempty"`
+	Outcome  probe.Outcome `json:"-"`
+}
+
+// Count is the number of findings of a severity.
+func (r Report) Count(severity Severity) int {
+	count := 0
+	for _, finding := range r.Findings {
+		if finding.Severity == severity {
+			count++
+		}
+	}
+	return count
+}
+
+func (e *exam) report(found []Finding) Report {
+	report := Report{Findings: settle(found, e.options.Verbose), Proof: e.proof, Outcome: e.outcome}
+	report.OK = !slices.ContainsFunc(report.Findings, Finding.isError)
+	if file := e.Config.Active; file != nil && file.Scope != config.ScopeOptions {
+		report.Config = &ConfigFile{Path: file.Path}
+	}
+	if l := e.launcher; l != nil {
+		report.Launcher = &LauncherRole{Argv: l.Argv, Version: l.Version, Source: l.Source, Label: l.Label()}
+	}
+	if e.scan != nil && e.scan.Python != "" && e.scanFailure == nil {
+		report.Scan = &ScanRole{Python: e.scan.Python, Source: e.scan.Source, Packages: len(e.packages())}
+		if e.python != nil {
+			report.Scan.Version = e.python.Version
+		}
+	}
+	return report
 }
 
 // ConfigFile is the file that wins.

@@ -1,0 +1,8 @@
+package cli
+
+import "lcp-configure/probe/doctor"
+
+// doctorChecks is the one list of the checks that live above doctor: those of the MCP clients.
+func (app *App) doctorChecks() []doctor.Check {
+	return nil
+}

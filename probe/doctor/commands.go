@@ -1,0 +1,78 @@
+package doctor
+
+import (
+	"context"
+	"lcp-configure/config/host"
+	"lcp-configure/config/safetext"
+	"lcp-configure/probe"
+	"lcp-configure/probe/proc"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Ran is a command that the diagnosis ran. It holds no environment and no output.
+type Ran struct {
+	Command string  `json:"command"`
+	Status  string  `json:"status"`
+	Seconds float64 `json:"seconds"`
+}
+
+type commandLog struct {
+	mu       sync.Mutex
+	commands []Ran
+}
+
+func (log *commandLog) attach(ctx context.Context, system host.OS) context.Context {
+	return proc.WithTrace(ctx, func(run proc.Result) {
+		ran := Ran{Command: commandLine(system, run.Command.Argv), Status: run.Status, Seconds: run.Elapsed.Round(time.Millisecond).Seconds()}
+		if run.StartError != nil {
+			ran.Status = "not started"
+		}
+		log.mu.Lock()
+		defer log.mu.Unlock()
+		log.commands = append(log.commands, ran)
+	})
+}
+
+// commandLine shows a command without its secrets, or the text of a script given to it.
+func commandLine(system host.OS, argv []string) string {
+	argv = slices.Clone(argv)
+	for i, arg := range argv {
+		if argv[i] = safetext.Mask(arg); i > 0 && argv[i-1] == "-c" && strings.Contains(arg, "\n") {
+			argv[i] = "..."
+		}
+	}
+	return safetext.Command(system, argv...)
+}
+
+const (
+	evidenceLines = 6
+	evidenceWidth = 240
+)
+
+// transcript is the command behind a failure and the end of its stderr.
+func (e *exam) transcript(failure *probe.Failure) []string {
+	if failure.Run == nil {
+		return nil
+	}
+	return append([]string{"$ " + commandLine(e.Host.OS, failure.Run.Command.Argv)}, lastLines(failure.Run.Stderr)...)
+}
+
+func lastLines(output string) []string {
+	var lines []string
+	for line := range strings.Lines(safetext.Mask(output)) {
+		if strings.Trim(line, " \t\r\n^~") != "" { // a traceback's underlining says nothing once wrapped
+			lines = append(lines, clip(strings.TrimRight(line, " \r\n")))
+		}
+	}
+	return lines[max(0, len(lines)-evidenceLines):]
+}
+
+func clip(text string) string {
+	if runes := []rune(text); len(runes) > evidenceWidth {
+		return string(runes[:evidenceWidth]) + "…"
+	}
+	return text
+}

@@ -1,0 +1,64 @@
+package doctor
+
+import (
+	"cmp"
+	"lcp-configure/config/safetext"
+	"lcp-configure/probe"
+	"path/filepath"
+	"strings"
+)
+
+var (
+	damaged       = launcherKind("lcp-damaged", mends, "lcp is installed, but it or a dependency is missing files or has an incompatible version.")
+	nativeModule  = launcherKind("native-module-mismatch", mends, "A compiled dependency of lcp was built for another Python, C library or processor.")
+	emptyShim     = launcherKind("shim-without-lcp", mends, "A version manager's shim leads to a Python that lacks lcp, or is not installed.")
+	badSetting    = launcherKind("fastmcp-setting", mends, "A `FASTMCP_*` variable has a value that FastMCP rejects, which stops lcp as it is imported.")
+	unknownFailed = launcherKind("launcher-failed", mends, "The launcher failed in a way that doctor does not know. The command and the end of its stderr are shown.")
+)
+
+var (
+	importError  = safetext.Pattern(`^(ModuleNotFoundError|ImportError|AttributeError|SyntaxError|[\w.]*PackageNotFoundError)\b|No module named`)
+	nativeError  = safetext.Pattern(`(?i)undefined symbol|symbol not found|GLIBC_|ELF (header|class)|file too short|incompatible architecture|DLL load failed|cannot open shared object|No module named '[\w.]*\._(pydantic_core|cffi_backend|rust)'|signal: illegal instruction`)
+	settingError = safetext.Pattern(`validation errors? for Settings\s+(\w+)`)
+	tlsError     = safetext.Pattern(`(?i)invalid peer certificate|CERTIFICATE_VERIFY_FAILED|UnknownIssuer`)
+	shimError    = safetext.Pattern(`(?i)command not found|is not installed|no version is set|not a valid shim`)
+)
+
+// crashCause reads a launcher's last words. With no fix, the launcher cannot be mended.
+func (e *exam) crashCause(attempt probe.Attempt) (kind Kind, cause, fix string) {
+	l, summary, stderr := attempt.Launcher, attempt.Failure.Summary, ""
+	if run := attempt.Failure.Run; run != nil {
+		stderr = run.Stderr
+	}
+	if match := settingError().FindStringSubmatch(stderr); match != nil {
+		name := "FASTMCP_" + strings.ToUpper(match[1])
+		return badSetting, "stops because FastMCP rejects the value of " + name + "; remove it wherever it is set", e.unsetVariables(name)
+	}
+	switch {
+	case l.Form == probe.Online && tlsError().MatchString(stderr):
+		return downloadFailed, "does not trust the index's certificate, as happens behind a proxy that intercepts TLS", e.trustingInstall()
+	case l.Form == probe.Shim && shimError().MatchString(stderr):
+		return emptyShim, "is a version manager's shim with no lcp behind it here: " + summary, ""
+	case nativeError().MatchString(summary):
+		return nativeModule, "has a compiled module that was built for another Python or machine: " + summary, e.mendFix(attempt)
+	case importError().MatchString(summary):
+		return damaged, "is installed but damaged: " + summary, e.mendFix(attempt)
+	}
+	if install, found := e.mendInPlace(attempt); found && l.Key == "" {
+		fix = install.Line(e.Host.OS)
+	}
+	return unknownFailed, "failed: " + summary, fix
+}
+
+// trustingInstall has uv use the system's certificates, which hold such a proxy's.
+func (e *exam) trustingInstall() string {
+	if _, found := e.Host.LookPath("uv"); found {
+		return e.shell("uv", "tool", "install", "--native-tls", "lcp")
+	}
+	return e.installFix()
+}
+
+func realPath(path string) string {
+	target, _ := filepath.EvalSymlinks(path)
+	return cmp.Or(target, path)
+}

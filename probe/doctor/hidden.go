@@ -1,0 +1,61 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"lcp-configure/config"
+	"slices"
+	"strings"
+)
+
+func init() { register(inDepth, checkHiddenFiles) }
+
+var (
+	hidesGlobal = Define(Kind{
+		Code: "config-hides-global", Severity: Warning, Topic: TopicConfig,
+		Meaning: "The project's file hides settings of the global one; files are never merged. It is a warning if the project's file is empty, or the allow-list is among them.",
+	})
+	hiddenFile = Define(Kind{
+		Code: "config-hidden-file", Severity: Info, Topic: TopicConfig,
+		Meaning: "The project has a second config file, which is never read.",
+	})
+)
+
+func checkHiddenFiles(_ context.Context, e *exam) (found []Finding) {
+	for _, file := range e.Config.Hidden {
+		if file.Scope != config.ScopeGlobal {
+			message := fmt.Sprintf("%s is never read, because %s comes first.", e.show(file.Path), e.show(e.Config.Active.Path))
+			found = append(found, hiddenFile.Found(message, e.edit(file.Path)))
+		}
+	}
+	if keys := e.Config.HiddenGlobalKeys(); len(keys) > 0 && e.ConfigProblem() == nil {
+		found = append(found, e.hiddenSettings(keys))
+	}
+	return found
+}
+
+func (e *exam) hiddenSettings(keys []config.Key) Finding {
+	global := e.Config.Global()
+	var remedy Remedy
+	var names []string
+	for _, key := range keys {
+		names = append(names, string(key))
+		if values := e.resolved(global, key); !slices.ContainsFunc(values, holdsSecret) {
+			remedy.Set = append(remedy.Set, Setting{Key: key, Values: values})
+		}
+	}
+	// In the project's file, python would also take over the scan.
+	if slices.Contains(keys, config.KeyPython) && !slices.Contains(keys, config.KeyScanPython) && e.Settings.ScanPython == "" && e.Project.Own != nil {
+		remedy.Set = append(remedy.Set, Setting{Key: config.KeyScanPython, Values: []string{e.Project.Own.Python}})
+	}
+	f := hidesGlobal.Found(fmt.Sprintf("%s hides %s, and files are not merged, so this project goes without its %s.",
+		e.show(e.Config.Active.Path), e.show(global.Path), strings.Join(names, ", ")), e.edit(e.Config.Active.Path))
+	saysSomething := slices.ContainsFunc(config.Keys, func(key config.Key) bool { return len(e.Settings.Values(key)) > 0 })
+	if saysSomething && !slices.Contains(keys, config.KeyExpose) {
+		f.Severity = Info
+	}
+	if len(remedy.Set) == 0 {
+		return f
+	}
+	return e.remedied(f, remedy)
+}

@@ -1,0 +1,59 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"lcp-configure/probe"
+	"strings"
+)
+
+var (
+	stdoutNoise = launcherKind("stdout-noise", nil, "Something prints on the server's stdout as it starts. `serve` filters that out; a direct connection, or `serve --exec`, may lose replies.")
+	importNoise = Define(Kind{
+		Code: "import-noise", Severity: Info, Topic: TopicLibraries,
+		Meaning: "A library prints on the server's stdout as it is scanned. `serve` filters that out.",
+	})
+)
+
+func (e *exam) startNoise(ctx context.Context) []Finding {
+	noise := e.server.takeNoise()
+	if strings.TrimSpace(noise) == "" {
+		return nil
+	}
+	source, fix := "The launcher or a preload", e.edit(e.launcher.Argv[0])
+	if env := e.launcher.Env; env.Python != "" {
+		python, failure := e.ProbeInterpreter(ctx, probe.Interpreter{Env: env, Origin: e.launcher.Origin})
+		if failure == nil && python.Noise != "" {
+			source, fix = e.show(noiseSource(python)), e.noiseFix(python)
+		}
+	}
+	message := source + " prints on stdout, which is for MCP messages. serve filters that out, but a client that starts lcp itself may lose replies. Send it to stderr."
+	return []Finding{stdoutNoise.Found(message, fix, lastLines(noise)...)}
+}
+
+func (e *exam) importNoise(name string) []Finding {
+	noise := e.server.takeNoise()
+	if strings.TrimSpace(noise) == "" {
+		return nil
+	}
+	return []Finding{importNoise.Found(fmt.Sprintf("%s prints on the server's stdout as it is imported. serve filters that out.", name), "", lastLines(noise)...)}
+}
+
+// noiseSource is the file that a Python runs as it starts or, with none, the Python itself.
+func noiseSource(python *probe.Python) string {
+	for _, name := range []string{"sitecustomize", "usercustomize"} {
+		for _, dir := range python.SearchPath {
+			if path := moduleIn(dir, name); path != "" {
+				return path
+			}
+		}
+	}
+	return python.Executable
+}
+
+func (e *exam) noiseFix(python *probe.Python) string {
+	if source := noiseSource(python); source != python.Executable {
+		return e.edit(source)
+	}
+	return e.shell(python.Executable, "-v", "-c", "pass") // shows each .pth file that it runs
+}

@@ -1,0 +1,218 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"lcp-configure/config"
+	"lcp-configure/probe"
+	"lcp-configure/probe/proc"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// proofTimeout is for a handshake, or the scan of a small package.
+const proofTimeout = 30 * time.Second
+
+// defaultScanTimeout is lcp's own, in seconds.
+const defaultScanTimeout = 60
+
+var (
+	noTools     = launcherKind("server-without-tools", nil, "The server shakes hands but does not offer lcp's tools.")
+	notProven   = scanKind("scan-not-proven", Info, "The server connects, but the scan environment has no small, exposed package that can prove a scan.")
+	wrongEnv    = scanKind("scan-wrong-environment", Error, "A real scan shows that the server does not describe the scan interpreter's packages.")
+	scanBroken  = scanKind("scan-failed", Error, "The server cannot scan packages that the scan interpreter imports without trouble.")
+	scanCrash   = scanKind("scan-ends-server", Warning, "Scanning a package ends the server. It is an error if no other scan succeeds.")
+	scanTimeout = scanKind("scan-timeout", Error, "A scan takes longer than `scan_timeout` allows.")
+)
+
+// trial is the scan of one package.
+type trial struct {
+	name, installed string
+	resolution
+}
+
+func (t trial) matches() bool { return t.loaded() && t.version == t.installed && t.symbols > 1 }
+
+func (t trial) String() string {
+	switch {
+	case t.death != nil:
+		return t.name + ": " + t.death.Summary
+	case t.refusal != "":
+		return clip(t.refusal)
+	}
+	return fmt.Sprintf("%s: %s is installed; the server gave %s, from %s, with %d symbols", t.name, t.installed, t.version, t.source, t.symbols)
+}
+
+func (s *server) try(ctx context.Context, installed *library, name string, timeout time.Duration) trial {
+	pkg, _ := installed.provider(name)
+	return trial{name: name, installed: pkg.Version, resolution: s.resolve(ctx, name, timeout)}
+}
+
+// Prove starts any server command line, shakes hands and scans a package of
+// the interpreter given, if that is not nil. The command keeps its own manifest
+// cache, so an answer from there counts if it is of the installed version.
+func Prove(ctx context.Context, command proc.Command, scan *probe.Python, expose []string) (*Proof, error) {
+	s := &server{command: command}
+	defer s.Close()
+	starting, cancel := context.WithTimeout(ctx, proofTimeout)
+	defer cancel()
+	if failure := s.connect(starting); failure != nil {
+		return nil, failure
+	}
+	tools, failure := s.tools(starting)
+	if failure != nil {
+		return nil, failure
+	}
+	proof := &Proof{Tools: tools}
+	if scan == nil {
+		return proof, nil
+	}
+	installed := newLibrary(scan, []string{command.Dir})
+	if installed.meetsProjectFiles(command) {
+		return proof, nil
+	}
+	var failed error
+	for _, name := range installed.proofPackages(expose, nil) {
+		t := s.try(ctx, installed, name, proofTimeout)
+		if t.matches() && t.source != "registry" {
+			proof.Library, proof.Version = t.name, t.version
+			return proof, nil
+		}
+		if failed == nil && (t.version != t.installed || t.source == "registry") {
+			failed = errors.New(t.String())
+		}
+	}
+	return proof, failed
+}
+
+func init() { register(inDepth, checkServer) }
+
+// checkServer is the proof, and then all else that needs the server, in the order of its calls.
+func checkServer(ctx context.Context, e *exam) []Finding {
+	if e.server == nil {
+		return e.checkLibrary(ctx)
+	}
+	found := e.startNoise(ctx)
+	e.begin(StageTools, "")
+	listing, cancel := context.WithTimeout(ctx, e.timeout())
+	defer cancel()
+	tools, failure := e.server.tools(listing)
+	if !e.done(StageTools, failure == nil, strconv.Itoa(len(tools))) {
+		f := noTools.Found(sentence(e.show(e.launcher.Label()...)+" shakes hands, but does not serve lcp: "+failure.Summary), e.installFix(), e.transcript(failure)...)
+		if e.launcher.Key != "" {
+			f = e.without(f, e.launcher.Key)
+		}
+		return append(found, f.as(Error))
+	}
+	e.proof = &Proof{Tools: tools}
+	return slices.Concat(found, e.proveScan(ctx), e.checkLibrary(ctx), e.checkShadows())
+}
+
+func (e *exam) timeout() time.Duration { return cmp.Or(e.options.Timeout, proofTimeout) }
+
+// proveScan tries a few packages, since one may fail for reasons of its own.
+func (e *exam) proveScan(ctx context.Context) (found []Finding) {
+	var failed []trial
+	for _, name := range e.proofCandidates() {
+		e.begin(StageRealScan, name)
+		t := e.server.try(ctx, e.installed(), name, e.timeout())
+		found = append(found, e.importNoise(name)...)
+		if t.matches() && t.source == "scan" {
+			e.proof.Library, e.proof.Version = t.name, t.version
+			e.done(StageRealScan, true, t.name+" "+t.version)
+			return append(found, e.crashes(failed, Warning)...)
+		}
+		failed = append(failed, t)
+	}
+	verdict := e.judge(ctx, failed)
+	if slices.ContainsFunc(verdict, Finding.isError) {
+		e.done(StageRealScan, false, "")
+	} else {
+		e.tell(StageRealScan, probe.Waiting, "not proven")
+	}
+	return append(found, verdict...)
+}
+
+func (e *exam) proofCandidates() []string {
+	if e.python == nil || e.installed().meetsProjectFiles(e.server.command) {
+		return nil
+	}
+	return e.installed().proofPackages(e.Settings.Expose, e.launcher.Env.SitePackages())
+}
+
+// judge tells a fault of the set-up from the packages' own.
+func (e *exam) judge(ctx context.Context, failed []trial) []Finding {
+	var evidence []string
+	for _, t := range failed {
+		evidence = append(evidence, t.String())
+	}
+	for _, t := range failed {
+		if f, blamed := e.blame(ctx, t); blamed {
+			f.Evidence = evidence
+			return []Finding{f}
+		}
+	}
+	if crashes := e.crashes(failed, Error); len(crashes) > 0 {
+		return crashes
+	}
+	reason := "the scan environment has no small, exposed package to try"
+	switch {
+	case len(failed) > 0:
+		reason = "each package that was tried has trouble of its own"
+	case e.python == nil:
+		reason = "the files do not say which Python the server runs on"
+	case e.installed().meetsProjectFiles(e.server.command):
+		reason = "trying one could run the project's files"
+	}
+	return []Finding{notProven.Found("The server connects, but its scan is not proven: "+reason+".", "", evidence...)}
+}
+
+// blame finds the set-up at fault if the server fails where the scan interpreter itself does not.
+func (e *exam) blame(ctx context.Context, t trial) (f Finding, blamed bool) {
+	python := e.show(e.scan.Python)
+	switch {
+	case t.timedOut() && e.Settings.ScanTimeout > 0:
+		return e.longerTimeout(t.name), true
+	case t.death != nil || t.timedOut() || t.loaded() && t.source == "scan" && t.version == t.installed:
+		return f, false
+	case !t.loaded() && !e.tryImport(ctx, t.name, e.timeout()).clean():
+		return f, false
+	case t.loaded() || strings.Contains(t.refusal, "not importable"):
+		f = wrongEnv.Found(fmt.Sprintf("The server does not describe the packages of %s: its launcher runs another Python, and does not pass on --scan-python.", python), e.installFix())
+	default:
+		f = scanBroken.Found(fmt.Sprintf("The server cannot scan %s, though %s imports it.", t.name, python), e.upgradeFix())
+		if e.python.Noise != "" {
+			f.Message += " That Python prints as it starts, which spoils the scan's output."
+			f.Fix = e.noiseFix(e.python)
+			return f, true
+		}
+	}
+	if e.launcher.Key != "" {
+		f = e.without(f, e.launcher.Key)
+	}
+	return f, true
+}
+
+func (e *exam) longerTimeout(name string) Finding {
+	allowed := cmp.Or(e.Settings.ScanTimeout, defaultScanTimeout)
+	f := scanTimeout.Found(fmt.Sprintf("The scan of %s takes longer than the %g s that scan_timeout allows.", name, allowed), "")
+	return e.remedied(f.on(config.KeyScanTimeout), set(config.KeyScanTimeout, strconv.Itoa(int(max(2*allowed, 2*defaultScanTimeout)))))
+}
+
+func (e *exam) crashes(failed []trial, severity Severity) (found []Finding) {
+	for _, t := range failed {
+		if t.death != nil && t.death.Kind != probe.Silent {
+			found = append(found, e.crash(t.name, t.death).as(severity))
+		}
+	}
+	return found
+}
+
+func (e *exam) crash(name string, death *probe.Failure) Finding {
+	message := fmt.Sprintf("Scanning %s ends the server (%s). lcp 2 and later scan in a process of their own, and survive that.", name, death.Run.Status)
+	return scanCrash.Found(message, e.upgradeFix())
+}

@@ -1,0 +1,39 @@
+package render
+
+import (
+	"lcp-configure/probe/doctor"
+	"strings"
+)
+
+// Mark is the sign of a severity, in its colour.
+func Mark(severity doctor.Severity) string {
+	switch severity {
+	case doctor.Error:
+		return Bad.Render(MarkBad)
+	case doctor.Warning:
+		return Warn.Render(MarkWarn)
+	}
+	return Quiet.Render(MarkNote)
+}
+
+// Findings shows each cause with its evidence and its fix.
+func (p Page) Findings(findings []doctor.Finding) string {
+	blocks := make([]string, len(findings))
+	for i, finding := range findings {
+		blocks[i] = p.finding(finding)
+	}
+	return strings.Join(blocks, "\n")
+}
+
+func (p Page) finding(f doctor.Finding) string {
+	var out strings.Builder
+	out.WriteString(Mark(f.Severity) + " " + Heading.Render(string(f.Code)) + "\n")
+	out.WriteString(p.Paragraph("  ", Text(f.Message)))
+	for _, line := range f.Evidence {
+		out.WriteString(p.Paragraph("    ", Paint(Quiet, Text(line))))
+	}
+	if f.Fix != "" { // never wrapped: a line break would be pasted too
+		out.WriteString("  Fix: " + Accent.Render(Text(f.Fix)) + "\n")
+	}
+	return out.String()
+}

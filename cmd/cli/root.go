@@ -42,6 +42,7 @@ and proves the result with a real connection.`,
 
 	root.AddCommand(
 		newDiscoverCommand(app),
+		newDoctorCommand(app),
 		newServeCommand(app),
 		newTrustCommand(app),
 		newUndoCommand(app),

@@ -27,7 +27,7 @@ const (
 // server is a running lcp, connected over MCP.
 type server struct {
 	command proc.Command
-	tidy func() // removes its working directory; may be nil
+	tidy    func() // removes its working directory; may be nil
 	process *proc.Process
 	session *mcp.ClientSession // nil once it has ended
 

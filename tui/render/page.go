@@ -6,7 +6,6 @@ package render
 import (
 	"lcp-configure/config/host"
 	"lcp-configure/config/safetext"
-	"path/filepath"
 	"strings"
 
 	"charm.land/lipgloss/v2"
@@ -43,12 +42,7 @@ func Text(text string) string { return safetext.Printable(safetext.Mask(text)) }
 
 // Path shortens a path from the project or the home folder.
 func (p Page) Path(path string) string {
-	if rel, err := filepath.Rel(p.Dir, path); err == nil && filepath.IsLocal(rel) && rel != "." && p.Host.CanBeProject(p.Dir) {
-		path = rel
-	} else if rel, err := filepath.Rel(p.Host.Home(), path); err == nil && filepath.IsLocal(rel) {
-		path = filepath.Join("~", rel)
-	}
-	return safetext.Line(path)
+	return safetext.Line(p.Host.Shorten(p.Dir, path))
 }
 
 // Argv shows a command line for reading, with its paths shortened.

@@ -30,6 +30,9 @@ func (app *App) RootCommand() *cobra.Command {
 With no command, open the wizard. It finds the launchers that can run the server
 and the interpreters whose libraries it can describe, writes .lcp-config.json,
 and proves the result with a real connection.`,
+		Example: `  lcp-configure
+  lcp-configure --library yaml
+  lcp-configure --non-interactive --scan-python .venv/bin/python --expose httpx`,
 		Version:       Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -47,5 +50,6 @@ and proves the result with a real connection.`,
 		newTrustCommand(app),
 		newUndoCommand(app),
 	)
+	bindConfigure(app, root)
 	return root
 }

@@ -3,11 +3,12 @@ package cli
 import (
 	"context"
 	"errors"
-	"lcp-configure/probe"
-	"lcp-configure/probe/trust"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
+
+	"lcp-configure/probe"
+	"lcp-configure/probe/trust"
 )
 
 type trustOptions struct {

@@ -13,9 +13,10 @@ import (
 // missing commas and brackets, and single backslashes; a value that is cut off
 // is left out. It guesses, so a person should see the result before it is saved.
 func Salvage(raw []byte) *Document {
-	var s salvager
+	source := []byte(strings.ReplaceAll(strings.ToValidUTF8(Text(raw), "\ufffd"), "\x00", ""))
+	s := salvager{size: len(source)}
 	var comments []string
-	for t := range tokens([]byte(strings.ReplaceAll(strings.ToValidUTF8(Text(raw), "\ufffd"), "\x00", ""))) {
+	for t := range tokens(source) {
 		if !t.isComment() {
 			s.tokens, s.comments, comments = append(s.tokens, t), append(s.comments, comments), nil
 		} else if comment, ok := salvageComment(t, s.tokens); ok {
@@ -60,6 +61,7 @@ type salvager struct {
 	tokens   []token
 	comments [][]string // those before each token
 	next     int
+	size     int // of the text
 }
 
 func (s *salvager) peek(ahead int) token {
@@ -96,7 +98,7 @@ func (s *salvager) value(depth int) (json.RawMessage, bool) {
 	s.next++
 	// Text that runs straight on was split in the wrong place, and a word at the
 	// very end may have been longer.
-	if after := s.peek(0); t.invalid || after.kind != tokenMark && after.start == t.end() || t.kind == tokenWord && after.text == "" {
+	if after := s.peek(0); t.invalid || after.kind != tokenMark && after.start == t.end() || t.kind == tokenWord && t.end() == s.size {
 		return nil, false
 	}
 	if t.kind == tokenQuoted {

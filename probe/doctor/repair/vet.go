@@ -3,15 +3,12 @@ package repair
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"sync"
 
 	"lcp-configure/config"
-	"lcp-configure/config/host"
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
-	"lcp-configure/probe/trust"
 )
 
 // Refusal is a program that the person named and that failed its probe.
@@ -55,45 +52,34 @@ func probeAs(ctx context.Context, survey *probe.Survey, key config.Key, path str
 	return failure
 }
 
-var (
-	machinePath = doctor.Define(doctor.Kind{
-		Code: "config-machine-path", Severity: doctor.Warning, Topic: doctor.TopicConfig,
-		Meaning: "A path outside the project is being written to a file that git tracks, where it may not hold for others.",
-	})
-	hiddenWrite = doctor.Define(doctor.Kind{
-		Code: "config-write-hidden", Severity: doctor.Warning, Topic: doctor.TopicConfig,
-		Meaning: "The global file is being changed, but this project's own file wins, so the change does not count here.",
-	})
-)
+var refused = doctor.Define(doctor.Kind{
+	Code: "setting-refused", Severity: doctor.Error, Topic: doctor.TopicConfig,
+	Meaning: "Nothing was written, because a program that was named fails its probe or the file would still be broken.",
+})
 
-// Warnings are what to know before saving the change.
-func (c *Change) Warnings(ctx context.Context) []doctor.Finding {
-	changes := c.Draft.Changes()
-	if len(changes) == 0 {
-		return nil
-	}
-	if c.scope == config.ScopeGlobal {
-		if active := c.Draft.Lookup().Active; active.Scope != config.ScopeGlobal {
-			return []doctor.Finding{hiddenWrite.Found("This project uses "+active.Path+", so the global file does not count here.", "")}
+// Objections are the reasons not to save the change, as findings. Saving is
+// safe only if there is none and the draft has no fatal problem.
+func (c *Change) Objections(ctx context.Context) []doctor.Finding {
+	if problem := c.Draft.File().Fatal(); problem != nil {
+		if known := c.before.ConfigProblem(); known != nil && known.Code == problem.Code && c.before.Config.Active.Path == c.Draft.File().Path {
+			return nil // doctor names it, with its line
 		}
-		return nil
-	}
-	repository, inGit := trust.FindRepository(c.before.Host, c.before.Dir)
-	if !inGit || c.before.Config.Active == nil || !repository.Tracks(ctx, c.before.Config.Active.Path) {
-		return nil
-	}
-	var warnings []doctor.Finding
-	file := c.Draft.File()
-	for _, key := range config.Keys {
-		values := file.Settings.Values(key)
-		if !key.IsPath() || len(values) == 0 || slices.Equal(values, c.before.Settings.Values(key)) {
-			continue
+		remedy := doctor.Remedy{Global: c.scope == config.ScopeGlobal, Rebuild: true}
+		fix := ""
+		if c.Draft.NeedsRebuild() {
+			fix = doctor.Command(c.before, remedy.Args()...)
 		}
-		if value := values[0]; filepath.Base(value) != value && !host.Within(HistoryKey(c.before.Dir), file.Resolve(value)) {
-			warning := machinePath.Found(fmt.Sprintf("git tracks %s, and %s is a path on this machine only: %s. Do not commit it.", filepath.Base(file.Path), key, value), "")
-			warning.Key = key
-			warnings = append(warnings, warning)
-		}
+		return []doctor.Finding{refused.Found(fmt.Sprintf("%s would not be usable: %v.", c.Draft.Path(), problem), fix)}
 	}
-	return warnings
+	var findings []doctor.Finding
+	for _, refusal := range c.Vet(ctx) {
+		fix := doctor.Command(c.before, "discover")
+		if hold := refusal.Failure.Hold; hold != nil {
+			fix = doctor.Command(c.before, "trust", hold.Path)
+		}
+		finding := refused.Found(refusal.Error()+".", fix)
+		finding.Key = refusal.Key
+		findings = append(findings, finding)
+	}
+	return findings
 }

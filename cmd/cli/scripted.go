@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"lcp-configure/config"
+	"lcp-configure/probe"
+	"lcp-configure/probe/doctor"
+	"lcp-configure/probe/doctor/repair"
+	"lcp-configure/tui/render"
+)
+
+// editInstalled is the kind of change that --install makes.
+const editInstalled config.EditKind = "installed"
+
+// scriptedReport is doctor's report, plus what was changed, or with --dry-run would be.
+type scriptedReport struct {
+	doctor.Report
+	Changes []config.Edit `json:"changes"`
+	Diff    string        `json:"diff"`
+	Written bool          `json:"written"`
+}
+
+// runScripted is --non-interactive: edit, vet, save, install, prove.
+func (o configureOptions) runScripted(ctx context.Context) error {
+	survey, err := o.survey()
+	if err != nil {
+		return err
+	}
+	change, err := o.beginChange(survey)
+	if err != nil {
+		return err
+	}
+	result := scriptedReport{Changes: []config.Edit{}}
+	extra := change.Objections(ctx)
+	sound := len(extra) == 0 && change.Draft.File().Fatal() == nil
+	if sound {
+		extra = change.Warnings(ctx)
+		if survey, err = o.commit(ctx, change, survey, &result); err != nil {
+			return err
+		}
+	} else {
+		o.say("Nothing was written. As things stand:\n")
+	}
+	result.Report = o.diagnose(ctx, survey)
+	if o.install && sound && repair.NeedsInstall(result.Outcome) && ctx.Err() == nil {
+		extra = append(extra, o.installLCP(ctx, survey, &result)...)
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	result.Add(extra...)
+	if o.json {
+		err = o.printJSON(result)
+	} else {
+		o.print("\n" + o.page(survey.Dir).Report(result.Report))
+	}
+	if err == nil && !result.OK {
+		return errReported
+	}
+	return err
+}
+
+// beginChange makes the edits that the flags ask for. A file that cannot be
+// parsed is no error here, since the report is the place to show its line.
+func (o configureOptions) beginChange(survey *probe.Survey) (*repair.Change, error) {
+	change, err := repair.For(survey, o.remedy)
+	switch {
+	case change != nil && change.Draft.NeedsRebuild():
+		return change, nil
+	case errors.Is(err, repair.ErrNoProject), errors.As(err, new(*config.Problem)):
+		return nil, usageError{err}
+	}
+	return change, err
+}
+
+// commit shows the change, saves it unless this is a dry run, and returns the project as it then is.
+func (o configureOptions) commit(ctx context.Context, change *repair.Change, before *probe.Survey, result *scriptedReport) (*probe.Survey, error) {
+	page, path := o.page(before.Dir), change.Draft.Path()
+	if len(change.Draft.Changes()) == 0 {
+		o.say("The config needs no change.\n")
+		return before, nil
+	}
+	diff := page.Diff(change.Draft.Changes())
+	result.Changes, result.Diff = append(result.Changes, change.Draft.Edits()...), ansi.Strip(diff)
+	o.say(diff + "\n" + page.Edits(result.Changes) + "\n")
+	if o.dryRun {
+		o.say(page.Paragraph("", "Dry run: "+page.Path(path)+" was not written. With the change, doctor would say:"))
+		return change.Survey(), nil
+	}
+	if err := change.Save(ctx); err != nil {
+		return nil, err
+	}
+	result.Written = true
+	o.say(page.Paragraph("", "Wrote "+page.Path(path)+". "+render.Quiet.Render("To take it back: lcp-configure undo")))
+	return probe.Look(o.Host, before.Dir), nil
+}
+
+func (o configureOptions) diagnose(ctx context.Context, survey *probe.Survey) doctor.Report {
+	return doctorOptions{App: o.App, library: o.library, offline: o.offline}.diagnose(ctx, survey)
+}
+
+// installLCP runs the fitting install, which is never into the project's own environment, and looks again.
+func (o configureOptions) installLCP(ctx context.Context, survey *probe.Survey, result *scriptedReport) []doctor.Finding {
+	installs := slices.DeleteFunc(doctor.Installs(survey, result.Outcome), func(install doctor.Install) bool { return install.InProject })
+	if len(installs) == 0 {
+		return []doctor.Finding{repair.InstallFailed(errors.New("there is no uv, no pipx and no Python 3.10 or newer to install it with"))}
+	}
+	edit := config.Edit{Kind: editInstalled, What: installs[0].Label, New: installs[0].Line(o.Host.OS)}
+	if o.dryRun {
+		result.Changes = append(result.Changes, edit)
+		o.say("Dry run: --install would run " + render.Text(edit.New) + "\n")
+		return nil
+	}
+	if err := repair.Install(ctx, o.Host, installs[0], o.Err); err != nil {
+		return []doctor.Finding{repair.InstallFailed(err)}
+	}
+	result.Changes = append(result.Changes, edit)
+	result.Report = o.diagnose(ctx, probe.Look(o.Host, survey.Dir))
+	return nil
+}
+
+// say prints text for a person, which has no place beside a JSON document.
+func (o configureOptions) say(text string) {
+	if !o.json {
+		o.print(text)
+	}
+}

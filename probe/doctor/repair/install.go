@@ -1,0 +1,102 @@
+package repair
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"lcp-configure/config/host"
+	"lcp-configure/config/safetext"
+	"lcp-configure/probe"
+	"lcp-configure/probe/doctor"
+	"lcp-configure/probe/proc"
+)
+
+const (
+	installTimeout = 15 * time.Minute
+	// installGrace lets a cancelled installer clean up.
+	installGrace = 2 * time.Second
+)
+
+// NeedsInstall reports whether only an install of lcp stands between this
+// outcome and a server: there is none, or it is damaged or too old.
+func NeedsInstall(outcome probe.Outcome) bool {
+	return outcome.Plan == nil && outcome.ConfigProblem == nil && outcome.ScanFailure == nil
+}
+
+var installFailed = doctor.Define(doctor.Kind{
+	Code: "install-failed", Severity: doctor.Error, Topic: doctor.TopicLauncher,
+	Meaning: "`--install` could not install lcp. The installer's own output is on stderr.",
+})
+
+// InstallFailed is the finding for an install that did not succeed.
+func InstallFailed(err error) doctor.Finding {
+	return installFailed.Found(fmt.Sprintf("lcp was not installed: %v", err), "")
+}
+
+// Install runs an install's commands in order, and copies their output as it
+// comes, a whole line to each write, masked and printable.
+func Install(ctx context.Context, h host.Host, install doctor.Install, output io.Writer) error {
+	// In the project, "python -m pip" would import its files, and uv would obey its settings.
+	dir, err := os.MkdirTemp("", "lcp-install")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	var turn sync.Mutex
+	for _, argv := range install.Commands {
+		line := safetext.Command(h.OS, argv...)
+		if !filepath.IsAbs(argv[0]) {
+			program, found := h.LookPath(argv[0])
+			if !found {
+				return fmt.Errorf("%s is not on PATH", argv[0])
+			}
+			argv = append([]string{program}, argv[1:]...)
+		}
+		stdout, stderr := &lineWriter{out: output, turn: &turn}, &lineWriter{out: output, turn: &turn}
+		fmt.Fprintln(stdout, "$", line)
+		run := proc.Run(ctx, proc.Command{Argv: argv, Env: h.Environ(), Dir: dir},
+			proc.Options{Timeout: installTimeout, Grace: installGrace, MaxOutput: 16 << 20, Stdout: stdout, Stderr: stderr})
+		stdout.flush()
+		stderr.flush()
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if !run.OK() {
+			return fmt.Errorf("%s failed: %w", line, probe.Explain(run))
+		}
+	}
+	return nil
+}
+
+// lineWriter passes on whole lines, since a secret split in two cannot be masked.
+type lineWriter struct {
+	out     io.Writer
+	turn    *sync.Mutex // shared by the writers of one output
+	pending []byte
+}
+
+func (w *lineWriter) Write(data []byte) (int, error) {
+	for _, b := range data {
+		if b == '\n' || b == '\r' {
+			w.flush()
+		} else {
+			w.pending = append(w.pending, b)
+		}
+	}
+	return len(data), nil
+}
+
+func (w *lineWriter) flush() {
+	if len(w.pending) == 0 {
+		return
+	}
+	w.turn.Lock()
+	defer w.turn.Unlock()
+	fmt.Fprintln(w.out, safetext.Printable(safetext.Mask(string(w.pending))))
+	w.pending = w.pending[:0]
+}

@@ -94,9 +94,12 @@ func splitList(key Key, text string) []string {
 	if key != KeyRegistries {
 		return strings.FieldsFunc(text, separates)
 	}
-	// A URL may hold a comma, so it ends only where the next begins.
-	urls := nextURL().ReplaceAllString(strings.TrimFunc(text, separates), "\n$1")
-	return strings.FieldsFunc(urls, func(r rune) bool { return r == '\n' })
+	// A URL's password or query may hold a comma, and must not be cut from what masks it.
+	text = strings.TrimFunc(text, separates)
+	if strings.ContainsAny(text, "@?") {
+		return strings.Split(nextURL().ReplaceAllString(text, "\n$1"), "\n")
+	}
+	return strings.FieldsFunc(text, separates)
 }
 
 func isInvisible(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Cf) }

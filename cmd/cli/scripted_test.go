@@ -54,11 +54,11 @@ func TestScriptedWritesEveryKeyOnce(t *testing.T) {
 	box := centralCase(t)
 	args := []string{
 		"--offline", "--command", "lcp", "--scan-python", box.Path(".venv"), "--scan-timeout", "90",
-		"--registry", "https://example.com/a,b", "--expose", "demo", "--expose", "json", "--preload", "demo",
+		"--registry", "https://example.com/lcp", "--expose", "demo", "--expose", "json", "--preload", "demo",
 	}
 	report := scripted(t, box, 0, args...)
 	got := gjson.Get(box.Read(projectFile), "@ugly").Raw
-	want := `{"command":"lcp","scan_python":".venv/bin/python","scan_timeout":90,"registries":["https://example.com/a,b"],"expose":["demo","json"],"preload":["demo"]}`
+	want := `{"command":"lcp","scan_python":".venv/bin/python","scan_timeout":90,"registries":["https://example.com/lcp"],"expose":["demo","json"],"preload":["demo"]}`
 	if got != want || report.Get("changes.#").Int() != 6 || report.Get("proof.version").Str != "1.4" {
 		t.Errorf("wrote %s\nreported %s", got, report.Raw)
 	}

@@ -83,7 +83,7 @@ func (o configureOptions) openWizard(ctx context.Context, scriptFlags []string) 
 	case !o.canPrompt():
 		return usageErrorf("the wizard needs a terminal; in a script use --non-interactive, or 'lcp-configure doctor' to only look")
 	}
-	return ctx.Err()
+	return o.runWizard(ctx, wizardOptions{library: o.library, accessible: o.accessible, global: o.remedy.Global})
 }
 
 func scriptFlags(flags *pflag.FlagSet) (given []string) {

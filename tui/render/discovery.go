@@ -1,8 +1,9 @@
 package render
 
 import (
-	"lcp-configure/probe"
 	"strings"
+
+	"lcp-configure/probe"
 )
 
 // The two roles, as every screen and report words them.

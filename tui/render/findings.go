@@ -1,8 +1,9 @@
 package render
 
 import (
-	"lcp-configure/probe/doctor"
 	"strings"
+
+	"lcp-configure/probe/doctor"
 )
 
 // Mark is the sign of a severity, in its colour.

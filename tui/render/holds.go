@@ -1,9 +1,10 @@
 package render
 
 import (
+	"strings"
+
 	"lcp-configure/config/safetext"
 	"lcp-configure/probe/trust"
-	"strings"
 )
 
 // Holds shows what waits for approval, by its whole path.

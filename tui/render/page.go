@@ -4,12 +4,13 @@
 package render
 
 import (
-	"lcp-configure/config/host"
-	"lcp-configure/config/safetext"
 	"strings"
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
+
+	"lcp-configure/config/host"
+	"lcp-configure/config/safetext"
 )
 
 // The terminal's own colours suit its background, light or dark, without asking which it is.

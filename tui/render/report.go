@@ -2,8 +2,9 @@ package render
 
 import (
 	"fmt"
-	"lcp-configure/probe/doctor"
 	"strings"
+
+	"lcp-configure/probe/doctor"
 )
 
 // Report shows the two roles with their reasons, the proof, each finding and the verdict.

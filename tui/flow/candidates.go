@@ -1,0 +1,145 @@
+package flow
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"lcp-configure/config/safetext"
+	"lcp-configure/probe"
+	"lcp-configure/probe/doctor"
+	"lcp-configure/tui/render"
+)
+
+func (w *Wizard) launcherRow(l probe.Launcher) Row {
+	c := *w.look.launchers[launcherID(l)]
+	// Answering --version is not starting: doctor's attempt has the last word.
+	if report := w.look.report; report != nil && c.Failure == nil {
+		for _, attempt := range report.Outcome.PassedOver {
+			if launcherID(attempt.Launcher) == launcherID(l) {
+				c.State, c.Failure = probe.Failed, attempt.Failure
+			}
+		}
+	}
+	row := c.row(w.Page(0).Argv(l.Label()), "lcp "+c.Launcher.Version, l.Source)
+	row.IsPath = l.Origin != probe.FromDownload
+	if c.Failure != nil && c.Failure.Kind == probe.NotInstalled && l.Origin != probe.FromConfig {
+		row.State, row.Note = Idle, "no lcp in this environment"
+	}
+	return row
+}
+
+func (w *Wizard) interpreterRow(i probe.Interpreter) Row {
+	c, facts := w.look.interpreters[i.Python], ""
+	if c.Python != nil {
+		facts = fmt.Sprintf("Python %s, %s", c.Python.Version, count(len(c.packages), "package"))
+	}
+	return c.row(w.path(i.Python), facts, i.Source)
+}
+
+func (c candidate) row(label, facts, source string) Row {
+	row := Row{State: stateOf(c.State), Label: label, IsPath: true, Why: source}
+	switch c.State {
+	case probe.Waiting:
+		row.Note = "waiting"
+	case probe.Probing:
+		row.Note = "probing"
+	case probe.Passed:
+		row.Note = facts
+	case probe.Failed:
+		row.Note = c.Failure.Summary
+		switch c.Failure.Kind {
+		case probe.Untrusted:
+			row.State = Held
+		case probe.NotFetched, probe.NotCached:
+			row.State = Idle
+		default:
+		}
+	}
+	row.Detail = func(p render.Page) string { return fact(p, "Found as", source) + c.detail(p) }
+	return row
+}
+
+func stateOf(state probe.State) State {
+	return [...]State{probe.Waiting: Waiting, probe.Probing: Probing, probe.Passed: Works, probe.Failed: Fails}[state]
+}
+
+// detail gives a failure's command, its stderr and its fix.
+func (c candidate) detail(p render.Page) string {
+	if c.Failure == nil {
+		return ""
+	}
+	out := ran(p, c.Failure)
+	if c.finding != nil {
+		cause := *c.finding
+		if c.Failure.Run != nil {
+			cause.Evidence = nil // it is above, in full
+		}
+		out += "\n" + p.Findings([]doctor.Finding{cause})
+	}
+	return out
+}
+
+func ran(p render.Page, failure *probe.Failure) string {
+	run := failure.Run
+	if run == nil {
+		return ""
+	}
+	argv := slices.Clone(run.Command.Argv)
+	if i := slices.Index(argv, "-c"); i >= 0 && i+1 < len(argv) && strings.Contains(argv[i+1], "\n") {
+		argv[i+1] = "(the probe script)"
+	}
+	return fact(p, "Command", safetext.Command(p.Host.OS, argv...)) + fact(p, "Ended", run.Status) + fact(p, "Stderr", strings.TrimSpace(run.Stderr))
+}
+
+func fact(p render.Page, name, value string) string {
+	if value == "" {
+		return ""
+	}
+	return p.Paragraph(render.Quiet.Render(fmt.Sprintf("%-10s", name)), render.Text(value))
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// busyWith says so while any of the rows is still being probed.
+func busyWith(rows []Row) string {
+	if slices.ContainsFunc(rows, func(row Row) bool { return row.State == Waiting || row.State == Probing }) {
+		return "Probing"
+	}
+	return ""
+}
+
+// choosable lets a row be chosen unless it is known to fail. The one that is in
+// the file can always stay, so that accepting every default changes nothing.
+func (w *Wizard) choosable(row Row, inFile bool, choose func()) Row {
+	switch {
+	case inFile:
+		row.Choose = choose
+	case row.State == Held:
+		row.Choose = w.opens(w.approve)
+	case row.State != Fails && row.State != Idle:
+		row.Choose = choose
+	}
+	return row
+}
+
+// roles names the launcher and the scan interpreter that doctor saw in use.
+func (w *Wizard) roles() Section {
+	launcher, scan := "checking", "checking"
+	if report := w.look.report; report != nil {
+		launcher, scan = "", ""
+		if report.Launcher != nil {
+			launcher = w.Page(0).Argv(report.Launcher.Label)
+		}
+		if report.Scan != nil {
+			scan = w.path(report.Scan.Python)
+		}
+	}
+	return explain(fmt.Sprintf("Launcher today: %s\nScan interpreter today: %s", cmp.Or(launcher, "none"), cmp.Or(scan, "none")))
+}

@@ -1,0 +1,59 @@
+package flow
+
+import (
+	"context"
+	"sync"
+)
+
+// jobs runs slow work, and queues its news for the front end's goroutine.
+type jobs struct {
+	ctx     context.Context
+	cancel  context.CancelFunc
+	running sync.WaitGroup
+	ready   chan struct{}
+
+	mu   sync.Mutex
+	news []func()
+}
+
+func newJobs(ctx context.Context) *jobs {
+	j := &jobs{ready: make(chan struct{}, 1)}
+	j.ctx, j.cancel = context.WithCancel(ctx)
+	return j
+}
+
+// start runs work in the background. The function that it returns is its news.
+func (j *jobs) start(ctx context.Context, work func(context.Context) (news func())) {
+	j.running.Go(func() { j.post(ctx, work(ctx)) })
+}
+
+// post never blocks. News is dropped if its context ends before it is delivered.
+func (j *jobs) post(ctx context.Context, news func()) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.news = append(j.news, func() {
+		if ctx.Err() == nil {
+			news()
+		}
+	})
+	select {
+	case j.ready <- struct{}{}:
+	default:
+	}
+}
+
+func (j *jobs) deliver() {
+	j.mu.Lock()
+	queued := j.news
+	j.news = nil
+	j.mu.Unlock()
+	for _, news := range queued {
+		news()
+	}
+}
+
+func (j *jobs) close() {
+	j.cancel()
+	j.running.Wait()
+	j.deliver()
+}

@@ -1,0 +1,120 @@
+package flow
+
+import (
+	"context"
+	"strings"
+
+	"lcp-configure/probe"
+	"lcp-configure/probe/doctor"
+	"lcp-configure/probe/locate"
+	"lcp-configure/probe/trust"
+)
+
+// look is one reading of the files, and all that has been learnt since.
+type look struct {
+	ctx    context.Context
+	cancel context.CancelFunc
+	survey *probe.Survey
+
+	launchers    map[string]*candidate // by command line
+	interpreters map[string]*candidate // by path
+	stages       map[doctor.Stage]doctor.Progress
+
+	// These arrive together.
+	report    *doctor.Report
+	holds     []trust.Hold
+	followUps []FollowUp
+}
+
+// candidate is what a probe has shown so far.
+type candidate struct {
+	probe.Event
+	packages []locate.Package
+	finding  *doctor.Finding // the cause of its failure
+}
+
+func (w *Wizard) lookAgain() {
+	if w.look != nil {
+		w.look.cancel()
+	}
+	l := &look{survey: probe.Look(w.options.Host, w.options.Dir), stages: map[doctor.Stage]doctor.Progress{}}
+	l.launchers, l.interpreters = map[string]*candidate{}, map[string]*candidate{}
+	l.ctx, l.cancel = context.WithCancel(w.jobs.ctx)
+	w.look = l
+	w.diagnose(l)
+}
+
+func (w *Wizard) diagnose(l *look) {
+	options := w.options
+	progress := func(p doctor.Progress) { w.jobs.post(l.ctx, func() { l.stages[p.Stage] = p }) }
+	w.jobs.start(l.ctx, func(ctx context.Context) func() {
+		report := doctor.Run(ctx, l.survey, doctor.Options{Library: options.Library, Checks: options.Checks, Progress: progress})
+		holds := l.survey.Holds(ctx)
+		var followUps []FollowUp
+		if options.FollowUps != nil {
+			followUps = options.FollowUps(ctx, options.Dir)
+		}
+		return func() {
+			l.report, l.holds, l.followUps = &report, holds, followUps
+			w.openOnLibrary(report)
+		}
+	})
+}
+
+func launcherID(l probe.Launcher) string { return strings.Join(l.Argv, "\x00") }
+
+// probe tries those of the candidates that this look has not tried yet.
+func (w *Wizard) probe(survey *probe.Survey, launchers []probe.Launcher, interpreters []probe.Interpreter) {
+	l, fresh := w.look, *survey
+	fresh.Launchers = enrol(l.launchers, launchers, launcherID)
+	fresh.Interpreters = enrol(l.interpreters, interpreters, func(i probe.Interpreter) string { return i.Python })
+	report := func(event probe.Event) {
+		news := candidate{Event: event}
+		if event.Python != nil {
+			news.packages = event.Python.Packages()
+		}
+		if event.Role == probe.RoleLauncher {
+			if event.Failure != nil {
+				news.finding = new(doctor.ExplainLauncher(l.ctx, survey, probe.Attempt{Launcher: event.Launcher, Failure: event.Failure}))
+			}
+			w.jobs.post(l.ctx, func() { *l.launchers[launcherID(fresh.Launchers[event.Index])] = news })
+			return
+		}
+		interpreter := fresh.Interpreters[event.Index]
+		if event.Failure != nil {
+			news.finding = new(doctor.ExplainInterpreter(l.ctx, survey, interpreter, event.Failure))
+		}
+		w.jobs.post(l.ctx, func() { *l.interpreters[interpreter.Python] = news })
+	}
+	w.jobs.running.Go(func() { fresh.ProbeAll(l.ctx, report) })
+}
+
+// enrol adds the items that are not known yet, and returns them.
+func enrol[T any](known map[string]*candidate, items []T, id func(T) string) (added []T) {
+	for _, item := range items {
+		if known[id(item)] == nil {
+			known[id(item)] = &candidate{}
+			added = append(added, item)
+		}
+	}
+	return added
+}
+
+// reprobe forgets what the probes showed, and asks the same question again.
+func (w *Wizard) reprobe() {
+	w.lookAgain()
+	w.enter()
+}
+
+// problems are the findings that call for action, errors first.
+func problems(report doctor.Report) []doctor.Finding {
+	var found []doctor.Finding
+	for _, severity := range []doctor.Severity{doctor.Error, doctor.Warning} {
+		for _, finding := range report.Findings {
+			if finding.Severity == severity {
+				found = append(found, finding)
+			}
+		}
+	}
+	return found
+}

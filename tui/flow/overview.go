@@ -1,0 +1,125 @@
+package flow
+
+import (
+	"slices"
+
+	"lcp-configure/config"
+	"lcp-configure/probe"
+	"lcp-configure/probe/doctor"
+	"lcp-configure/tui/render"
+)
+
+const howRolesDiffer = "A launcher runs lcp. The scan interpreter has the libraries it describes."
+
+// overview is the first screen: what was found, doctor's verdict, and the way on.
+func (w *Wizard) overview() func() Screen {
+	survey := w.look.survey
+	w.probe(survey, survey.Launchers, survey.Interpreters)
+	return func() Screen {
+		screen := Screen{Step: StepOverview, Retry: w.startOver, Sections: []Section{explain(howRolesDiffer), w.launchersFound(), w.interpretersFound()}}
+		if w.look.report == nil {
+			screen.Busy = "Checking with a real connection"
+			screen.Sections = append(screen.Sections, choices(Row{State: Probing, Label: screen.Busy}))
+		} else {
+			screen.Sections = append(screen.Sections, Section{Text: w.verdict})
+		}
+		screen.Sections = append(screen.Sections, choices(w.waysOn()...))
+		return screen
+	}
+}
+
+func (w *Wizard) launchersFound() Section {
+	list := Section{Heading: "Launchers"}
+	for _, l := range w.look.survey.Launchers {
+		chosen := w.chosen()
+		inUse := chosen != nil && (launcherID(chosen.Launcher) == launcherID(l) || l.Form == probe.Shim && launcherID(chosen.Launcher) == launcherID(w.look.launchers[launcherID(l)].Launcher))
+		list.Rows = append(list.Rows, marked(w.launcherRow(l), inUse))
+	}
+	return orNone(list, "lcp is not installed, and neither is uv or pipx")
+}
+
+func (w *Wizard) interpretersFound() Section {
+	list, survey := Section{Heading: "Scan interpreters"}, w.look.survey
+	interpreters, scan := survey.Interpreters, survey.Scan
+	if chosen := w.chosen(); chosen != nil && chosen.Scan.Python != "" {
+		scan = &chosen.Scan
+		// With no environment in the project, the launcher's own is scanned.
+		interpreters = append([]probe.Interpreter{*scan}, slices.DeleteFunc(slices.Clone(interpreters), func(i probe.Interpreter) bool { return i.Python == scan.Python })...)
+		if w.look.interpreters[scan.Python] == nil {
+			w.probe(survey, nil, interpreters)
+		}
+	}
+	for _, i := range interpreters {
+		list.Rows = append(list.Rows, marked(w.interpreterRow(i), scan != nil && scan.Python == i.Python))
+	}
+	return orNone(list, "there is no Python in the project or on PATH")
+}
+
+// chosen is how doctor started the server; nil until it has.
+func (w *Wizard) chosen() *probe.Plan {
+	if w.look.report == nil {
+		return nil
+	}
+	return w.look.report.Outcome.Plan
+}
+
+// marked keeps the reason for the chosen candidate only; the others' are in their details.
+func marked(row Row, chosen bool) Row {
+	if row.Why = "chosen: " + row.Why; !chosen {
+		row.Why = ""
+	}
+	return row
+}
+
+func orNone(list Section, why string) Section {
+	if len(list.Rows) == 0 {
+		list.Rows = []Row{{State: Idle, Label: "none found", Note: why}}
+	}
+	return list
+}
+
+func (w *Wizard) verdict(p render.Page) string {
+	report, out := *w.look.report, ""
+	found := problems(report)
+	switch {
+	case len(found) == 0:
+		out = good(p, "All is well. "+proven(report))
+	case report.OK:
+		out = causes(p, found) + good(p, "lcp works all the same. "+proven(report))
+	default:
+		out = causes(p, found)
+	}
+	if w.outsideProject() {
+		out = warn(p, w.here()+" is not a Python project.") + out
+	}
+	if rivals := w.rivals(); rivals > 0 && report.OK {
+		out += warn(p, count(rivals, "environment")+" have an equal claim to this project.")
+	}
+	return out
+}
+
+func proven(report doctor.Report) string {
+	if proof := report.Proof; proof != nil && proof.Library != "" {
+		return "A real scan found " + proof.Library + " " + proof.Version + "."
+	}
+	return "The server answers; no scan was proven."
+}
+
+func (w *Wizard) outsideProject() bool {
+	return !w.options.Global && defaultScope(w.look.survey, false) == config.ScopeGlobal
+}
+
+// here names the project folder, which Page.Path shows from the home folder.
+func (w *Wizard) here() string { return w.path(w.options.Dir) }
+
+// rivals counts the environments with an equal claim, unless the config has settled it.
+func (w *Wizard) rivals() int {
+	survey := w.look.survey
+	if len(survey.Project.Rivals) == 0 || survey.Scan != nil && survey.Scan.Origin == probe.FromConfig {
+		return 0
+	}
+	if survey.Project.Own != nil {
+		return len(survey.Project.Rivals) + 1
+	}
+	return len(survey.Project.Rivals)
+}

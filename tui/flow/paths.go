@@ -1,0 +1,45 @@
+package flow
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"lcp-configure/config"
+)
+
+// unquoted drops the spaces and quotes that come with a pasted or dragged path.
+func unquoted(text string) string { return strings.Trim(strings.TrimSpace(text), `"'`) }
+
+// absolute reads a typed path as a file in the project would.
+func (w *Wizard) absolute(text string) string {
+	path := unquoted(text)
+	if path != "~" && filepath.Base(path) == path || path == "" {
+		path = "./" + path // a bare name would be looked up on PATH
+	}
+	return config.Parse(w.options.Host, filepath.Join(w.options.Dir, config.ProjectFileName), config.ScopeProject, nil).Resolve(path)
+}
+
+// completer lists the paths that begin as typed. A folder's ends in a separator.
+func (w *Wizard) completer(foldersOnly bool) func(string) []string {
+	return func(text string) []string {
+		if text == "~" {
+			return []string{"~" + string(filepath.Separator)}
+		}
+		typedDir, prefix := filepath.Split(text)
+		dir := w.absolute(typedDir)
+		entries, _ := os.ReadDir(dir) // what cannot be read has no completions
+		var paths []string
+		for _, entry := range entries {
+			if !strings.HasPrefix(entry.Name(), prefix) {
+				continue
+			}
+			if info, err := os.Stat(filepath.Join(dir, entry.Name())); err == nil && info.IsDir() {
+				paths = append(paths, typedDir+entry.Name()+string(filepath.Separator))
+			} else if !foldersOnly {
+				paths = append(paths, typedDir+entry.Name())
+			}
+		}
+		return paths
+	}
+}

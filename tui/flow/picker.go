@@ -1,0 +1,98 @@
+package flow
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"lcp-configure/probe/locate"
+)
+
+// Picker is a list of import names to tick. It also takes names that it does not list.
+type Picker struct {
+	Empty  string // what it means to tick none
+	Submit func(ticked []string)
+
+	names  []Name
+	ticked []string // in the file's order, then in the order of ticking
+	absent string   // the note of a name that is not installed
+}
+
+// Name is an entry of a Picker.
+type Name struct {
+	Name, Note string
+	New        bool // typed, and not in the list yet
+
+	search string
+}
+
+// Ticked lists the names that are ticked.
+func (p *Picker) Ticked() []string { return slices.Clone(p.ticked) }
+
+// Toggle ticks or unticks a name.
+func (p *Picker) Toggle(name string) {
+	if slices.Contains(p.ticked, name) {
+		p.ticked = slices.DeleteFunc(p.ticked, func(other string) bool { return other == name })
+		return
+	}
+	p.ticked = append(p.ticked, name)
+	if !slices.ContainsFunc(p.names, func(n Name) bool { return n.Name == name }) {
+		p.names = slices.Insert(p.names, 0, newName(name, p.absent, ""))
+	}
+}
+
+// Matching lists the names that hold the filter in their own or their
+// distribution's name, the closest first. The filter itself comes last, as a new
+// name, unless it is listed.
+func (p *Picker) Matching(filter string) []Name {
+	if filter = strings.TrimSpace(filter); filter == "" {
+		return p.names
+	}
+	var exact, leading, others []Name
+	lower := strings.ToLower(filter)
+	for _, name := range p.names {
+		switch {
+		case name.Name == filter:
+			exact = append(exact, name)
+		case strings.HasPrefix(name.search, lower):
+			leading = append(leading, name)
+		case strings.Contains(name.search, lower):
+			others = append(others, name)
+		}
+	}
+	if exact == nil {
+		others = append(others, Name{Name: filter, Note: "add this name", New: true})
+	}
+	return slices.Concat(exact, leading, others)
+}
+
+// offer lists the ticked names, and then only, or without it every installed name.
+func (p *Picker) offer(only []string, packages []locate.Package, absent string) {
+	installed := map[string]Name{}
+	var all []string
+	for _, pkg := range packages {
+		for _, name := range pkg.Imports {
+			note := pkg.Name + " " + pkg.Version
+			if pkg.Name == name {
+				note = pkg.Version
+			}
+			installed[name], all = newName(name, note, pkg.Name), append(all, name)
+		}
+	}
+	slices.SortFunc(all, func(a, b string) int { return cmp.Compare(strings.ToLower(a), strings.ToLower(b)) })
+	if len(only) > 0 {
+		all = only
+	}
+	p.names, p.absent = nil, absent
+	listed := map[string]bool{}
+	for _, name := range slices.Concat(p.ticked, all) {
+		if !listed[name] {
+			listed[name] = true
+			p.names = append(p.names, cmp.Or(installed[name], newName(name, absent, "")))
+		}
+	}
+}
+
+func newName(name, note, distribution string) Name {
+	return Name{Name: name, Note: note, search: strings.ToLower(name + "\x00" + distribution)}
+}

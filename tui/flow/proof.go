@@ -1,0 +1,48 @@
+package flow
+
+import (
+	"lcp-configure/probe/doctor"
+	"lcp-configure/tui/render"
+)
+
+// prove reads the files again, and has doctor try them for real.
+func (w *Wizard) prove() {
+	w.plan = plan{}
+	w.lookAgain()
+	w.restart(w.proof)
+}
+
+func (w *Wizard) proof() func() Screen {
+	return func() Screen {
+		screen := Screen{Step: StepSave, Retry: w.prove, Back: func() { w.restart(w.overview) }}
+		report := w.look.report
+		if report == nil {
+			var stages []Row
+			for _, stage := range doctor.Stages {
+				progress := w.look.stages[stage]
+				stages = append(stages, Row{State: stateOf(progress.State), Label: stage.String(), Note: progress.Detail})
+			}
+			screen.Title, screen.Busy, screen.Sections = "Proving it with a real connection", "Working", []Section{{Rows: stages}}
+			return screen
+		}
+		screen.Title = w.outcome(report.OK)
+		screen.Sections = []Section{{Text: func(p render.Page) string { return p.Report(*report) }}}
+		if report.OK {
+			screen.Sections = append(screen.Sections, say(nextInClaudeCode))
+		}
+		screen.Sections = append(screen.Sections, choices(w.waysOn()...))
+		return screen
+	}
+}
+
+func (w *Wizard) outcome(works bool) string {
+	switch saved := len(w.result.saved) > 0; {
+	case works && saved:
+		return "Saved, and lcp works"
+	case works:
+		return "Unchanged, and lcp works"
+	case saved:
+		return "Saved, but a problem remains"
+	}
+	return "A problem remains"
+}

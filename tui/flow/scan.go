@@ -1,0 +1,125 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"lcp-configure/config"
+	"lcp-configure/probe"
+	"lcp-configure/probe/doctor/repair"
+)
+
+func (w *Wizard) chooseScan(d drafts) func() Screen {
+	survey := d.answered.Survey()
+	inFile, chosen := namedScan(survey, d.base), namedScan(survey, d.answered)
+	automatic := w.automaticScan()
+	var interpreters []probe.Interpreter
+	for _, i := range slices.Concat(inFile, chosen, automatic.Interpreters) {
+		if !slices.ContainsFunc(interpreters, samePython(i.Python)) {
+			interpreters = append(interpreters, i)
+		}
+	}
+	w.probe(survey, nil, interpreters)
+	if w.plan.short && w.plan.answers[askScan] == nil {
+		chosen = w.suggestedScan(interpreters, chosen)
+	}
+	return func() Screen {
+		rows := []Row{{
+			Label: "Automatic", Note: "writes nothing", Why: w.describeAutomatic(automatic), Default: len(chosen) == 0,
+			Choose: func() { w.answer(askScan, set(config.KeyScanPython)) },
+		}}
+		for _, i := range interpreters {
+			row, answer := w.interpreterRow(i), set(config.KeyScanPython, i.Python)
+			kept := slices.ContainsFunc(inFile, samePython(i.Python))
+			if kept {
+				answer = nil
+			}
+			row.Default = slices.ContainsFunc(chosen, samePython(i.Python))
+			rows = append(rows, w.choosable(row, kept, func() { w.answer(askScan, answer) }))
+		}
+		rows = append(rows, Row{Label: "Type a path", Choose: w.opens(w.typeProgram(askScan))})
+		return Screen{Step: StepScan, Title: "Whose libraries should lcp describe?", Busy: busyWith(rows), Retry: w.reprobe, Sections: []Section{
+			w.intro("Pick the environment that your code runs in."), choices(rows...), w.roles(),
+		}}
+	}
+}
+
+func samePython(python string) func(probe.Interpreter) bool {
+	return func(i probe.Interpreter) bool { return i.Python == python }
+}
+
+// namedScan is the interpreter that the file being edited names, if it names one.
+func namedScan(survey *probe.Survey, change *repair.Change) []probe.Interpreter {
+	file := change.Draft.File()
+	if file.Settings.ScanPython == "" {
+		return nil
+	}
+	return []probe.Interpreter{survey.InterpreterAt(config.KeyScanPython, file.Resolve(file.Settings.ScanPython), sourceOf(file, config.KeyScanPython))}
+}
+
+// suggestedScan is where the cursor starts when the step is opened to settle
+// something: on doctor's fix, or on the first of equal rivals.
+func (w *Wizard) suggestedScan(interpreters, otherwise []probe.Interpreter) []probe.Interpreter {
+	python := ""
+	if values := w.remedyFor(config.KeyScanPython); len(values) > 0 {
+		python = w.absolute(values[0])
+	} else if w.rivals() > 0 && len(interpreters) > 0 {
+		python = interpreters[0].Python
+	}
+	if i := slices.IndexFunc(interpreters, samePython(python)); i >= 0 {
+		return interpreters[i : i+1]
+	}
+	return otherwise
+}
+
+// remedyFor is what doctor would set a key to, to mend the cause at hand.
+func (w *Wizard) remedyFor(key config.Key) []string {
+	if cause := w.plan.cause; cause != nil && cause.Remedy != nil {
+		for _, setting := range cause.Remedy.Set {
+			if setting.Key == key {
+				return setting.Values
+			}
+		}
+	}
+	return nil
+}
+
+// automaticScan is the project as it would be with no scan_python.
+func (w *Wizard) automaticScan() *probe.Survey {
+	change, err := w.draft(askScan)
+	if err != nil || change.Set(config.KeyScanPython) != nil {
+		return w.look.survey
+	}
+	return change.Survey()
+}
+
+func (w *Wizard) describeAutomatic(survey *probe.Survey) string {
+	switch {
+	case w.plan.scope == config.ScopeGlobal:
+		return "each project's own environment"
+	case survey.Scan != nil:
+		return "now " + w.path(survey.Scan.Python) + ": " + survey.Scan.Source
+	case survey.ScanFault != nil:
+		return "would not start: " + survey.ScanFault.Detail
+	}
+	return "the project has no environment, so it follows the launcher"
+}
+
+func (w *Wizard) typeTimeout(d drafts) func() Screen {
+	value := d.chosen(config.KeyScanTimeout)
+	if suggested := w.remedyFor(config.KeyScanTimeout); suggested != nil && w.plan.answers[askTimeout] == nil {
+		value = suggested
+	}
+	submit := func(text string) {
+		var values []string
+		if text = strings.TrimSpace(text); text != "" {
+			values = []string{text}
+		}
+		w.answer(askTimeout, set(config.KeyScanTimeout, values...))
+	}
+	return still(Screen{
+		Step: StepScan, Title: "How many seconds may one scan take?",
+		Sections: []Section{w.intro("Raise this if a large library times out. Empty leaves it to lcp.")},
+		Field:    &Field{Value: strings.Join(value, ""), Placeholder: "lcp's default", Submit: submit},
+	})
+}

@@ -1,0 +1,139 @@
+package flow
+
+import (
+	"fmt"
+	"slices"
+
+	"lcp-configure/config"
+	"lcp-configure/probe/doctor"
+	"lcp-configure/probe/doctor/repair"
+)
+
+// waysOn are the choices under doctor's verdict, the recommended one first.
+func (w *Wizard) waysOn() []Row {
+	var rows []Row
+	if w.outsideProject() {
+		rows = append(rows,
+			Row{Label: "Pick a project folder", Choose: w.opens(w.pickFolder)},
+			Row{Label: "Set up the global file", Note: w.path(config.GlobalPath(w.options.Host)), Choose: w.setUpGlobal})
+	}
+	everySetting := Row{Label: "Go through every setting", Key: KeySettings, Choose: w.everySetting}
+	report := w.look.report
+	if report == nil {
+		return first(append(rows, everySetting))
+	}
+	mends := w.mends(*report)
+	settled := report.OK && len(w.result.saved) > 0 // the person has answered; what is left is optional
+	if len(mends) > 0 && !settled {
+		mends[0].Note = "recommended"
+	}
+	var followUps []Row
+	for _, followUp := range w.look.followUps {
+		followUps = append(followUps, Row{Label: followUp.Label, Choose: func() {
+			w.result.FollowUp = &followUp
+			w.Quit()
+		}})
+	}
+	if !report.OK {
+		return first(slices.Concat(mends, followUps, rows, []Row{everySetting}))
+	}
+	finish := []Row{{Label: "Finish", Choose: w.Quit}}
+	if settled {
+		return first(slices.Concat(finish, followUps, mends, []Row{everySetting}))
+	}
+	return first(slices.Concat(mends, rows, finish, followUps, []Row{everySetting}))
+}
+
+func first(rows []Row) []Row {
+	rows[0].Default = true
+	return rows
+}
+
+// mends are the short ways to put right what doctor found.
+func (w *Wizard) mends(report doctor.Report) []Row {
+	var rows []Row
+	if rivals := w.rivals(); rivals > 0 {
+		rows = append(rows, Row{Label: fmt.Sprintf("Choose among the %d environments", rivals), Choose: func() { w.mend(askScan, config.ScopeProject, nil) }})
+	}
+	if len(w.look.holds) > 0 {
+		rows = append(rows, Row{Label: "Review what came with the repository", Choose: w.opens(w.approve)})
+	}
+	for _, offer := range repair.Offers(report) {
+		rows = append(rows, Row{Label: w.offerLabel(offer.Remedy), Choose: func() { w.accept(offer) }})
+	}
+	if repair.NeedsInstall(report.Outcome) {
+		if installs := doctor.Installs(w.look.survey, report.Outcome); len(installs) > 0 {
+			rows = append(rows, Row{Label: installs[0].Label, Choose: w.opens(w.confirmInstall(installs, 0))})
+		}
+	}
+	for _, finding := range problems(report) {
+		q, found := questionFor(finding)
+		if found && !slices.ContainsFunc(rows, func(row Row) bool { return row.Label == q.invitation() }) {
+			return append(rows, Row{Label: q.invitation(), Choose: func() { w.mend(q, w.scopeAtFault(finding), &finding) }})
+		}
+	}
+	return rows
+}
+
+// offerLabel words a remedy with its keys in quotes, since "Remove command" reads
+// as plain English, and with its paths shortened.
+func (w *Wizard) offerLabel(remedy doctor.Remedy) string {
+	shown := doctor.Remedy{Global: remedy.Global, Rebuild: remedy.Rebuild}
+	for _, key := range remedy.Unset {
+		shown.Unset = append(shown.Unset, `"`+key+`"`)
+	}
+	for _, setting := range remedy.Set {
+		if setting.Key.IsPath() && len(setting.Values) == 1 {
+			setting.Values = []string{w.path(setting.Values[0])}
+		}
+		shown.Set = append(shown.Set, doctor.Setting{Key: `"` + setting.Key + `"`, Values: setting.Values})
+	}
+	return shown.String()
+}
+
+// scopeAtFault is the file that holds a finding's setting, or else the usual one.
+func (w *Wizard) scopeAtFault(finding doctor.Finding) config.Scope {
+	survey := w.look.survey
+	active := survey.Config.Active
+	inGlobal := active != nil && active.Scope == config.ScopeGlobal && len(active.Settings.Values(finding.Key)) > 0
+	return defaultScope(survey, w.options.Global || inGlobal)
+}
+
+func (w *Wizard) everySetting() {
+	if w.plan.short || w.plan.scope == "" {
+		w.plan = plan{scope: defaultScope(w.look.survey, w.options.Global)}
+	}
+	w.open(w.chooseFile)
+}
+
+func (w *Wizard) setUpGlobal() {
+	w.plan = plan{scope: config.ScopeGlobal}
+	w.ask(askLauncher)
+}
+
+// accept takes a repair straight to its diff.
+func (w *Wizard) accept(offer repair.Offer) {
+	w.plan = plan{remedy: &offer.Remedy, short: true}
+	w.ask(review)
+}
+
+// mend asks one question, and then shows the diff.
+func (w *Wizard) mend(q question, scope config.Scope, cause *doctor.Finding) {
+	w.plan = plan{scope: scope, short: true, cause: cause}
+	w.ask(q)
+}
+
+// openOnLibrary goes to the step that makes the library resolve, unless the
+// person has moved on or something must be mended first.
+func (w *Wizard) openOnLibrary(report doctor.Report) {
+	if w.library == "" || len(w.trail) > 1 || report.Outcome.Plan == nil {
+		return
+	}
+	w.library = ""
+	for _, finding := range problems(report) {
+		if q, found := questionFor(finding); found && finding.Topic != doctor.TopicLauncher && (finding.Key != "" || finding.Remedy != nil) {
+			w.mend(q, w.scopeAtFault(finding), &finding)
+			return
+		}
+	}
+}

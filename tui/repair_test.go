@@ -1,0 +1,164 @@
+package tui
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"lcp-configure/probe"
+	"lcp-configure/probe/doctor"
+	"lcp-configure/probe/probetest"
+	"lcp-configure/tui/flow"
+)
+
+func TestAllIsWellFinishesOnOneKey(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	before := probetest.Snapshot(t, box.Project)
+	p := open(t, box, flow.Options{}).shows("Launchers", "Scan interpreters", "waiting")
+	if strings.Contains(p.text(), "All is well") {
+		t.Error("the verdict came before doctor's")
+	}
+	result := p.sees("All is well").press("enter").wizard.Close()
+	if !p.wizard.Done() || result.Cancelled || !result.Report.OK || probetest.Snapshot(t, box.Project) != before {
+		t.Errorf("result = %+v", result)
+	}
+}
+
+func TestTheRecommendedRepairIsTwoKeysAway(t *testing.T) {
+	t.Parallel()
+	for name, broken := range map[string]string{
+		"dead command":        `{"command": "~/gone/lcp", "expose": ["weather"]}`,
+		"deleted interpreter": `{"scan_python": "~/gone/bin/python", "expose": ["weather"]}`,
+		"malformed JSON":      "{\n  \"expose\": [\"weather\"]\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			box := healthy(t)
+			box.Write(configFile, broken)
+			p := open(t, box, flow.Options{})
+			summary := p.sees("recommended").press("enter").saveAndFinish().Summary(p.wizard.Page(0))
+			wantFile(t, box, configFile, `{"expose": ["weather"]}`)
+			if !strings.Contains(summary, "Saved "+configFile) || !strings.Contains(summary, "/mcp") {
+				t.Errorf("summary:\n%s", summary)
+			}
+		})
+	}
+}
+
+func TestALostAllowListIsAskedFor(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	box.Write(configFile, "{\n  \"scan_timeout\": 90,\n  \"expose\": [\"wea")
+	p := open(t, box, flow.Options{}).settle().press("s", "enter")
+	p.sees("cannot be read as JSON", `> 3 | "expose": ["wea`).press("enter")
+	p.sees("could not be read").press("enter").settle().press("enter").shows("Nothing is ticked")
+	p.press("weather", "enter", "enter").acceptUntil("Save").saveAndFinish()
+	wantFile(t, box, configFile, `{"scan_timeout": 90, "expose": ["weather"]}`)
+}
+
+func TestAFileChangedMeanwhileIsRefusedAndTheAnswersKept(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	box.Write(configFile, `{"command": "~/gone/lcp"}`)
+	p := open(t, box, flow.Options{}).settle().press("enter").settle()
+	const theirs = `{"command": "~/gone/lcp", "scan_timeout": 5}`
+	box.Write(configFile, theirs)
+	p.press("y").sees("changed the file meanwhile")
+	wantFile(t, box, configFile, theirs)
+	p.press("enter").saveAndFinish()
+	wantFile(t, box, configFile, `{"scan_timeout": 5}`)
+}
+
+func TestAProgramFromTheRepositoryRunsOnlyOnceApproved(t *testing.T) {
+	t.Parallel()
+	box, _ := project(t)
+	ran := filepath.Join(box.Root, "ran")
+	lcp := box.Venv(filepath.Join(box.Root, "elsewhere")).InstallLCP(probetest.LCP{})
+	box.Script("tools/lcp", ": >"+ran+"\nexec "+lcp+` "$@"`)
+	box.Write(configFile, `{"command": "tools/lcp"}`)
+	box.Commit("tools/lcp", configFile)
+
+	p := open(t, box, flow.Options{}).settle().press("s").acceptUntil("Nothing to save")
+	p.press("enter").choose("Review what came").sees("tools/lcp", "git tracks").press("enter").settle()
+	wantNoFile(t, ran)
+	p.choose("Review what came").settle().press("y").sees("lcp works")
+	box.Read(ran)
+}
+
+func TestInstallingShowsItsOutputAndProbesAgain(t *testing.T) {
+	t.Parallel()
+	box, _ := project(t)
+	lcp := box.Venv(filepath.Join(box.Root, "tool")).InstallLCP(probetest.LCP{})
+	gate, asked := filepath.Join(box.Root, "go-on"), filepath.Join(box.Root, "asked")
+	box.Script(filepath.Join(box.Bin, "pipx"), `[ "$1" = install ] || exit 1
+: >`+asked+`
+printf 'fetching https://me:hunter2@example.com/lcp \033[2J\n'
+while [ ! -e `+gate+` ]; do /bin/sleep 0.02; done
+/bin/ln -s `+lcp+" "+box.Bin)
+
+	p := open(t, box, flow.Options{}).choose("pipx").press("esc").point("Install").press("enter").shows("pipx install")
+	wantNoFile(t, asked)
+	p.press("y").until("its output", func() bool { return strings.Contains(p.text(), "fetching") })
+	p.shows(`https://***@example.com/lcp \x1b[2J`)
+	box.Write(gate, "")
+	p.sees("All is well")
+}
+
+func TestLibraryOpensOnTheStepThatMendsIt(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	box.Write(configFile, `{"expose": ["weather"]}`)
+	open(t, box, flow.Options{Library: "yaml"}).sees("Which libraries may", "[x] yaml").press("enter").saveAndFinish()
+	wantFile(t, box, configFile, `{"expose": ["weather", "yaml"]}`)
+}
+
+func TestEqualRivalsAreAskedAbout(t *testing.T) {
+	t.Parallel()
+	box := probetest.New(t)
+	box.GlobalLCP(probetest.LCP{})
+	for _, part := range []string{"api", "worker"} {
+		box.Write(part+"/pyproject.toml", "")
+		box.Venv(part+"/.venv").Install(part, "1.0")
+	}
+	open(t, box, flow.Options{}).sees("❯ Choose among the 2 environments").press("enter").choose("worker").saveAndFinish()
+	wantFile(t, box, configFile, `{"scan_python": "worker/.venv/bin/python"}`)
+}
+
+func TestOutsideAProjectAFolderCanBePicked(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	p := open(t, box, flow.Options{Dir: box.Home}).sees("~ is not a Python project", "Set up the global file")
+	p.choose("Pick a project folder").press("nowhere", "enter").shows("is not a folder")
+	p.press("ctrl+u", "~/fore", "tab").shows("~/forecast/").press("enter").sees("All is well", "weather 1.4.2")
+}
+
+func TestAFailedCandidateOpensAndCanBeProbedAgain(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	wrapper := box.Script(filepath.Join(box.Home, "bin/lcp"), `printf 'first line\n\033]0;title\007boom\n' >&2; exit 3`)
+	box.Write(configFile, `{"command": "~/bin/lcp"}`)
+	p := open(t, box, flow.Options{}).choose("~/bin/lcp").shows("bin/lcp --version", "exit status 3", "first line", `\x1b]0;title\aboom`)
+	if strings.Contains(p.View().Content, "\x1b]") {
+		t.Error("the program's escape sequence reached the terminal")
+	}
+	if err := os.Remove(wrapper); err != nil {
+		t.Fatal(err)
+	}
+	box.Script(wrapper, "exec "+filepath.Join(box.Bin, "lcp")+` "$@"`)
+	p.press("esc", "r").sees("All is well")
+}
+
+func TestFollowUpsAndChecksComeFromTheCaller(t *testing.T) {
+	t.Parallel()
+	check := func(context.Context, *probe.Survey) []doctor.Finding {
+		return []doctor.Finding{{Code: "test", Severity: doctor.Warning, Topic: doctor.TopicClient, Message: "No client starts lcp."}}
+	}
+	followUps := func(context.Context, string) []FollowUp { return []FollowUp{{Label: "Connect Cursor"}} }
+	p := open(t, healthy(t), flow.Options{Checks: []doctor.Check{check}, FollowUps: followUps}).sees("No client starts lcp.").choose("Connect Cursor")
+	if result := p.wizard.Close(); result.Cancelled || result.FollowUp == nil || result.FollowUp.Label != "Connect Cursor" {
+		t.Errorf("result = %+v", result)
+	}
+}

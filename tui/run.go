@@ -1,0 +1,43 @@
+// Package tui puts the wizard of package flow before a person: on a full screen,
+// or line by line for screen readers and plain terminals.
+package tui
+
+import (
+	"context"
+	"io"
+
+	tea "charm.land/bubbletea/v2"
+
+	"lcp-configure/tui/flow"
+)
+
+// FollowUp is something that the last step offers, to run once the terminal is given back.
+type FollowUp = flow.FollowUp
+
+// Options say what to configure, and on which terminal.
+type Options struct {
+	flow.Options
+	In         io.Reader
+	Out        io.Writer
+	Accessible bool
+}
+
+// Run runs the wizard to its end, or the context's. By the time that it returns,
+// the terminal is as it was and no probe is running.
+func Run(ctx context.Context, options Options) (flow.Result, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	wizard := flow.Start(ctx, options.Options)
+	var err error
+	if options.Accessible {
+		converse(ctx, wizard, options.In, options.Out)
+	} else {
+		// The caller's context ends on a signal; a second handler would race with it.
+		_, err = tea.NewProgram(newModel(ctx, wizard), tea.WithContext(ctx), tea.WithoutSignalHandler(),
+			tea.WithInput(options.In), tea.WithOutput(options.Out), tea.WithEnvironment(options.Host.Environ())).Run()
+	}
+	if ctx.Err() != nil {
+		err = nil
+	}
+	return wizard.Close(), err
+}

@@ -1,0 +1,101 @@
+package tui
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"lcp-configure/probe/doctor/repair"
+	"lcp-configure/probe/probetest"
+	"lcp-configure/tui/flow"
+)
+
+func TestAcceptingEveryDefaultChangesNoByte(t *testing.T) {
+	t.Parallel()
+	const full = "{\r\n\t\"note\": 1,\r\n\t\"preload\": [\"yaml\"], \"expose\": [\"yaml\", \"absent\", \"weather\"],\r\n" +
+		"\t\"registries\": [\"https://me:pw@example.com/a\", \"https://example.com/b\"],\r\n" +
+		"\t\"scan_timeout\": 60.0, \"scan_python\": \"./.venv/bin/python\", \"command\": \"lcp\"\r\n}"
+	for name, files := range map[string]map[string]string{
+		"no file":      {},
+		"every key":    {configFile: full},
+		"dead command": {configFile: `{"command": "~/gone/lcp"}`},
+		"python alone": {configFile: `{"python": ".venv/bin/python"}`},
+		"global file":  {"../.lcp/config.json": `{"expose": ["weather"], "command": "lcp"}`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			box := healthy(t)
+			for path, text := range files {
+				box.Write(path, strings.ReplaceAll(text, "example.com", "127.0.0.1:"+registryPort(t)))
+			}
+			open(t, box, flow.Options{}).press("s").acceptUntil("Nothing to save")
+		})
+	}
+}
+
+func TestEveryStepWritesItsSetting(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	other := box.Venv("../envs/other")
+	other.Install("tides", "2.0")
+	url := "http://me:hunter2@127.0.0.1:" + registryPort(t) + "/lcp"
+
+	p := open(t, box, flow.Options{}).settle().press("s", "enter").choose("bin/lcp")
+	p.choose("Type a path").press("~/envs/ot", "tab", "enter").sees("How many seconds")
+	p.press("0", "enter").shows("scan_timeout").press("backspace", "90", "enter")
+	p.shows(repair.OfficialRegistry[:40]).choose("Type a URL").press(url).shows("http://***@127").press("enter")
+	p.sees("tides 2.0").press("tid", "enter", "remote", "enter").shows("2 ticked", "not installed").press("enter")
+	p.settle().press("space", "enter").settle()
+	if strings.Contains(p.text(), "hunter2") {
+		t.Errorf("the password shows:\n%s", p.text())
+	}
+	p.saveAndFinish()
+	wantFile(t, box, configFile, `{"command": "`+filepath.Join(box.Bin, "lcp")+`", "scan_python": "~/envs/other/bin/python", "scan_timeout": 90,
+		"registries": ["`+url+`"], "expose": ["tides", "remote"], "preload": ["tides"]}`)
+}
+
+func TestBackKeepsAnswersAndTakingOneBackLeavesNoTrace(t *testing.T) {
+	t.Parallel()
+	p := open(t, healthy(t), flow.Options{}).settle().press("s").acceptUntil("How many seconds").press("45", "enter").acceptUntil("Save")
+	for range 8 {
+		p.press("esc").settle()
+	}
+	p.shows("Overview").press("s").acceptUntil("How many seconds").shows("❯ 45").press("ctrl+u").acceptUntil("Nothing to save")
+}
+
+func TestATypedPathIsProbedBeforeItIsAccepted(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	box.Script("../impostor", "echo hello")
+	p := open(t, box, flow.Options{}).press("s", "enter").choose("Type a path")
+	p.press("~/impostor", "enter").sees("Where is lcp?", `answered "hello"`)
+	p.press("ctrl+u", ".venv/bin/python", "enter").sees("Where is lcp?", "No module named lcp")
+}
+
+func TestChangingTheLauncherLeavesTheScanWhereItWas(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	box.Venv("../tool").InstallLCP(probetest.LCP{})
+	p := open(t, box, flow.Options{}).press("s", "enter").choose("Type a path").press("~/tool/bin/python", "enter")
+	p.acceptUntil("Save").saveAndFinish()
+	wantFile(t, box, configFile, `{"python": "~/tool/bin/python", "scan_python": ".venv/bin/python"}`)
+}
+
+func TestTheGlobalFileCanBeTheTarget(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	p := open(t, box, flow.Options{Global: true}).press("s").shows("❯ Every project").acceptUntil("How many seconds")
+	p.press("45").acceptUntil("Save").saveAndFinish()
+	wantFile(t, box, "../.lcp/config.json", `{"scan_timeout": 45}`)
+	wantNoFile(t, box.Path(configFile))
+}
+
+func TestCancellingAtTheDiffWritesNothing(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	p := open(t, box, flow.Options{}).settle().press("s").acceptUntil("How many seconds").press("45").acceptUntil("Save").press("ctrl+c", "y")
+	if result := p.wizard.Close(); !result.Cancelled {
+		t.Errorf("result = %+v", result)
+	}
+	wantNoFile(t, box.Path(configFile))
+}

@@ -1,0 +1,64 @@
+package tui
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"lcp-configure/config/safetext"
+	"lcp-configure/tui/flow"
+	"lcp-configure/tui/render"
+)
+
+// safe is render.Text for one line. Every plain string of a screen passes through one of them.
+func safe(text string) string { return safetext.Line(safetext.Mask(text)) }
+
+// describe gives a row in full.
+func describe(page render.Page, row flow.Row) string {
+	out := page.Paragraph("", render.Paint(render.Heading, safe(row.Label)))
+	if row.Note != "" {
+		out += page.Paragraph("", safe(row.Note))
+	}
+	if row.Detail != nil {
+		return out + "\n" + row.Detail(page)
+	}
+	return out + page.Paragraph("", safe(row.Why))
+}
+
+// ticked says what a picker would answer.
+func ticked(picker *flow.Picker) string {
+	names := picker.Ticked()
+	if len(names) == 0 {
+		return picker.Empty
+	}
+	return fmt.Sprintf("%d ticked: %s", len(names), strings.Join(names, ", "))
+}
+
+// wrap splits text into lines that fit the page.
+func wrap(page render.Page, text string) []string {
+	text = strings.ReplaceAll(text, "\t", "    ")
+	lines := strings.Split(render.Fold(text, page.Width), "\n")
+	for len(lines) > 0 && strings.TrimSpace(ansi.Strip(lines[len(lines)-1])) == "" {
+		lines = lines[:len(lines)-1]
+	}
+	return lines
+}
+
+// clip shortens text to a width: a path in the middle, anything else at the end.
+func clip(text string, width int, isPath bool) string {
+	full := ansi.StringWidth(text)
+	if full <= width || !isPath || width < 8 {
+		return ansi.Truncate(text, max(width, 1), "…")
+	}
+	head := ansi.Truncate(text, width/4, "") + "…"
+	tail := ansi.TruncateLeft(text, full-(width-ansi.StringWidth(head)), "")
+	if ansi.StringWidth(head+tail) > width { // the cut fell inside a wide character
+		tail = ansi.TruncateLeft(tail, 2, "")
+	}
+	return head + tail
+}
+
+func pad(text string, width int) string {
+	return text + strings.Repeat(" ", max(width-ansi.StringWidth(text), 0))
+}

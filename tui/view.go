@@ -1,0 +1,141 @@
+package tui
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"charm.land/bubbles/v2/spinner"
+	"github.com/charmbracelet/x/ansi"
+
+	"lcp-configure/tui/flow"
+	"lcp-configure/tui/render"
+)
+
+const (
+	margin   = " "
+	maxWidth = 132 // a longer line is hard to follow
+)
+
+// draw lays the screen out to the window, and notes what did not fit.
+func (m *model) draw() string {
+	if m.width == 0 {
+		return ""
+	}
+	page := m.wizard.Page(max(min(m.width-2*len(margin), maxWidth), 10))
+	header := m.header(page)
+	// The keys on offer depend on what fits, and what fits on the lines that they take.
+	var body, footer []string
+	for range 3 {
+		reserved := max(len(footer), 2)
+		body = m.fit(m.blocks(page), m.height-len(header)-reserved)
+		if footer = m.footer(page); len(footer) <= reserved {
+			break
+		}
+	}
+	padding := make([]string, max(m.height-len(header)-len(body)-len(footer), 0))
+	lines := slices.Concat(header, body, padding, footer)
+	for i, line := range lines {
+		if line != "" {
+			lines[i] = margin + line
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// header names the project and the step, over a rule that shows the progress.
+func (m *model) header(page render.Page) []string {
+	const name = "lcp-configure"
+	step := fmt.Sprintf("%s  %d/%d", m.screen.Step, m.screen.Step, flow.Steps)
+	room := page.Width - len(name) - ansi.StringWidth(step)
+	dir := ""
+	if room > 12 {
+		dir = "  " + clip(page.Path(page.Dir), room-4, true)
+	}
+	done := page.Width * int(m.screen.Step) / flow.Steps
+	return []string{
+		render.Heading.Render(name) + render.Quiet.Render(pad(dir, max(room, 1))) + step,
+		render.Accent.Render(strings.Repeat("━", done)) + render.Quiet.Render(strings.Repeat("─", page.Width-done)),
+	}
+}
+
+func (m *model) footer(page render.Page) []string {
+	status := ""
+	if m.screen.Busy != "" && !anyProbing(m.screen) && m.detail == nil {
+		status = m.mark(flow.Probing) + " " + m.screen.Busy
+	}
+	return append([]string{status}, help(m.actions(), page.Width)...)
+}
+
+func (m *model) blocks(page render.Page) []block {
+	if m.detail != nil {
+		return []block{textBlock(page, describe(page, *m.detail))}
+	}
+	var blocks []block
+	if m.screen.Title != "" {
+		blocks = append(blocks, block{lines: wrap(page, page.Paragraph("", render.Paint(render.Heading, safe(m.screen.Title))))})
+	}
+	firstRow, rows := 0, m.screen.Rows()
+	for i, section := range m.screen.Sections {
+		var b block
+		switch {
+		case section.Text != nil:
+			b = textBlock(page, section.Text(page))
+			b.joined = i == 0 && m.screen.Title != "" && len(b.lines) <= 3
+		case section.Log != nil:
+			b = textBlock(page, render.Paint(render.Quiet, render.Text(strings.Join(section.Log, "\n"))))
+			b.tail = true
+		default:
+			b = block{list: m.rowList(section, rows, m.cursor-firstRow, page.Width)}
+			firstRow += len(section.Rows)
+		}
+		blocks = append(blocks, b)
+	}
+	blocks = append(blocks, m.inputBlocks(page)...)
+	if m.screen.Refusal != "" {
+		blocks = append(blocks, textBlock(page, page.Paragraph(m.mark(flow.Fails)+" ", render.Text(m.screen.Refusal))))
+	}
+	return blocks
+}
+
+func (m *model) inputBlocks(page render.Page) []block {
+	if picker := m.screen.Picker; picker != nil {
+		list := m.nameList(picker, page.Width)
+		filter := block{lines: m.drawInput("Filter: ", "type to filter, or to add a name", page.Width)}
+		tally := textBlock(page, page.Paragraph("", render.Paint(render.Quiet, safe(ticked(picker)))))
+		tally.lines = tally.lines[:min(len(tally.lines), 2)] // the list above has them all
+		return []block{filter, {list: list, joined: true}, tally}
+	}
+	field := m.screen.Field
+	if field == nil {
+		return nil
+	}
+	blocks := []block{{lines: m.drawInput(render.Accent.Render(pointer)+" ", field.Placeholder, page.Width)}}
+	if len(m.completions) > 0 {
+		var names []string
+		for _, path := range m.completions {
+			dir, _ := filepath.Split(strings.TrimSuffix(path, string(filepath.Separator)))
+			names = append(names, safe(path[len(dir):]))
+		}
+		blocks = append(blocks, textBlock(page, render.Paint(render.Quiet, page.Paragraph("  ", strings.Join(names, "  ")))))
+	}
+	return blocks
+}
+
+func (m *model) mark(state flow.State) string {
+	switch state {
+	case flow.Probing:
+		return render.Accent.Render(spinner.MiniDot.Frames[m.frame%len(spinner.MiniDot.Frames)])
+	case flow.Works:
+		return render.Good.Render(render.MarkGood)
+	case flow.Fails:
+		return render.Bad.Render(render.MarkBad)
+	case flow.Held:
+		return render.Warn.Render(render.MarkWarn)
+	case flow.Waiting, flow.Idle:
+		return render.Quiet.Render(render.MarkNote)
+	default:
+		return ""
+	}
+}

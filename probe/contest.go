@@ -35,7 +35,7 @@ type entry struct {
 }
 
 func newContest(ctx context.Context, s *Survey, options LaunchOptions) *contest {
-	options.Patience = cmp.Or(options.Patience, defaultPatience)
+	options.Patience = cmp.Or(options.Patience, DefaultPatience)
 	options.Timeout = cmp.Or(options.Timeout, importTimeout)
 	c := &contest{LaunchOptions: options, survey: s, winner: len(s.Launchers)}
 	c.ctx, c.cancel = context.WithCancel(ctx)

@@ -9,9 +9,9 @@ import (
 	"time"
 )
 
-// defaultPatience is how long a silent candidate holds up the next. Slow is not
+// DefaultPatience is how long a silent candidate holds up the next. Slow is not
 // dead, so it is only ended when another has answered.
-const defaultPatience = 8 * time.Second
+const DefaultPatience = 8 * time.Second
 
 // A Starter starts the planned server and returns once it has answered. It
 // ends what it started if it fails, or if the context ends first; a server

@@ -122,7 +122,7 @@ func (e *exam) problemRemedy(p config.Problem) (remedy Remedy, found bool) {
 	case config.CodeCommandArguments:
 		return set(p.Key), p.Severity != config.SeverityFatal
 	case config.CodeExposeWildcard:
-		return set(p.Key, keep(settings.Expose, func(name string) bool { return !strings.ContainsAny(name, "*?") })...), true
+		return set(p.Key, keep(settings.Expose, func(name string) bool { return !isPattern(name) })...), true
 	case config.CodePreloadNotExposed:
 		return set(p.Key, keep(settings.Preload, e.exposes)...), true
 	}

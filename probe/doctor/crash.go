@@ -9,11 +9,11 @@ import (
 )
 
 var (
-	damaged       = launcherKind("lcp-damaged", mends, "lcp is installed, but it or a dependency is missing files or has an incompatible version.")
-	nativeModule  = launcherKind("native-module-mismatch", mends, "A compiled dependency of lcp was built for another Python, C library or processor.")
-	emptyShim     = launcherKind("shim-without-lcp", mends, "A version manager's shim leads to a Python that lacks lcp, or is not installed.")
-	badSetting    = launcherKind("fastmcp-setting", mends, "A `FASTMCP_*` variable has a value that FastMCP rejects, which stops lcp as it is imported.")
-	unknownFailed = launcherKind("launcher-failed", mends, "The launcher failed in a way that doctor does not know. The command and the end of its stderr are shown.")
+	damaged       = launcherKind("lcp-damaged", "lcp is installed, but it or a dependency is missing files or has an incompatible version.")
+	nativeModule  = launcherKind("native-module-mismatch", "A compiled dependency of lcp was built for another Python, C library or processor.")
+	emptyShim     = launcherKind("shim-without-lcp", "A version manager's shim leads to a Python that lacks lcp, or is not installed.")
+	badSetting    = launcherKind("fastmcp-setting", "A `FASTMCP_*` variable has a value that FastMCP rejects, which stops lcp as it is imported.")
+	unknownFailed = launcherKind("launcher-failed", "The launcher failed in a way that doctor does not know. The command and the end of its stderr are shown.")
 )
 
 var (

@@ -40,7 +40,8 @@ func (e *exam) hiddenSettings(keys []config.Key) Finding {
 	var names []string
 	for _, key := range keys {
 		names = append(names, string(key))
-		if values := e.resolved(global, key); !slices.ContainsFunc(values, holdsSecret) {
+		takesOverScan := key == config.KeyScanPython && e.Settings.Python != ""
+		if values := e.resolved(global, key); !takesOverScan && !slices.ContainsFunc(values, holdsSecret) {
 			remedy.Set = append(remedy.Set, Setting{Key: key, Values: values})
 		}
 	}

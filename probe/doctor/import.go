@@ -13,6 +13,9 @@ import (
 //go:embed import.py
 var importScript string
 
+//go:embed absent.py
+var absentScript string
+
 // exitAbsent is import.py's way to say that the module itself is not there.
 const exitAbsent = 86
 
@@ -32,15 +35,31 @@ func (i imported) clean() bool { return i.finished() && len(i.Stdout) <= len(i.s
 
 // tryImport imports a module as a scan would. The caller has made sure that it is not the project's.
 func (e *exam) tryImport(ctx context.Context, name string, timeout time.Duration) imported {
-	h := e.Host.Without(e.python.Unset...)
-	command := proc.Command{Argv: []string{e.python.Executable, "-B", "-c", importScript, name}, Env: probe.LookingEnv(h).Environ()}
+	return imported{Result: e.runScript(ctx, timeout, importScript, name), startNoise: e.python.Noise}
+}
+
+// absentModules asks the interpreter about names that files do not show, as a built-in module's.
+func (e *exam) absentModules(ctx context.Context, names []string) []string {
+	if len(names) == 0 {
+		return nil
+	}
+	answer := e.runScript(ctx, e.timeout(), absentScript, names...).Stdout
+	return keep(names, func(name string) bool { return strings.Contains(answer, "\x00"+name+"\x00") })
+}
+
+// runScript runs the scan interpreter out of reach of the project's files.
+func (e *exam) runScript(ctx context.Context, timeout time.Duration, script string, args ...string) proc.Result {
 	scratch, remove, err := emptyDir()
+	command := proc.Command{
+		Argv: append([]string{e.python.Executable, "-B", "-c", script}, args...),
+		Env:  probe.LookingEnv(e.Host.Without(e.python.Unset...)).Environ(),
+		Dir:  scratch,
+	}
 	if err != nil {
-		return imported{Result: proc.Result{Command: command, StartError: err, ExitCode: -1}}
+		return proc.Result{Command: command, StartError: err, ExitCode: -1}
 	}
 	defer remove()
-	command.Dir = scratch
-	return imported{Result: proc.Run(ctx, command, proc.Options{Timeout: timeout}), startNoise: e.python.Noise}
+	return proc.Run(ctx, command, proc.Options{Timeout: timeout})
 }
 
 // emptyDir is a working directory for code that may write, or import, where it runs.

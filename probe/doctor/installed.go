@@ -103,8 +103,14 @@ func (l *library) isProjects(name string) bool {
 	_, editable := l.find(func(p locate.Package) bool {
 		return p.Editable && (provides(top)(p) || normalName(p.Name) == normalName(top))
 	})
+	return editable || l.holdsSource(name)
+}
+
+// holdsSource reports whether the project has a module of that name.
+func (l *library) holdsSource(name string) bool {
+	top := topLevel(name)
 	inProject := slices.ContainsFunc(l.projectDirs, func(dir string) bool { return moduleIn(dir, top) != "" })
-	return editable || inProject || slices.ContainsFunc(l.python.SearchPath, func(dir string) bool {
+	return inProject || slices.ContainsFunc(l.python.SearchPath, func(dir string) bool {
 		return l.isSourceDir(dir) && (exists(filepath.Join(dir, top)) || moduleIn(dir, top) != "")
 	})
 }

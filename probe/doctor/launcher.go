@@ -14,11 +14,9 @@ func init() {
 	register(ofLaunch, checkChosenLauncher)
 }
 
-const codeNoLCP Code = "lcp-not-found"
-
 var (
 	noLCP = Define(Kind{
-		Code: codeNoLCP, Severity: Error, Topic: TopicLauncher,
+		Code: "lcp-not-found", Severity: Error, Topic: TopicLauncher,
 		Meaning: "No working lcp was found.",
 	})
 	wouldDownload = Define(Kind{
@@ -51,7 +49,8 @@ func checkLaunchers(_ context.Context, e *exam) (found []Finding) {
 		return found
 	}
 	missing := e.noLauncher()
-	mendable := slices.ContainsFunc(found, func(f Finding) bool { return f.Remedy == nil && f.silences(Finding{Code: codeNoLCP}) })
+	// A fix that only drops a setting leaves no lcp to fall back on; any other yields one.
+	mendable := slices.ContainsFunc(found, func(f Finding) bool { return f.Remedy == nil })
 	// A broken environment may hold the lcp that is wanted.
 	mendable = mendable || e.scanFailure != nil && slices.ContainsFunc(e.passedOver, e.holdsLCP)
 	switch {

@@ -7,25 +7,23 @@ import (
 	"strings"
 )
 
-// mends marks a cause whose fix yields a working lcp, so that having none is no further news.
-var mends = []Code{codeNoLCP}
-
-func launcherKind(code Code, silences []Code, meaning string) Kind {
-	return Define(Kind{Code: code, Severity: Warning, Topic: TopicLauncher, Silences: silences, Meaning: meaning})
+// launcherKind is a warning while another launcher works, and an error when none does.
+func launcherKind(code Code, meaning string) Kind {
+	return Define(Kind{Code: code, Severity: Warning, Topic: TopicLauncher, Meaning: meaning})
 }
 
 var (
-	launcherMissing = launcherKind("launcher-missing", mends, "The launcher does not exist, or is not a program.")
-	notExecutable   = launcherKind("not-executable", mends, "The launcher or the scan interpreter lacks its execute permission.")
-	crlfScript      = launcherKind("script-crlf", mends, "lcp's script has Windows line endings, so the system cannot start it.")
-	staleScript     = launcherKind("script-moved", mends, "lcp's script names a Python that is gone, as after moving its virtualenv.")
-	copiedScript    = launcherKind("script-copied", mends, "lcp's script was copied with its virtualenv, and would run the original's Python.")
-	pythonLacksLCP  = launcherKind("python-lacks-lcp", mends, "`python` names an interpreter that has no lcp, or is too old to take it.")
-	impostor        = launcherKind("launcher-not-lcp", mends, "The launcher is some other program.")
-	tooOld          = launcherKind("lcp-too-old", mends, "This lcp lacks a flag that the start needs. Without `--scan-python` it would describe the wrong environment.")
-	silent          = launcherKind("launcher-silent", mends, "The launcher does not answer in time.")
-	holdsOutput     = launcherKind("launcher-holds-output", mends, "A wrapper answers `--version` but not the handshake, as when it holds the server's output until exit.")
-	downloadFailed  = launcherKind("download-failed", mends, "lcp could not be downloaded: there is no network, or a proxy intercepts TLS.")
+	launcherMissing = launcherKind("launcher-missing", "The launcher does not exist, or is not a program.")
+	notExecutable   = launcherKind("not-executable", "The launcher or the scan interpreter lacks its execute permission.")
+	crlfScript      = launcherKind("script-crlf", "lcp's script has Windows line endings, so the system cannot start it.")
+	staleScript     = launcherKind("script-moved", "lcp's script names a Python that is gone, as after moving its virtualenv.")
+	copiedScript    = launcherKind("script-copied", "lcp's script was copied with its virtualenv, and would run the original's Python.")
+	pythonLacksLCP  = launcherKind("python-lacks-lcp", "`python` names an interpreter that has no lcp, or is too old to take it.")
+	impostor        = launcherKind("launcher-not-lcp", "The launcher is some other program.")
+	tooOld          = launcherKind("lcp-too-old", "This lcp lacks a flag that the start needs. Without `--scan-python` it would describe the wrong environment.")
+	silent          = launcherKind("launcher-silent", "The launcher does not answer in time.")
+	holdsOutput     = launcherKind("launcher-holds-output", "A wrapper answers `--version` but not the handshake, as when it holds the server's output until exit.")
+	downloadFailed  = launcherKind("download-failed", "lcp could not be downloaded: there is no network, or a proxy intercepts TLS.")
 )
 
 // launcherCause names what is behind a launcher's failure. Files come before

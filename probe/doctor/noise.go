@@ -8,7 +8,7 @@ import (
 )
 
 var (
-	stdoutNoise = launcherKind("stdout-noise", nil, "Something prints on the server's stdout as it starts. `serve` filters that out; a direct connection, or `serve --exec`, may lose replies.")
+	stdoutNoise = launcherKind("stdout-noise", "Something prints on the server's stdout as it starts. `serve` filters that out; a direct connection, or `serve --exec`, may lose replies.")
 	importNoise = Define(Kind{
 		Code: "import-noise", Severity: Info, Topic: TopicLibraries,
 		Meaning: "A library prints on the server's stdout as it is scanned. `serve` filters that out.",

@@ -21,10 +21,10 @@ const proofTimeout = 30 * time.Second
 const defaultScanTimeout = 60
 
 var (
-	noTools     = launcherKind("server-without-tools", nil, "The server shakes hands but does not offer lcp's tools.")
+	noTools     = launcherKind("server-without-tools", "The server shakes hands but does not offer lcp's tools.")
 	notProven   = scanKind("scan-not-proven", Info, "The server connects, but the scan environment has no small, exposed package that can prove a scan.")
-	wrongEnv    = scanKind("scan-wrong-environment", Error, "A real scan shows that the server does not describe the scan interpreter's packages.")
-	scanBroken  = scanKind("scan-failed", Error, "The server cannot scan packages that the scan interpreter imports without trouble.")
+	wrongEnv    = scanKind("scan-wrong-environment", Error, "A real scan shows that the server does not describe the scan interpreter's packages.", libraryFails, resolves)
+	scanBroken  = scanKind("scan-failed", Error, "The server cannot scan packages that the scan interpreter imports without trouble.", libraryFails, stdoutNoise)
 	scanCrash   = scanKind("scan-ends-server", Warning, "Scanning a package ends the server. It is an error if no other scan succeeds.")
 	scanTimeout = scanKind("scan-timeout", Error, "A scan takes longer than `scan_timeout` allows.")
 )

@@ -15,8 +15,12 @@ func init() {
 	register(ofLaunch, checkScanChoice)
 }
 
-func scanKind(code Code, severity Severity, meaning string) Kind {
-	return Define(Kind{Code: code, Severity: severity, Topic: TopicScan, Meaning: meaning})
+func scanKind(code Code, severity Severity, meaning string, silences ...Kind) Kind {
+	kind := Kind{Code: code, Severity: severity, Topic: TopicScan, Meaning: meaning}
+	for _, consequence := range silences {
+		kind.Silences = append(kind.Silences, consequence.Code)
+	}
+	return Define(kind)
 }
 
 var faultKinds = map[locate.FaultKind]Kind{
@@ -31,8 +35,9 @@ var faultKinds = map[locate.FaultKind]Kind{
 var (
 	scanMissing  = scanKind("scan-python-missing", Error, "The configured scan interpreter does not exist. No other is guessed.")
 	scanFailed   = scanKind("scan-python-failed", Error, "The scan interpreter crashes, hangs or is not Python.")
-	scanTooOld   = scanKind("scan-python-too-old", Warning, "On Python 3.8 and 3.9 a scan silently loses symbols. Before 3.8 it fails, which is an error.")
-	scansAnother = scanKind("python-overrides-project", Error, "`python` also chooses the scan interpreter, so lcp would describe another environment than the project's own.")
+	scanTooOld   = scanKind("scan-python-too-old", Warning, "On Python 3.8 and 3.9 a scan silently loses symbols. Before 3.8 it fails, which is an error.", scanBroken, libraryFails, notProven)
+	scansAnother = scanKind("python-overrides-project", Error, "`python` also chooses the scan interpreter, so lcp would describe another environment than the project's own.",
+		pythonLacksLCP, scanTooOld, notProven, elsewhere, notInstalled, exposeAbsent, preloadAbsent)
 )
 
 func checkScanFailure(_ context.Context, e *exam) []Finding {

@@ -8,7 +8,7 @@ import (
 )
 
 var (
-	breaksScans   = scanKind("project-file-breaks-scan", Error, "A project file such as `typing.py` or `json.py` replaces a module that every scan imports.")
+	breaksScans   = scanKind("project-file-breaks-scan", Error, "A project file such as `typing.py` or `json.py` replaces a module that every scan imports.", notProven, resolves, projectLibrary)
 	hidesLibrary  = scanKind("project-file-hides-library", Warning, "A project file has the name of an installed library, and would be described in its place.")
 	harmlessShade = Define(Kind{
 		Code: "project-file-shadows", Severity: Info, Topic: TopicScan,

@@ -8,7 +8,7 @@ import (
 
 func init() { register(ofLaunch, checkWithheld) }
 
-var untrusted = launcherKind("not-trusted", mends, "A launcher, interpreter or preload came with the repository, and is not run until it is approved.")
+var untrusted = launcherKind("not-trusted", "A launcher, interpreter or preload came with the repository, and is not run until it is approved.")
 
 func (e *exam) awaitingApproval(hold trust.Hold) Finding {
 	return untrusted.Found(sentence(e.show(hold.Path)+" is not run until you approve it: "+hold.Reason), e.self("trust"))

@@ -1,0 +1,72 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+func init() { register(inDepth, checkLeftovers) }
+
+var leftovers = Define(Kind{
+	Code: "servers-left-running", Severity: Warning, Topic: TopicClient,
+	Meaning: "lcp servers of this project have outlived their clients. Doctor sees this on Linux only; `serve` ends its own.",
+})
+
+// checkLeftovers reads /proc, and so finds nothing on a system without one.
+func checkLeftovers(_ context.Context, e *exam) []Finding {
+	processes, _ := filepath.Glob("/proc/[1-9]*")
+	project := realPath(e.Dir)
+	var pids []string
+	for _, dir := range processes {
+		if cwd, _ := os.Readlink(filepath.Join(dir, "cwd")); cwd == project && isServer(dir) && isAbandoned(dir) {
+			pids = append(pids, filepath.Base(dir))
+		}
+	}
+	if len(pids) == 0 {
+		return nil
+	}
+	message := fmt.Sprintf("lcp servers of this project still run, though their clients have gone: process %s.", strings.Join(pids, ", "))
+	return []Finding{leftovers.Found(message, e.shell(append([]string{"kill", "-KILL"}, pids...)...))}
+}
+
+func isServer(dir string) bool {
+	line, _ := os.ReadFile(filepath.Join(dir, "cmdline"))
+	argv := strings.Split(string(line), "\x00")
+	at := slices.Index(argv, "serve-all")
+	return at > 0 && strings.Contains(argv[at-1], "lcp")
+}
+
+// isAbandoned reports whether a server's stdin is a pipe that nothing can write to any more.
+func isAbandoned(dir string) bool {
+	stdin, _ := os.Readlink(filepath.Join(dir, "fd", "0"))
+	switch {
+	case strings.HasPrefix(stdin, "pipe:"):
+		return !hasWriter(stdin)
+	case strings.HasPrefix(stdin, "socket:"): // its other end cannot be traced, so go by who has adopted it
+		return parentName(dir) == "systemd" || parentName(dir) == "init"
+	}
+	return false
+}
+
+func hasWriter(pipe string) bool {
+	descriptors, _ := filepath.Glob("/proc/[1-9]*/fd/*")
+	return slices.ContainsFunc(descriptors, func(path string) bool {
+		if target, _ := os.Readlink(path); target != pipe {
+			return false
+		}
+		link, err := os.Lstat(path) // the link's mode is the descriptor's
+		return err == nil && link.Mode()&0o200 != 0
+	})
+}
+
+func parentName(dir string) string {
+	status, _ := os.ReadFile(filepath.Join(dir, "status"))
+	_, rest, _ := strings.Cut(string(status), "PPid:")
+	parent, _, _ := strings.Cut(rest, "\n")
+	name, _ := os.ReadFile(filepath.Join("/proc", strings.TrimSpace(parent), "comm"))
+	return strings.TrimSpace(string(name))
+}

@@ -4,7 +4,7 @@ export LCP_TOOLS ?= $(CURDIR)/.tools
 # The race detector needs cgo, which Go turns off when there is no C compiler.
 RACE = $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 
-.PHONY: build test test-real lint demo bench
+.PHONY: build test test-real lint demo bench dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X lcp-configure/cmd/cli.version=$(VERSION)' \
@@ -14,10 +14,11 @@ test:
 	go test $(RACE) ./...
 
 test-real:
-	.ci/tools managers clients
+	.ci/tools managers clients release
+	go mod download
 	@if [ -n "$$LCP_REAL" ]; then echo "Including the real lcp at $$LCP_REAL."; \
 	else echo "No real lcp is included: set LCP_REAL to an installed lcp script to add its tests."; fi
-	go test -tags real -run '^TestReal' -count=1 -timeout 20m ./...
+	go test -tags real -run '^TestReal' -count=1 -timeout 40m ./...
 
 lint:
 	.ci/tools lint
@@ -28,3 +29,7 @@ demo: build
 
 bench: build
 	go run ./cmd/bench
+
+dist:
+	.ci/tools release
+	"$$LCP_TOOLS/bin/goreleaser" release --snapshot --clean

@@ -46,10 +46,12 @@ and proves the result with a real connection.`,
 	root.AddCommand(
 		newDiscoverCommand(app),
 		newDoctorCommand(app),
+		newSchemaCommand(app),
 		newServeCommand(app),
 		newTrustCommand(app),
 		newUndoCommand(app),
 	)
 	bindConfigure(app, root)
+	app.addCompletions(root)
 	return root
 }

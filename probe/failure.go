@@ -66,7 +66,7 @@ func notInstalled(python string) *Failure {
 // Explain tells why a run that should have answered did not.
 func Explain(run proc.Result) *Failure {
 	run.Command.Env = nil // a failure is shown and stored; the environment holds secrets
-	f := &Failure{Kind: Crashed, Run: &run, Path: run.Command.Argv[0], Summary: cmp.Or(lastWords(run.Stderr), "ended with "+run.Status+" and no message")}
+	f := &Failure{Kind: Crashed, Run: &run, Path: run.Command.Argv[0], Summary: cmp.Or(LastWords(run.Stderr), "ended with "+run.Status+" and no message")}
 	var pathErr *fs.PathError
 	switch f.Flag = rejectedFlag(run.Stderr); {
 	case errors.As(run.StartError, &pathErr):
@@ -81,7 +81,7 @@ func Explain(run proc.Result) *Failure {
 		f.Kind, f.Summary = TooOld, tooOldFor(f.Flag)
 	case run.ExitCode == 0:
 		f.Kind, f.Summary = Impostor, "ended without the expected answer"
-		if said := lastWords(run.Stdout); said != "" {
+		if said := LastWords(run.Stdout); said != "" {
 			f.Summary = fmt.Sprintf("answered %q", said)
 		}
 	case noLCPModule().MatchString(run.Stderr):
@@ -121,9 +121,9 @@ func tooOldFor(flag string) string { return "too old: it has no " + flag }
 
 const maxSummary = 300
 
-// lastWords picks the line that names the error: Python's last exception,
+// LastWords picks the line that names the error: Python's last exception,
 // a tool's own "error:", or else the last line.
-func lastWords(output string) string {
+func LastWords(output string) string {
 	lines := strings.Split(strings.TrimSpace(output), "\n")
 	line := lines[len(lines)-1]
 	for _, candidate := range slices.Backward(lines) {

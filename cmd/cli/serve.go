@@ -2,10 +2,15 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"lcp-configure/config/safetext"
+	"lcp-configure/plugin/serve"
 	"lcp-configure/probe"
 	"lcp-configure/probe/proc"
 	"lcp-configure/tui/render"
+	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
 )
@@ -20,41 +25,106 @@ func newServeCommand(app *App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Start the lcp server on stdio, for an MCP client",
+		Long: `Start the lcp server on stdio, for an MCP client.
+
+It uses the first launcher that works, relays the messages, and starts the server
+again when it dies or when the config or the packages change. When nothing can
+start, it still connects, and its one tool tells the agent the cause and the fix.`,
 		Example: `  lcp-configure serve
   lcp-configure serve --dry-run`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return options.run(cmd.Context()) },
 	}
 	cmd.Flags().BoolVar(&options.exec, "exec", false, "hand the process over to the server instead of supervising it")
-	cmd.Flags().BoolVar(&options.dryRun, "dry-run", false, "print the server's command line and start nothing")
+	cmd.Flags().BoolVar(&options.dryRun, "dry-run", false, "print the server's command line and start no server")
 	cmd.Flags().BoolVar(&options.json, "json", false, "with --dry-run, print one JSON document")
 	return cmd
 }
 
 func (o serveOptions) run(ctx context.Context) error {
-	if o.json && !o.dryRun {
+	switch {
+	case o.json && !o.dryRun:
 		return usageErrorf("--json needs --dry-run")
+	case o.dryRun:
+		return o.printCommand(ctx)
+	case o.exec:
+		return o.handOver(ctx)
 	}
+	// Otherwise a closed stdout or stderr would end us before we had ended the server.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	_, isTerminal := terminal(o.In)
+	err := serve.Run(ctx, serve.Options{Host: o.Host, Look: o.survey, In: o.In, Out: o.Out, Err: o.Err, Terminal: isTerminal})
+	if errors.Is(err, serve.ErrNoServer) {
+		return errReported
+	}
+	return err
+}
+
+// rehearse chooses as a supervised start would, without starting a server.
+func (o serveOptions) rehearse(ctx context.Context) (*probe.Survey, probe.Outcome, error) {
 	survey, err := o.survey()
+	if err != nil {
+		return nil, probe.Outcome{}, err
+	}
+	o.noteAll(serve.ConfigNotes(survey))
+	options := probe.LaunchOptions{Download: !o.dryRun, Patience: serve.DeadlinesFor(o.Host).Patience}
+	_, outcome := probe.Launch(ctx, survey, options, survey.Rehearse)
+	return survey, outcome, ctx.Err()
+}
+
+func (o serveOptions) noteAll(notes []string) {
+	for _, note := range notes {
+		o.notef("%s", note)
+	}
+}
+
+func (o serveOptions) printCommand(ctx context.Context) error {
+	survey, outcome, err := o.rehearse(ctx)
 	if err != nil {
 		return err
 	}
-	_, outcome := probe.Launch(ctx, survey, probe.LaunchOptions{Download: !o.dryRun}, survey.Rehearse)
-	for _, attempt := range outcome.PassedOver {
-		o.notef("%s: %s", safetext.Command(o.Host.OS, attempt.Launcher.Label()...), attempt.Failure.Summary)
+	if outcome.Plan == nil && !o.planDownload(ctx, survey, &outcome) {
+		return errors.New(serve.Diagnose(ctx, survey, outcome))
 	}
-	if outcome.Plan == nil {
-		return errReported
-	}
+	o.noteAll(serve.StartNotes(o.Host, outcome))
+	argv := outcome.Plan.Command().Argv
 	if o.json {
 		return o.printJSON(struct {
 			Argv []string `json:"argv"`
-		}{outcome.Plan.Command().Argv})
+		}{argv})
 	}
-	if o.dryRun {
-		o.print(render.Text(safetext.Command(o.Host.OS, outcome.Plan.Command().Argv...)) + "\n")
-		return nil
+	o.print(render.Text(safetext.Command(o.Host.OS, argv...)) + "\n")
+	return nil
+}
+
+// planDownload completes a dry run's outcome with the launcher that a real start would go on to.
+func (o serveOptions) planDownload(ctx context.Context, survey *probe.Survey, outcome *probe.Outcome) bool {
+	for i, attempt := range outcome.PassedOver {
+		if attempt.Failure.Kind != probe.NotFetched {
+			continue
+		}
+		if plan, failure := survey.PlanFor(ctx, attempt.Launcher); failure == nil {
+			outcome.Plan, outcome.PassedOver = &plan, outcome.PassedOver[:i]
+			o.notef("no installed lcp works, so serve would download one; this command line has not been tried")
+			return true
+		}
 	}
+	return false
+}
+
+func (o serveOptions) handOver(ctx context.Context) error {
+	survey, outcome, err := o.rehearse(ctx)
+	if err != nil {
+		return err
+	}
+	if outcome.Plan == nil {
+		diagnosis := serve.Diagnose(ctx, survey, outcome)
+		serve.SaveStart(survey, nil, diagnosis)
+		return errors.New(diagnosis)
+	}
+	notes := serve.StartNotes(o.Host, outcome)
+	o.noteAll(notes)
+	serve.SaveStart(survey, outcome.Plan, notes...)
 	plan, lease := outcome.Plan.Lease()
 	defer lease.Release()
 	lease.Prune()

@@ -1,0 +1,165 @@
+package serve
+
+import (
+	"bytes"
+	"lcp-configure/probe/mcpwire"
+	"time"
+)
+
+// scriptPause tells a script from a client. A script's input is all there at
+// once, EOF included, and it still wants its answers; a client that closes
+// stdin has left.
+const scriptPause = 50 * time.Millisecond
+
+func (s *session) readClient() {
+	lines := mcpwire.NewLines(s.In)
+	var paused time.Duration
+	for count := 0; ; count++ {
+		began := time.Now()
+		line, err := lines.Next()
+		if count > 0 || err != nil {
+			paused += time.Since(began)
+		}
+		if err != nil {
+			s.post(func() { s.inputEnded(paused < scriptPause) })
+			return
+		}
+		s.readLine(bytes.TrimPrefix(line, []byte("\ufeff")))
+	}
+}
+
+func (s *session) readLine(line []byte) {
+	switch {
+	case len(bytes.TrimSpace(line)) == 0:
+	case !mcpwire.Valid(line):
+		s.post(func() { s.client.send(message{}.errorReply(codeParse, "Parse error")) })
+	default:
+		messages, isBatch := parseAll(line), mcpwire.IsBatch(line)
+		s.post(func() { s.fromClient(messages, isBatch) })
+	}
+}
+
+func (s *session) inputEnded(scripted bool) {
+	if s.scripted = scripted; !scripted {
+		s.end()
+		return
+	}
+	time.AfterFunc(2*s.deadlines.Answer, s.end) // a call may hang, with nobody left to cancel it
+	if !s.heard {
+		s.openAlone()
+	}
+}
+
+func (s *session) fromClient(messages []message, isBatch bool) {
+	s.heard = true
+	var b *batch
+	if len(messages) == 0 {
+		messages = []message{{}} // an empty batch is one invalid request
+	} else if isBatch {
+		b = &batch{open: len(messages)}
+	}
+	for _, m := range messages {
+		r := newRequest(m)
+		switch r.batch = b; {
+		case m.isRequest():
+			s.noteOpening(r)
+			s.route(r)
+		case m.isNotification():
+			s.notification(r)
+			s.answer(r, nil)
+		case m.isReply():
+			s.replyToServer(m)
+			s.answer(r, nil)
+		default:
+			s.answer(r, m.errorReply(codeInvalid, "Invalid request"))
+		}
+	}
+}
+
+// route finds who answers a request.
+func (s *session) route(r *request) {
+	switch {
+	case r.method == methodListen:
+		s.subscribe(r)
+	case s.server != nil:
+		s.relay(r)
+	case r.method == methodPing:
+		s.answer(r, r.result(object{}))
+	case r.method == methodSetLevel:
+		s.logLevel = r
+		s.answer(r, r.result(object{}))
+	case s.trouble != "":
+		s.rescue(r)
+	case !s.answerFromRecord(r):
+		s.hold(r)
+	}
+}
+
+func (s *session) notification(r *request) {
+	switch {
+	case r.method == methodCancelled:
+		s.cancel(r.message)
+	case r.method == methodInitialized && s.server == nil:
+		s.initialized = r.line
+	case s.server != nil:
+		if r.method == methodInitialized {
+			s.initialized = r.line
+		}
+		s.server.in.send(r.line)
+	case s.launch != nil:
+		s.held = append(s.held, r)
+	}
+}
+
+// cancel forgets a request wherever it is, so that it gets no reply.
+func (s *session) cancel(notice message) {
+	key := keyOf(notice.get("params.requestId"))
+	if r := takeRequest(&s.held, key); r != nil {
+		s.answer(r, nil)
+		return
+	}
+	if s.unsubscribe(key) != nil && s.server != nil {
+		s.server.in.send(notice.line)
+		return
+	}
+	for _, srv := range s.servers {
+		if r := takeRequest(&srv.inFlight, key); r != nil {
+			srv.in.send(notice.line)
+			s.answer(r, nil)
+			s.stopIfSpent(srv)
+			return
+		}
+	}
+}
+
+// hold keeps a request for the server that is coming, and starts one if none is.
+func (s *session) hold(r *request) {
+	r.waited = true
+	s.held = append(s.held, r)
+	if s.overdue == nil {
+		wait := s.deadlines.Answer
+		if s.launch != nil && s.launch.overdue {
+			wait = s.deadlines.Patience
+		}
+		s.overdue = time.After(wait)
+	}
+	if r.method == methodDiscover && s.probeDue == nil {
+		s.probeDue = time.After(s.deadlines.Probe)
+	}
+	if s.launch == nil {
+		s.start()
+	}
+}
+
+// release routes what was held, in order, now that there is a server or a cause.
+func (s *session) release() {
+	held := s.held
+	s.held, s.overdue, s.probeDue = nil, nil, nil
+	for _, r := range held {
+		if r.isRequest() {
+			s.route(r)
+		} else {
+			s.notification(r)
+		}
+	}
+}

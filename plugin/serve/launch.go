@@ -1,0 +1,114 @@
+package serve
+
+import (
+	"context"
+	"lcp-configure/probe"
+)
+
+// launch is one run of the engine. It may outlast the client's deadline, and join later.
+type launch struct {
+	cancel  context.CancelFunc
+	news    map[int]probe.Event // the latest of each launcher
+	overdue bool
+}
+
+// start looks at the project and launches its server, in place of any launch under way.
+func (s *session) start() {
+	if s.launch != nil {
+		s.launch.cancel()
+		s.launch = nil
+	}
+	survey, err := s.Look()
+	if err != nil {
+		s.survey, s.fingerprint, s.record = nil, "", nil
+		s.enterRescue(noProject(err))
+		return
+	}
+	ctx, cancel := context.WithCancel(s.ctx)
+	l := &launch{cancel: cancel, news: map[int]probe.Event{}}
+	s.running.Go(func() { s.runLaunch(ctx, l, survey) })
+	s.launch, s.survey, s.fingerprint = l, survey, survey.Fingerprint()
+	s.record = loadRecord(s.Host, s.fingerprint)
+	s.note(ConfigNotes(survey)...)
+}
+
+func (s *session) runLaunch(ctx context.Context, l *launch, survey *probe.Survey) {
+	defer l.cancel()
+	srv, outcome := probe.Launch(ctx, survey, probe.LaunchOptions{
+		Download: true,
+		Patience: s.deadlines.Patience,
+		Timeout:  s.deadlines.GiveUp,
+		Asked:    s.asked,
+		Report:   func(event probe.Event) { s.post(func() { l.news[event.Index] = event }) },
+	}, s.startServer)
+	var diagnosis string
+	if srv == nil && ctx.Err() == nil {
+		diagnosis = Diagnose(ctx, survey, outcome)
+	}
+	s.post(func() {
+		switch {
+		case l != s.launch:
+			if srv != nil {
+				srv.stop()
+			}
+		case srv != nil:
+			s.launch = nil
+			s.attach(srv, outcome)
+		case diagnosis != "":
+			s.launch = nil
+			s.record.drop()
+			s.enterRescue(diagnosis)
+		}
+	})
+}
+
+// launchOverdue answers whoever waits, as the rescue server. The launch carries on.
+func (s *session) launchOverdue() {
+	s.overdue = nil
+	if s.launch != nil && (!s.heard || s.owesAnswer()) {
+		s.launch.overdue = true
+		s.enterRescue(stillStarting(s.survey, s.launch.news))
+	}
+}
+
+// attach makes a server the session's, and brings it up to date with the client.
+func (s *session) attach(srv *server, outcome probe.Outcome) {
+	last := srv.lastExchange()
+	if s.opening.Load().isHandshake() && !last.opening.isHandshake() {
+		srv.stop() // the client changed eras at the last moment
+		s.start()
+		return
+	}
+	rescued := s.trouble != ""
+	s.server, s.servers, s.trouble = srv, append(s.servers, srv), ""
+	s.recordOpenings(srv.exchanges)
+	s.noticeStart(last.reply, outcome)
+	if rescued {
+		s.toolsReplaced()
+	}
+	s.catchUp(srv)
+	close(srv.attached)
+	s.release()
+	for _, m := range srv.unasked {
+		s.fromServer(srv, m)
+	}
+	if srv == s.server {
+		s.checkShownLists()
+	}
+	s.note(StartNotes(s.Host, outcome)...)
+	s.saveStart(outcome.Plan)
+	go srv.lease.Prune()
+}
+
+// catchUp repeats what the client said before this server was there to hear it.
+func (s *session) catchUp(srv *server) {
+	if s.initialized != nil {
+		srv.in.send(s.initialized)
+	}
+	if s.logLevel != nil {
+		srv.ask(s.logLevel.again(func(message) {}))
+	}
+	for _, sub := range s.subscriptions {
+		srv.in.send(sub.request.line)
+	}
+}

@@ -1,0 +1,62 @@
+package serve
+
+import (
+	"lcp-configure/config/safetext"
+	"lcp-configure/probe"
+	"slices"
+	"strings"
+	"time"
+)
+
+// log is our stderr. When nobody reads it, text is dropped rather than let it stop the server.
+type log struct{ stderr *outbox }
+
+func (s *session) log() log { return log{s.stderr} }
+
+// Write takes a server's own stderr, where lcp may repeat a registry's password.
+func (l log) Write(text []byte) (int, error) {
+	if !l.stderr.full() {
+		l.stderr.send([]byte(safetext.Mask(string(text))))
+	}
+	return len(text), nil
+}
+
+func (l log) say(text string) { _, _ = l.Write([]byte("lcp-configure: " + printable(text) + "\n")) }
+
+// noise passes on what a server printed among its messages, and returns that.
+func (l log) noise(noise []byte) string {
+	text := strings.TrimRight(string(noise), "\r\n")
+	_, _ = l.Write([]byte(text + "\n"))
+	return text
+}
+
+// maxNotes bounds what a long session remembers of its troubles.
+const maxNotes = 20
+
+// note says something on stderr, and keeps it for the record of the last start.
+func (s *session) note(notes ...string) {
+	for _, note := range notes {
+		s.log().say(note)
+		s.notes = append(slices.DeleteFunc(s.notes, func(old string) bool { return old == note }), note)
+	}
+	s.notes = s.notes[max(0, len(s.notes)-maxNotes):]
+}
+
+// saveStart records the start. The plan is nil if no server is serving.
+func (s *session) saveStart(plan *probe.Plan) {
+	if s.survey != nil {
+		SaveStart(s.survey, plan, s.notes...)
+	}
+}
+
+// SaveStart keeps for doctor what a client will hide. The plan is nil if nothing started.
+func SaveStart(survey *probe.Survey, plan *probe.Plan, notes ...string) {
+	start := probe.LastStart{Time: time.Now()}
+	if plan != nil {
+		start.Launcher, start.Scan = plan.Launcher.Label(), plan.Scan.Python
+	}
+	for line := range strings.Lines(printable(strings.Join(notes, "\n"))) {
+		start.Notes = append(start.Notes, strings.TrimSpace(line))
+	}
+	start.Save(survey.Host, survey.Dir)
+}

@@ -1,0 +1,148 @@
+package serve
+
+import (
+	"bytes"
+	"encoding/json"
+	"lcp-configure/probe/mcpwire"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// The methods that the relay does more with than pass on.
+const (
+	methodInitialize   = "initialize"
+	methodInitialized  = "notifications/initialized"
+	methodDiscover     = "server/discover"
+	methodPing         = "ping"
+	methodCall         = "tools/call"
+	methodListTools    = "tools/list"
+	methodSetLevel     = "logging/setLevel"
+	methodCancelled    = "notifications/cancelled"
+	methodListen       = "subscriptions/listen"
+	methodAcknowledged = "notifications/subscriptions/acknowledged"
+)
+
+// JSON-RPC's error codes. Clients take -32000 to -32099 for their own.
+const (
+	codeParse    = -32700
+	codeInvalid  = -32600
+	codeNoMethod = -32601
+	codeInternal = -32603
+)
+
+const (
+	metaPrefix = "io.modelcontextprotocol/"
+	metaPath   = `params._meta.io\.modelcontextprotocol/`
+)
+
+// message is one line, of which only the envelope has been read.
+type message struct {
+	line   []byte
+	id     gjson.Result
+	key    idKey
+	method string
+}
+
+// idKey is equal for two spellings of one id, since a server may re-encode it.
+type idKey string
+
+func keyOf(id gjson.Result) idKey {
+	switch {
+	case id.Type == gjson.String:
+		return idKey(`"` + id.Str)
+	case id.Type != gjson.Number:
+		return ""
+	case strings.ContainsAny(id.Raw, ".eE"):
+		return idKey(strconv.FormatFloat(id.Num, 'f', -1, 64))
+	}
+	return idKey(id.Raw)
+}
+
+func parse(line []byte) message {
+	id := gjson.GetBytes(line, "id")
+	return message{line: line, id: id, key: keyOf(id), method: gjson.GetBytes(line, "method").Str}
+}
+
+// parseAll copies the message, or the batch of them, out of a line of valid JSON.
+func parseAll(line []byte) []message {
+	if !mcpwire.IsBatch(line) {
+		return []message{parse(bytes.Clone(line))}
+	}
+	var batch []message
+	for _, element := range gjson.ParseBytes(line).Array() {
+		batch = append(batch, parse([]byte(element.Raw+"\n")))
+	}
+	return batch
+}
+
+func (m message) get(path string) gjson.Result { return gjson.GetBytes(m.line, path) }
+
+func (m message) isRequest() bool      { return m.method != "" && m.key != "" }
+func (m message) isNotification() bool { return m.method != "" && !m.id.Exists() }
+func (m message) isReply() bool        { return m.method == "" && m.id.Exists() }
+
+// isModern reports whether a request is of the era that has no handshake.
+func (m message) isModern() bool { return m.get(metaPath + "protocolVersion").Exists() }
+
+// withID is the message under another id, and otherwise byte for byte.
+func (m message) withID(id string) []byte {
+	return slices.Concat(m.line[:m.id.Index], []byte(id), m.line[m.id.Index+len(m.id.Raw):])
+}
+
+func resultOf(reply []byte) gjson.Result { return gjson.GetBytes(reply, "result") }
+
+// object is a JSON object of our own making.
+type object map[string]any
+
+// encode writes a message of our own. The id is raw JSON, or empty for a notification.
+func encode(id string, members object) []byte {
+	line := `{"jsonrpc":"2.0",`
+	if id != "" {
+		line += `"id":` + id + ","
+	}
+	return append(append([]byte(line), marshal(members)[1:]...), '\n')
+}
+
+func marshal(value any) []byte {
+	data, err := json.Marshal(value)
+	if err != nil {
+		panic(err) // our own values are all plain
+	}
+	return data
+}
+
+// result is a reply in the request's era.
+func (m message) result(result object) []byte {
+	if m.isModern() {
+		result["resultType"] = "complete"
+		if _, isList := lists[m.method]; isList {
+			result["ttlMs"], result["cacheScope"] = 0, "private"
+		}
+	}
+	return encode(m.id.Raw, object{"result": result})
+}
+
+func (m message) toolResult(text string, failed bool) []byte {
+	return m.result(object{"content": []object{textContent(text)}, "isError": failed})
+}
+
+func textContent(text string) object { return object{"type": "text", "text": text} }
+
+func (m message) errorReply(code int, text string) []byte {
+	id := "null"
+	if m.key != "" {
+		id = m.id.Raw
+	}
+	return encode(id, object{"error": object{"code": code, "message": text}})
+}
+
+// failure tells a cause in the form that the request's sender will show: a model reads a tool's result.
+func (m message) failure(text string) []byte {
+	if m.method == methodCall {
+		return m.toolResult(text, true)
+	}
+	return m.errorReply(codeInternal, text)
+}

@@ -1,0 +1,85 @@
+package serve
+
+import (
+	"lcp-configure/probe"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// noticeField carries a notice in structured content.
+const noticeField = "lcp_configure_notice"
+
+// notify has the agent told something, once, with the next tool result.
+func (s *session) notify(notice string) {
+	if !slices.Contains(s.notices, notice) {
+		s.notices = append(s.notices, notice)
+	}
+}
+
+func (s *session) takeNotices() string {
+	text := strings.Join(s.notices, "\n")
+	s.notices = nil
+	return text
+}
+
+// noticeStart tells what the agent cannot know of a new server.
+func (s *session) noticeStart(greeting message, outcome probe.Outcome) {
+	if instructions := greeting.get("result.instructions").Str; s.greeting != nil && instructions != s.instructions {
+		if s.instructions = instructions; instructions != "" {
+			s.notify("The lcp server's instructions: " + instructions)
+		}
+	}
+	for _, note := range preloadNotes(outcome) {
+		s.notify(printable("The lcp server " + note + ". Libraries still load through resolve_library."))
+	}
+}
+
+func (s *session) noticeRestart(because string) {
+	if len(s.loaded) > 0 {
+		s.notify("The lcp server was restarted because " + because + ". It forgot the libraries loaded until then (" +
+			shorten(strings.Join(s.loaded, ", "), maxLine) + "): call resolve_library again for those you still need.")
+	}
+	s.loaded = nil
+}
+
+// noteLoaded keeps track of what a restart would lose. A failed resolve is no tool error.
+func (s *session) noteLoaded(r *request, reply message) {
+	if r.tool != resolveTool {
+		return
+	}
+	name, result := r.get("params.arguments.name").Str, resultOf(reply.line)
+	failed := !result.Exists() || result.Get("isError").Bool() || result.Get("structuredContent.error").Exists()
+	if !failed && !slices.Contains(s.loaded, name) {
+		s.loaded = append(s.loaded, name)
+	}
+}
+
+func (s *session) allIsWell() string {
+	return strings.TrimSpace("The lcp server is running, and its tools are available. Begin with resolve_library.\n" + s.takeNotices())
+}
+
+// withNotices adds what the agent has yet to hear to a tool's result, and
+// removes nothing. Claude Code shows the model only the structured content if
+// there is any, so that gets the notice too.
+func (s *session) withNotices(reply message) []byte {
+	if len(s.notices) == 0 || !reply.get("result.content").IsArray() {
+		return reply.line
+	}
+	notice := s.takeNotices()
+	line := appendTo(reply.line, reply.get("result.content"), marshal(textContent("lcp-configure: "+notice)))
+	if structured := gjson.GetBytes(line, "result.structuredContent"); structured.IsObject() {
+		line = appendTo(line, structured, slices.Concat(marshal(noticeField), []byte(":"), marshal(notice)))
+	}
+	return line
+}
+
+// appendTo adds a last item to an array or object of a line.
+func appendTo(line []byte, container gjson.Result, item []byte) []byte {
+	last := len(container.Raw) - 1
+	if strings.TrimSpace(container.Raw[1:last]) != "" {
+		item = slices.Concat([]byte(","), item)
+	}
+	return slices.Concat(line[:container.Index+last], item, line[container.Index+last:])
+}

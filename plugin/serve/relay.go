@@ -1,0 +1,77 @@
+package serve
+
+import "slices"
+
+// relay passes a request to the server, unless its answer is already here.
+func (s *session) relay(r *request) {
+	switch last := s.server.lastExchange(); {
+	case r == last.opening.request:
+		s.greet(r, last.reply.line)
+	case r.tool == diagnoseTool:
+		s.answer(r, r.toolResult(s.allIsWell(), false))
+	case r.tool == resolveTool && s.outdatedFor(r):
+		s.replaceServer()
+		s.route(r)
+	default:
+		if r.method == methodSetLevel {
+			s.logLevel = r
+		}
+		s.server.ask(r)
+	}
+}
+
+func (srv *server) ask(r *request) {
+	srv.inFlight = append(srv.inFlight, r)
+	srv.in.send(r.line)
+}
+
+func (s *session) fromServer(srv *server, m message) {
+	switch {
+	case !slices.Contains(s.servers, srv):
+	case m.isReply() && m.key != "":
+		s.fromServerReply(srv, m)
+	case m.method == methodAcknowledged && !s.acknowledge(m):
+	default:
+		if m.isRequest() {
+			srv.asking[m.key] = m
+		} else if m.method == methodCancelled {
+			delete(srv.asking, keyOf(m.get("params.requestId")))
+		}
+		s.client.send(m.line)
+	}
+}
+
+// fromServerReply drops a reply that nobody waits for, such as one to a cancelled request.
+func (s *session) fromServerReply(srv *server, m message) {
+	r := takeRequest(&srv.inFlight, m.key)
+	if r == nil && srv == s.server {
+		r = s.unsubscribe(m.key)
+	}
+	switch {
+	case r == nil:
+	case srv != s.server:
+		s.answer(r, m.line)
+		s.stopIfSpent(srv)
+	case r.private != nil:
+		r.private(m)
+	case r.method == methodCall:
+		s.answer(r, s.withNotices(m))
+		s.noteLoaded(r, m)
+	case r.method == methodDiscover:
+		s.greet(r, m.line)
+	default:
+		s.answer(r, m.line)
+		s.showList(r, m)
+	}
+}
+
+// replyToServer passes on the client's answer, if the server that asked is still there.
+func (s *session) replyToServer(m message) {
+	for _, srv := range s.servers {
+		if _, asked := srv.asking[m.key]; asked {
+			delete(srv.asking, m.key)
+			srv.in.send(m.line)
+			return
+		}
+	}
+}

@@ -1,0 +1,114 @@
+package serve
+
+import (
+	"context"
+	"lcp-configure/probe"
+	"lcp-configure/probe/mcpwire"
+	"lcp-configure/probe/proc"
+	"time"
+)
+
+const (
+	// stopGrace leaves room for the kill inside the 500 ms that Claude Code gives us.
+	stopGrace = 150 * time.Millisecond
+	// lingerTime bounds the wait for a stdout that an escaped daemon holds open.
+	lingerTime = time.Second
+)
+
+// server is one lcp process. The launch that spawned it owns it until it is attached, and the loop from then on.
+type server struct {
+	plan    probe.Plan
+	lease   probe.Lease
+	process *proc.Process
+	in      *outbox
+	stop    context.CancelFunc
+
+	early    chan message  // its messages, until it is attached
+	attached chan struct{} // closed when the loop takes over
+	ended    chan struct{} // closed when its stdout has ended; result is set by then
+	result   proc.Result
+
+	exchanges []exchange // the openings that it has answered, in order
+	unasked   []message  // what else it said before it was attached
+	inFlight  []*request
+	asking    map[idKey]message // its own requests that the client has yet to answer
+}
+
+// exchange is an opening and a server's answer to it.
+type exchange struct {
+	opening *opening
+	reply   message
+}
+
+// spawn starts a process that ends with the session at the latest.
+func (s *session) spawn(plan probe.Plan) (*server, *probe.Failure) {
+	plan, lease := plan.Lease()
+	process, err := proc.Start(s.ctx, plan.Command(), s.log())
+	if err != nil {
+		lease.Release()
+		return nil, probe.Explain(proc.Result{Command: plan.Command(), StartError: err, ExitCode: -1})
+	}
+	ctx, stop := context.WithCancel(s.ctx)
+	srv := &server{
+		plan: plan, lease: lease, process: process, stop: stop,
+		in:    newOutbox(process.Stdin, func() {}), // its end is heard of on stdout
+		early: make(chan message), attached: make(chan struct{}), ended: make(chan struct{}),
+		asking: map[idKey]message{},
+	}
+	go s.readServer(ctx, srv)
+	s.running.Go(func() {
+		defer lease.Release()
+		defer process.Stdout.Close()
+		select {
+		case <-ctx.Done():
+		case <-process.Done():
+			select {
+			case <-ctx.Done():
+			case <-time.After(lingerTime):
+			}
+		}
+		process.Stop(stopGrace)
+	})
+	return srv, nil
+}
+
+// Close ends the process tree.
+func (srv *server) Close() error {
+	srv.stop()
+	<-srv.ended
+	return nil
+}
+
+func (s *session) readServer(ctx context.Context, srv *server) {
+	defer srv.stop()
+	var lastNoise string
+	reader := mcpwire.NewReader(srv.process.Stdout, func(noise []byte) {
+		lastNoise = s.log().noise(noise)
+	})
+	for line, err := reader.Next(); err == nil; line, err = reader.Next() {
+		for _, m := range parseAll(line) {
+			select {
+			case srv.early <- m:
+			case <-srv.attached:
+				s.post(func() { s.fromServer(srv, m) })
+			case <-ctx.Done():
+			}
+		}
+		if s.client.full() {
+			s.client.flush(ctx)
+		}
+	}
+	select { // a Python that is exiting closes stdout first, and a signal would hide its own status
+	case <-srv.process.Done():
+	case <-ctx.Done():
+	case <-time.After(lingerTime):
+	}
+	srv.result = srv.process.Stop(stopGrace)
+	srv.result.Stdout = lastNoise
+	close(srv.ended)
+	select {
+	case <-srv.attached:
+		s.post(func() { s.serverEnded(srv) })
+	case <-ctx.Done():
+	}
+}

@@ -1,0 +1,115 @@
+package serve
+
+import (
+	"context"
+	"lcp-configure/probe"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// session is one client's connection. Only the loop touches the fields below events.
+type session struct {
+	Options
+	deadlines      Deadlines
+	ctx            context.Context
+	end            context.CancelFunc
+	running        sync.WaitGroup // launches and processes
+	client, stderr *outbox
+	opening        atomic.Pointer[opening] // stored by the loop, read by launches
+	asked          chan struct{}           // closed at the first opening
+	events         chan func()
+
+	// The project, as it was at the latest launch.
+	survey      *probe.Survey // nil if there is no project folder
+	fingerprint string
+	record      *record
+	notes       []string // for the record of the last start
+
+	// The server, or the reason for none.
+	launch  *launch
+	server  *server
+	servers []*server // also those that were replaced, until their calls finish
+	trouble string    // what the rescue server says
+	deaths  []time.Time
+
+	// What waits for a server, and until when.
+	held     []*request
+	overdue  <-chan time.Time
+	probeDue <-chan time.Time
+
+	// What the client has said, which every new server must hear again.
+	initialized   []byte
+	logLevel      *request
+	subscriptions []*subscription
+
+	// What the client has been told.
+	greeting     []byte // the answer to its opening
+	instructions string // the real server's
+	shown        map[string]shownList
+	loaded       []string // the libraries that the server has resolved
+	notices      []string // for the agent, with the next tool result
+
+	heard    bool // the client has sent a message
+	scripted bool // it has sent all it had and closed stdin, without waiting for an answer
+}
+
+func newSession(ctx context.Context, options Options) *session {
+	s := &session{
+		Options:   options,
+		deadlines: DeadlinesFor(options.Host),
+		asked:     make(chan struct{}),
+		events:    make(chan func(), 64),
+		shown:     map[string]shownList{},
+	}
+	s.ctx, s.end = context.WithCancel(ctx)
+	s.client = newOutbox(options.Out, s.end)
+	s.stderr = newOutbox(options.Err, func() {})
+	s.opening.Store(newOpening(nil, mayRefuse))
+	return s
+}
+
+// post has the loop run an event, unless the session ends first.
+func (s *session) post(event func()) {
+	select {
+	case s.events <- event:
+	case <-s.ctx.Done():
+	}
+}
+
+func (s *session) loop() {
+	for !s.finished() {
+		select {
+		case event := <-s.events:
+			event()
+		case <-s.overdue:
+			s.launchOverdue()
+		case <-s.probeDue:
+			s.refuseProbes()
+		case <-s.ctx.Done():
+			return
+		}
+	}
+}
+
+// finished reports whether there is nobody left to wait for.
+func (s *session) finished() bool {
+	if !s.heard {
+		return s.scripted && s.server != nil || (s.scripted || s.Terminal) && s.trouble != ""
+	}
+	return s.scripted && !s.owesAnswer()
+}
+
+func (s *session) owesAnswer() bool {
+	for _, r := range s.held {
+		if r.isRequest() {
+			return true
+		}
+	}
+	for _, srv := range s.servers {
+		if len(srv.inFlight) > 0 {
+			return true
+		}
+	}
+	return false
+}

@@ -59,6 +59,7 @@ func (s *session) fromServerReply(srv *server, m message) {
 		s.noteLoaded(r, m)
 	case r.method == methodDiscover:
 		s.greet(r, m.line)
+		s.record.put(s.recordKey(r), m)
 	default:
 		s.answer(r, m.line)
 		s.showList(r, m)

@@ -1,0 +1,126 @@
+//go:build unix
+
+package serve_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestRepliesAreTheBareServersByteForByte(t *testing.T) {
+	t.Parallel()
+	for name, script := range map[string][]string{
+		"legacy": {
+			discover, initialize,
+			`{"jsonrpc":"2.0","id":"7","method":"tools/list"}` + "\r",
+			`{ "method" : "ping", "id" : 18446744073709551617, "jsonrpc" : "2.0" }`,
+			call(`"é\u0041"`, "test_bytes", `{"n":5000000}`),
+			call("1.0", "no_such_tool", `{"text":"`+strings.Repeat("x", 300_000)+`"}`),
+		},
+		"modern": {
+			discover, modern("1", "tools/list", ""),
+			modern("2", "subscriptions/listen", `"notifications":{"toolsListChanged":true},`),
+			modern("3", "tools/call", `"name":"test_bytes","arguments":{"n":3},`),
+		},
+		"modern without a probe": {modern("1", "tools/list", "")},
+		"no opening at all":      {call("1", "test_bytes", `{"n":3}`), initialize, call("2", "test_bytes", `{"n":3}`)},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := newProject(t, lcp{TestTools: true, Modern: strings.HasPrefix(name, "modern")})
+			p.Setenv("MCP_TIMEOUT", "600000")
+			bare, relayed := p.Dial(p.Program(p.global.LCP(), "serve-all")), p.dial()
+			for _, line := range script {
+				want, got := exchange(bare, line), exchange(relayed, line)
+				if strings.Contains(got.Raw, "still starting") { // the machine is too busy for the probe's 2 s
+					got = exchange(relayed, line)
+				}
+				wantEqual(t, "the reply", got.Raw, want.Raw)
+			}
+			heard := p.global.Servers()
+			heard = slices.DeleteFunc(heard, func(s start) bool { return !slices.Contains(s.Args, "--scan-python") })
+			if last := script[len(script)-1]; !slices.Contains(heard[len(heard)-1].Messages, last) {
+				t.Errorf("the server did not get %.200s", last)
+			}
+		})
+	}
+}
+
+func TestFirstStartRunsLCPOnceAndKeepsItOnStdio(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, lcp{})
+	c := p.dial()
+	started := p.lastServer() // before the client has said a word
+	c.Initialize()
+	wantVersion(t, c, "1.0")
+	wantEqual(t, "runs of lcp", len(p.global.Starts()), 1)
+	wantEqual(t, "its folder", started.Dir, p.Project)
+	wantEqual(t, "its transport", started.Env["FASTMCP_TRANSPORT"], "stdio")
+	wantEqual(t, "its update check", started.Env["FASTMCP_CHECK_FOR_UPDATES"], "off")
+	wantEqual(t, "the exit code", c.Close(), 0)
+}
+
+func TestBadLinesGetAnErrorAndCostNothing(t *testing.T) {
+	t.Parallel()
+	c := newProject(t, lcp{}).dial()
+	wantText(t, exchange(c, "\ufeff"+initialize).Raw, "lcp-universal")
+	for line, code := range map[string]int64{
+		`{"jsonrpc":`: -32700, "\n\r\nhello": -32700, strings.Repeat("[", 200_000): -32700,
+		`[]`: -32600, `42`: -32600, `{"jsonrpc":"2.0","id":{},"method":"ping"}`: -32600,
+	} {
+		reply := exchange(c, line)
+		wantEqual(t, "the code", reply.Get("error.code").Int(), code)
+		wantEqual(t, "the id", reply.Get("id").Raw, "null")
+	}
+	wantVersion(t, c, "1.0")
+}
+
+func TestABatchGetsOneArray(t *testing.T) {
+	t.Parallel()
+	c := newProject(t, lcp{TestTools: true}).connect()
+	batch := []string{call("8", "test_bytes", `{"n":1}`), `{"jsonrpc":"2.0","method":"x"}`, "5", call("9", "test_wait", `{"path":"never"}`), cancel("9")}
+	wantEqual(t, "the ids", exchange(c, "["+strings.Join(batch, ",")+"]").Get("#.id").Raw, "[null,8]")
+}
+
+func TestACancelledCallGetsNoReply(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, lcp{TestTools: true})
+	p.record()
+	proceed := p.stall(lcp{TestTools: true})
+	c := p.connect()
+	c.Send(call(`"held"`, "test_bytes", `{"n":1}`))
+	c.Send(cancel(`"held"`))
+	c.Send(call(`"sent"`, "test_wait", `{"path":"go"}`))
+	c.Request("ping", nil)
+	proceed()
+	p.awaitHeard(`"sent"`)
+	c.Send(cancel(`"sent"`))
+	p.awaitHeard("cancelled")
+	p.Write("go", "")
+	wantEqual(t, "the next reply", exchange(c, call("50", "resolve_library", `{"name":"demo"}`)).Get("id").Raw, "50")
+	if heard := fmt.Sprint(p.lastServer().Messages); strings.Contains(heard, "held") {
+		t.Errorf("the server heard of a call that was cancelled in the queue: %s", heard)
+	}
+}
+
+func TestAServerCanAskTheClient(t *testing.T) {
+	t.Parallel()
+	const log, question = `{"jsonrpc":"2.0","method":"notifications/message"}`, `{"jsonrpc":"2.0","id":0,"method":"roots/list"}`
+	p := newProject(t, lcp{})
+	p.Script(p.Bin+"/lcp", `[ "$1" = --version ] && echo "lcp, version 2.0.1" && exit
+read -r line; echo '`+log+`'; echo '{"jsonrpc":"2.0","id":0,"result":{}}'
+read -r line; echo '`+question+`'
+read -r line; echo '{"jsonrpc":"2.0","id":0,"result":'"$line"'}'
+echo '`+question+`'`)
+	c := p.dial()
+	wantEqual(t, "the greeting", exchange(c, initialize).Get("result").Raw, "{}")
+	wantEqual(t, "what came before it", c.Receive(), log)
+	wantEqual(t, "the question", exchange(c, call("0", "ask", "{}")).Raw, question)
+	c.Send(`{"jsonrpc":"2.0","id":77,"result":"nobody asked"}`)
+	const answer = `{"jsonrpc":"2.0", "id":0, "result":{"roots":[]}}`
+	wantEqual(t, "what the server heard", exchange(c, answer).Get("result").Raw, answer)
+	wantEqual(t, "the next question", c.Receive(), question)
+	wantText(t, c.Receive(), "notifications/cancelled", `"requestId":0`)
+}

@@ -1,0 +1,106 @@
+//go:build unix
+
+package serve_test
+
+import (
+	"lcp-configure/probe"
+	"lcp-configure/probe/probetest"
+	"os"
+	"strings"
+	"testing"
+	"unicode/utf16"
+)
+
+func TestRescueNamesTheCauseAndBringsTheServerIn(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, lcp{Instructions: "The real instructions."})
+	p.Write(configFile, broken)
+	before := probetest.Snapshot(t, p.Project)
+	c := p.dial()
+	wantEqual(t, "the probe is refused", exchange(c, discover).Get("error.code").Int(), -32601)
+	greeting := c.Initialize()
+	wantEqual(t, "the version", greeting.Get("protocolVersion").Str, "2025-06-18")
+	wantText(t, greeting.Get("instructions").Str, "line 1", "Fix: ", "diagnose_startup")
+	wantEqual(t, "the tools", tools(c), `["diagnose_startup"]`)
+	wantText(t, diagnose(c), "line 1", "Fix: ")
+	wantText(t, c.Call("resolve_library", object{"name": "demo"}).Raw, `"isError":true`, "line 1")
+	wantEqual(t, "another method's error", c.Request("resources/read", nil).Get("error.code").Int(), -32603)
+	wantEqual(t, "the project", probetest.Snapshot(t, p.Project), before)
+	wantEqual(t, "runs of lcp", len(p.global.Starts()), 0)
+	last, _ := probe.LoadLastStart(p.Host(), p.Project)
+	wantText(t, strings.Join(last.Notes, "\n"), "line 1")
+
+	p.Write(configFile, `{"expose": ["demo"]}`)
+	wantEqual(t, "the notification", exchange(c, call("50", "diagnose_startup", "{}")).Get("method").Str, listChanged)
+	wantText(t, c.Receive(), `"id":50`, "is running", "The real instructions.")
+	wantText(t, tools(c), "resolve_library")
+	wantVersion(t, c, "1.0")
+	wantEqual(t, "the exit code", c.Close(), 0)
+	wantEqual(t, "times that stderr gives the cause", strings.Count(c.Stderr(), "could not start"), 1)
+	last, _ = probe.LoadLastStart(p.Host(), p.Project)
+	wantEqual(t, "the recorded scan interpreter", last.Scan, p.venv.Python)
+}
+
+func TestRescueSpeaksTheModernEra(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, lcp{Modern: true})
+	p.Write(configFile, broken)
+	c := p.dial()
+	wantText(t, exchange(c, modern("1", "tools/list", "")).Raw, "diagnose_startup", `"resultType":"complete"`, `"ttlMs":0`, "cacheScope")
+	wantText(t, exchange(c, modern("2", "subscriptions/listen", `"notifications":{"toolsListChanged":true},`)).Raw, "acknowledged")
+	p.Write(configFile, "{}")
+	wantText(t, exchange(c, modern("3", "tools/call", `"name":"diagnose_startup",`)).Raw, listChanged, `subscriptionId":2`)
+	wantText(t, c.Receive(), "is running", `"resultType":"complete"`)
+	wantText(t, exchange(c, modern("4", "tools/list", "")).Raw, "resolve_library")
+}
+
+func TestAMissingProjectFolderIsACause(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, lcp{})
+	c := p.Dial(p.Command("serve", "--project", p.Path("later")))
+	wantText(t, c.Initialize().Get("instructions").Str, p.Path("later"), "not a folder")
+	wantText(t, diagnose(c), "not a folder")
+	if err := os.Mkdir(p.Path("later"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	wantText(t, diagnose(c), "is running")
+}
+
+func TestTheCauseIsShortPrintableAndWithoutSecrets(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, lcp{Exit: 1, Stderr: "OSError: \x1b[2J https://me:hunter2@example.com/r " + strings.Repeat("😀", 900)})
+	path := p.Bin
+	for _, name := range strings.Split("abcdefghijkl", "") {
+		p.Script(p.Home+"/"+name+"/lcp", `[ "$1" = --version ] && echo "lcp, version 2.0.1" && exit; echo `+strings.Repeat("😀", 900)+" >&2; exit 1")
+		path += ":" + p.Home + "/" + name
+	}
+	p.Setenv("PATH", path)
+	c := p.dial()
+	instructions := c.Initialize().Get("instructions").Str
+	c.Close()
+	wantText(t, instructions, "example.com")
+	if length := len(utf16.Encode([]rune(instructions))); length >= 4096 || strings.Contains(instructions, "\x1b") {
+		t.Errorf("%d characters:\n%q", length, instructions)
+	}
+	last, _ := probe.LoadLastStart(p.Host(), p.Project)
+	if all := instructions + c.Stderr() + strings.Join(last.Notes, "\n"); strings.Contains(all, "hunter2") {
+		t.Errorf("the password is shown:\n%s", all)
+	}
+}
+
+func TestASlowDownloadJoinsWhenItIsReady(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, lcp{})
+	p.hurry()
+	if err := os.Remove(p.Bin + "/lcp"); err != nil {
+		t.Fatal(err)
+	}
+	p.Script(p.Bin+"/pipx", `while [ ! -e "$HOME/fetched" ]; do sleep 0.05; done; shift 2; exec `+p.global.LCP()+` "$@"`)
+	c := p.dial()
+	wantText(t, c.Initialize().Get("instructions").Str, "still starting")
+	wantEqual(t, "the tools", tools(c), `["diagnose_startup"]`)
+	probetest.Eventually(t, "the download is named", func() bool { return strings.Contains(diagnose(c), "pipx run lcp is downloading") })
+	p.Write(p.Home+"/fetched", "")
+	wantEqual(t, "the notification", receive(c).Get("method").Str, listChanged)
+	wantText(t, c.Resolve("demo").Raw, `"version":"1.0"`, "Call resolve_library before")
+}

@@ -1,0 +1,59 @@
+// Package claude works with Claude Code: it reads its state files, drives its
+// command line to change them, and installs and checks the plugin.
+package claude
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"lcp-configure/config/host"
+	"lcp-configure/config/safetext"
+	"lcp-configure/probe/proc"
+)
+
+const commandTimeout = 90 * time.Second
+
+// CLI is Claude Code's command.
+type CLI struct {
+	Host host.Host
+	Path string
+}
+
+// Find looks on PATH, then where Claude Code's own installers put it.
+func Find(h host.Host) (CLI, bool) {
+	for _, dir := range append(h.PathDirs(), filepath.Join(h.Home(), ".local", "bin"), filepath.Join(configDir(h), "local")) {
+		if path, found := h.ProgramIn(dir, "claude"); found {
+			return CLI{Host: h, Path: path}, true
+		}
+	}
+	return CLI{}, false
+}
+
+// Command is claude with these arguments, for a caller that needs its own limits.
+func (c CLI) Command(dir string, args ...string) proc.Command {
+	return proc.Command{Argv: append([]string{c.Path}, args...), Env: c.Host.Environ(), Dir: dir}
+}
+
+// Run runs a subcommand in dir and returns its stdout, also when it fails. The
+// error holds what claude said, but not the arguments, which may hold secrets.
+func (c CLI) Run(ctx context.Context, dir string, args ...string) (stdout string, err error) {
+	result := proc.Run(ctx, c.Command(dir, args...), proc.Options{Timeout: commandTimeout, Grace: time.Second})
+	name := "claude " + strings.Join(args[:min(2, len(args))], " ")
+	switch {
+	case result.OK():
+	case ctx.Err() != nil:
+		err = ctx.Err()
+	case result.StartError != nil:
+		err = fmt.Errorf("%s could not start: %w", name, result.StartError)
+	case result.TimedOut:
+		err = fmt.Errorf("%s did not finish in %s", name, commandTimeout)
+	default:
+		said := cmp.Or(strings.TrimSpace(result.Stderr), strings.TrimSpace(result.Stdout), result.Status)
+		err = fmt.Errorf("%s failed: %s", name, safetext.Mask(said))
+	}
+	return result.Stdout, err
+}

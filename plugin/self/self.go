@@ -1,0 +1,101 @@
+// Package self tells where this program will still be tomorrow, so that a
+// client can be pointed at it.
+package self
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"lcp-configure/config/host"
+	"lcp-configure/config/safefile"
+)
+
+// Name is the program's name on PATH.
+const Name = "lcp-configure"
+
+// Path is the answer that Stable would give. It writes nothing, so the file may not exist yet.
+func Path(h host.Host) (string, error) {
+	running, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	return lasting(h, running), nil
+}
+
+// Stable returns a lasting path of this program. A temporary binary, such as
+// that of "go run", is first copied into the data folder.
+func Stable(h host.Host) (string, error) {
+	running, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	return keep(h, running)
+}
+
+// Copy is where a temporary binary is kept.
+func Copy(h host.Host) string {
+	name := Name
+	if h.OS == host.Windows {
+		name += ".exe"
+	}
+	return filepath.Join(h.DataDir(), "bin", name)
+}
+
+func lasting(h host.Host, running string) string {
+	if temporary(h, running) {
+		return Copy(h)
+	}
+	// A package manager's link outlives the versioned folder that it leads to.
+	for _, dir := range h.PathDirs() {
+		if path, found := h.ProgramIn(dir, Name); found && sameFile(path, running) && !temporary(h, path) {
+			return path
+		}
+	}
+	return running
+}
+
+func keep(h host.Host, running string) (string, error) {
+	path := lasting(h, running)
+	if sameFile(path, running) {
+		return path, nil
+	}
+	program, err := os.ReadFile(running)
+	if err != nil {
+		return "", err
+	}
+	if kept, _ := os.ReadFile(path); bytes.Equal(kept, program) {
+		return path, nil
+	}
+	if err := safefile.WriteAtomic(path, program, 0o755); err != nil {
+		return "", fmt.Errorf("keeping a copy of this temporary binary: %w", err)
+	}
+	return path, nil
+}
+
+// temporary is true in Go's build folders and in the system's temporary ones.
+// Where the data folder is in one of the latter too, a copy would last no longer.
+func temporary(h host.Host, path string) bool {
+	isBuildDir := func(name string) bool { return strings.TrimRight(name, "0123456789") == "go-build" }
+	if slices.ContainsFunc(strings.Split(filepath.ToSlash(path), "/"), isBuildDir) {
+		return true
+	}
+	// "go run" keeps what it links in the build cache, wherever that is, as XX/HASH-d/NAME.
+	if hash, cached := strings.CutSuffix(filepath.Base(filepath.Dir(path)), "-d"); cached && len(hash) == 64 {
+		return true
+	}
+	scratch := []string{"/tmp", "/private/tmp", "/var/tmp", h.DirFrom("TMPDIR", "/tmp"), h.DirFrom("TEMP", "/tmp")}
+	inScratch := func(path string) bool {
+		return slices.ContainsFunc(scratch, func(dir string) bool { return host.Within(dir, path) })
+	}
+	return inScratch(path) && !inScratch(h.DataDir())
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"io"
+
 	"github.com/spf13/cobra"
 
 	"lcp-configure/config"
@@ -15,7 +17,7 @@ in the config, for an editor to complete and check the keys.`,
 		Example: `  lcp-configure schema > lcp-config.schema.json`,
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			_, err := app.Out.Write(config.Schema)
+			_, err := io.WriteString(app.Out, config.Schema)
 			return err
 		},
 	}

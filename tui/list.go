@@ -23,8 +23,8 @@ type list struct {
 }
 
 type item struct {
-	mark, label, note, why string
-	isPath, alert, idle    bool
+	mark, label, note, why     string
+	isPath, inUse, alert, idle bool
 }
 
 // rowList lines a section's notes up with those of the screen's other candidates.
@@ -34,7 +34,7 @@ func (m *model) rowList(section flow.Section, all []flow.Row, cursor, width int)
 		l.items = append(l.items, m.item(row))
 	}
 	if l.anchor = cursor; cursor < 0 || cursor >= len(l.items) {
-		l.anchor = max(slices.IndexFunc(l.items, func(i item) bool { return i.why != "" }), 0)
+		l.anchor = max(slices.IndexFunc(l.items, func(i item) bool { return i.inUse }), 0)
 	}
 	peers := l.items
 	if section.Heading != "" {
@@ -57,7 +57,7 @@ func (m *model) rowList(section flow.Section, all []flow.Row, cursor, width int)
 func (m *model) item(row flow.Row) item {
 	return item{
 		mark: m.mark(row.State), label: safe(row.Label), note: safe(row.Note), why: safe(row.Why), isPath: row.IsPath,
-		alert: row.State == flow.Fails || row.State == flow.Held, idle: row.State == flow.Idle,
+		inUse: row.InUse, alert: row.State == flow.Fails || row.State == flow.Held, idle: row.State == flow.Idle,
 	}
 }
 
@@ -173,9 +173,12 @@ func (l *list) drawItem(i item, focused bool) (lines []string, cut bool) {
 		note = clip(i.note, room-l.column-2, false)
 	}
 	cut = strings.TrimRight(label, " ") != i.label || note != i.note || why != i.why
-	if focused {
+	switch {
+	case focused:
 		label = render.Accent.Bold(true).Render(label)
-	} else if i.idle {
+	case i.inUse:
+		label = render.Heading.Render(label)
+	case i.idle:
 		label = render.Quiet.Render(label)
 	}
 	switch {

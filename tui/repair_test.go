@@ -53,7 +53,7 @@ func TestALostAllowListIsAskedFor(t *testing.T) {
 	box := healthy(t)
 	box.Write(configFile, "{\n  \"scan_timeout\": 90,\n  \"expose\": [\"wea")
 	p := open(t, box, flow.Options{}).settle().press("s", "enter")
-	p.sees("cannot be read as JSON", `> 3 | "expose": ["wea`).press("enter")
+	p.sees("cannot be read as JSON", `3 | "expose": ["wea`).press("enter")
 	p.sees("could not be read").press("enter").settle().press("enter").shows("Nothing is ticked")
 	p.press("weather", "enter", "enter").acceptUntil("Save").saveAndFinish()
 	wantFile(t, box, configFile, `{"scan_timeout": 90, "expose": ["weather"]}`)
@@ -160,5 +160,38 @@ func TestFollowUpsAndChecksComeFromTheCaller(t *testing.T) {
 	p := open(t, healthy(t), flow.Options{Checks: []doctor.Check{check}, FollowUps: followUps}).sees("No client starts lcp.").choose("Connect Cursor")
 	if result := p.wizard.Close(); result.Cancelled || result.FollowUp == nil || result.FollowUp.Label != "Connect Cursor" {
 		t.Errorf("result = %+v", result)
+	}
+}
+
+func TestAnAllowListInDoubtIsNeverDroppedByDefault(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	box.Write(configFile, `{"expose": 7}`)
+	p := open(t, box, flow.Options{}).settle().press("s", "enter").sees("❯ List the libraries again")
+	p.choose("Allow every library").acceptUntil("Save").saveAndFinish()
+	wantFile(t, box, configFile, `{}`)
+}
+
+func TestATypedProgramThatGitTracksMeetsTheGate(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	ran := filepath.Join(box.Root, "ran")
+	box.Script("tools/lcp", ": >"+ran+`; exec lcp "$@"`)
+	box.Commit("tools/lcp")
+	p := open(t, box, flow.Options{}).press("s", "enter").choose("Type a path").press("tools/lcp", "enter").sees("Let these run")
+	wantNoFile(t, ran)
+	p.press("y").shows("❯ tools/lcp").press("enter").acceptUntil("Save").saveAndFinish()
+	wantFile(t, box, configFile, `{"command": "tools/lcp"}`)
+}
+
+func TestQuittingDuringASaveTellsWhatBecameOfIt(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	box.Write(configFile, `{"command": "~/gone/lcp"}`)
+	p := open(t, box, flow.Options{}).settle().press("enter").settle().press("y", "q")
+	result := p.wizard.Close()
+	summary, saved := result.Summary(p.wizard.Page(0)), !strings.Contains(box.Read(configFile), "command")
+	if !result.Cancelled || strings.Contains(summary, "Saved") != saved {
+		t.Errorf("saved: %v, result: %+v, summary:\n%s", saved, result, summary)
 	}
 }

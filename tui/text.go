@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
 	"lcp-configure/config/safetext"
@@ -37,8 +38,13 @@ func ticked(picker *flow.Picker) string {
 
 // wrap splits text into lines that fit the page.
 func wrap(page render.Page, text string) []string {
-	text = strings.ReplaceAll(text, "\t", "    ")
-	lines := strings.Split(render.Fold(text, page.Width), "\n")
+	var lines []string
+	for line := range strings.SplitSeq(strings.ReplaceAll(text, "\t", "    "), "\n") {
+		if ansi.StringWidth(line) > page.Width {
+			line = lipgloss.Wrap(line, page.Width, "")
+		}
+		lines = append(lines, strings.Split(line, "\n")...)
+	}
 	for len(lines) > 0 && strings.TrimSpace(ansi.Strip(lines[len(lines)-1])) == "" {
 		lines = lines[:len(lines)-1]
 	}

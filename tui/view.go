@@ -84,7 +84,11 @@ func (m *model) blocks(page render.Page) []block {
 			b = textBlock(page, section.Text(page))
 			b.joined = i == 0 && m.screen.Title != "" && len(b.lines) <= 3
 		case section.Log != nil:
-			b = textBlock(page, render.Paint(render.Quiet, render.Text(strings.Join(section.Log, "\n"))))
+			log := section.Log
+			if m.screen.Busy != "" { // redraws come with every line, so the rest waits for the end
+				log = log[max(len(log)-m.height, 0):]
+			}
+			b = textBlock(page, render.Paint(render.Quiet, render.Text(strings.Join(log, "\n"))))
 			b.tail = true
 		default:
 			b = block{list: m.rowList(section, rows, m.cursor-firstRow, page.Width)}

@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 
+	"lcp-configure/probe"
+	"lcp-configure/probe/doctor"
 	"lcp-configure/tui"
 	"lcp-configure/tui/flow"
 )
@@ -26,19 +28,21 @@ func (app *App) runWizard(ctx context.Context, options wizardOptions) error {
 	if err != nil {
 		return err
 	}
-	page := app.page(result.Dir)
+	page, show := app.page(result.Dir), app.print
 	if accessible {
-		page.Width = 0
-		app.print(tui.Spoken(result.Summary(page)))
-	} else {
-		app.print(result.Summary(page))
+		page.Width, show = 0, func(text string) { app.print(tui.Spoken(text)) }
 	}
-	switch {
-	case result.Cancelled:
+	show(result.Summary(page))
+	if result.Cancelled {
 		return context.Canceled
-	case result.FollowUp != nil:
+	}
+	if result.FollowUp != nil {
 		if err := result.FollowUp.Run(ctx); err != nil {
 			return err
+		}
+		if !result.Report.OK { // it may have been the very fix
+			result.Report = doctor.Run(ctx, probe.Look(app.Host, result.Dir), doctor.Options{Library: options.library, Checks: app.doctorChecks()})
+			show("\n" + page.Report(result.Report))
 		}
 	}
 	if !result.Report.OK {

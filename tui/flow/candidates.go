@@ -15,17 +15,15 @@ import (
 func (w *Wizard) launcherRow(l probe.Launcher) Row {
 	c := *w.look.launchers[launcherID(l)]
 	// Answering --version is not starting: doctor's attempt has the last word.
-	if report := w.look.report; report != nil && c.Failure == nil {
-		for _, attempt := range report.Outcome.PassedOver {
-			if launcherID(attempt.Launcher) == launcherID(l) {
-				c.State, c.Failure = probe.Failed, attempt.Failure
-			}
-		}
+	if attempt, passedOver := w.look.passedOver[launcherID(l)]; passedOver && c.Failure == nil {
+		c = attempt
 	}
-	row := c.row(w.Page(0).Argv(l.Label()), "lcp "+c.Launcher.Version, l.Source)
+	row := w.row(c, w.Page(0).Argv(l.Label()), "lcp "+c.Launcher.Version, l.Source)
 	row.IsPath = l.Origin != probe.FromDownload
-	if c.Failure != nil && c.Failure.Kind == probe.NotInstalled && l.Origin != probe.FromConfig {
-		row.State, row.Note = Idle, "no lcp in this environment"
+	if c.Failure != nil && isOrdinary(probe.Attempt{Launcher: l, Failure: c.Failure}) {
+		if row.State = Idle; c.Failure.Kind == probe.NotInstalled {
+			row.Note = "no lcp in this environment"
+		}
 	}
 	return row
 }
@@ -35,10 +33,10 @@ func (w *Wizard) interpreterRow(i probe.Interpreter) Row {
 	if c.Python != nil {
 		facts = fmt.Sprintf("Python %s, %s", c.Python.Version, count(len(c.packages), "package"))
 	}
-	return c.row(w.path(i.Python), facts, i.Source)
+	return w.row(*c, w.path(i.Python), facts, i.Source)
 }
 
-func (c candidate) row(label, facts, source string) Row {
+func (w *Wizard) row(c candidate, label, facts, source string) Row {
 	row := Row{State: stateOf(c.State), Label: label, IsPath: true, Why: source}
 	switch c.State {
 	case probe.Waiting:
@@ -49,12 +47,11 @@ func (c candidate) row(label, facts, source string) Row {
 		row.Note = facts
 	case probe.Failed:
 		row.Note = c.Failure.Summary
-		switch c.Failure.Kind {
-		case probe.Untrusted:
+		if path := c.Failure.Path; path != "" {
+			row.Note = strings.ReplaceAll(row.Note, path, w.path(path))
+		}
+		if row.hold = c.Failure.Hold; row.hold != nil {
 			row.State = Held
-		case probe.NotFetched, probe.NotCached:
-			row.State = Idle
-		default:
 		}
 	}
 	row.Detail = func(p render.Page) string { return fact(p, "Found as", source) + c.detail(p) }
@@ -73,10 +70,11 @@ func (c candidate) detail(p render.Page) string {
 	out := ran(p, c.Failure)
 	if c.finding != nil {
 		cause := *c.finding
+		cause.Remedy = nil // no choice stands for it here, so its command line shows
 		if c.Failure.Run != nil {
 			cause.Evidence = nil // it is above, in full
 		}
-		out += "\n" + p.Findings([]doctor.Finding{cause})
+		out += "\n" + causes(p, []doctor.Finding{cause})
 	}
 	return out
 }
@@ -122,7 +120,7 @@ func (w *Wizard) choosable(row Row, inFile bool, choose func()) Row {
 	case inFile:
 		row.Choose = choose
 	case row.State == Held:
-		row.Choose = w.opens(w.approve)
+		row.Choose = w.opens(w.approve(*row.hold))
 	case row.State != Fails && row.State != Idle:
 		row.Choose = choose
 	}

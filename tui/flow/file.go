@@ -7,7 +7,6 @@ import (
 	"lcp-configure/config"
 	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/doctor/repair"
-	"lcp-configure/tui/render"
 )
 
 func (w *Wizard) chooseFile() func() Screen {
@@ -81,12 +80,11 @@ func (w *Wizard) confirmRebuild(d drafts, then question) func() Screen {
 			w.replace(w.pageFor(then))
 		}
 	}
-	fault := func(p render.Page) string {
-		problem := file.Fatal()
-		return bad(p, problem.Error()) + p.Excerpt(file.Raw, problem.Line)
-	}
+	alone := *w.look.survey // the file need not be the one that wins
+	alone.Config = config.Lookup{Active: file}
+	fault := findings(problems(doctor.CheckConfig(w.visit, &alone))...)
 	return still(Screen{Step: StepFile, Title: w.path(file.Path) + " cannot be read as JSON", Retry: w.reprobe, Sections: []Section{
-		{Text: fault},
+		fault,
 		choices(
 			Row{Label: "Rebuild it from what can be read", Why: "you see the diff first, and the old file is backed up", Default: true, Choose: rebuild},
 			Row{Label: "I have edited it: read it again", Choose: w.reprobe}),
@@ -102,13 +100,13 @@ func (w *Wizard) recoverExpose(d drafts, then question) func() Screen {
 			if len(names) == 0 {
 				w.refusal = "Nothing is ticked."
 			} else if answer(names...) {
-				w.trail = w.trail[:len(w.trail)-1]
+				w.skip()
 				w.replace(w.pageFor(then))
 			}
 		}}, nil)
 	}
 	return still(Screen{Step: StepLibraries, Title: "The list of exposed libraries could not be read", Consent: true, Sections: []Section{
-		explain(`The file seems to have had "expose", which limits the libraries that an agent may look up. Without it, every library is allowed.`),
+		explain(`"expose" limits the libraries that an agent may look up. Without it, every library is allowed.`),
 		choices(
 			Row{Label: "List the libraries again", Default: true, Choose: w.opens(list)},
 			Row{Label: "Allow every library", Choose: func() {

@@ -30,9 +30,7 @@ func (w *Wizard) confirmInstall(installs []doctor.Install, chosen int) page {
 		}
 	}
 	rows = append(rows, Row{Label: "Go back", Key: KeyNo, Choose: w.back})
-	return func() func() Screen {
-		return still(Screen{Step: StepLauncher, Title: install.Label + "?", Consent: true, Sections: []Section{{Text: commands}, explain(effect), choices(rows...)}})
-	}
+	return fixed(Screen{Step: StepLauncher, Title: install.Label + "?", Consent: true, Sections: []Section{explain(effect), {Text: commands}, choices(rows...)}})
 }
 
 // install runs an install with its output showing. Going back ends it.

@@ -6,7 +6,6 @@ import (
 
 	"lcp-configure/config"
 	"lcp-configure/probe"
-	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/doctor/repair"
 )
 
@@ -35,11 +34,9 @@ func (w *Wizard) chooseLauncher(d drafts) func() Screen {
 			row.Default = leads(chosen, l)
 			rows = append(rows, w.choosable(row, leads(inFile, l), func() { w.answer(askLauncher, answer) }))
 		}
-		rows = append(rows, Row{Label: "Type a path", Choose: w.opens(w.typeProgram(askLauncher))})
-		if report := w.look.report; report != nil {
-			if installs := doctor.Installs(w.look.survey, report.Outcome); len(installs) > 0 {
-				rows = append(rows, Row{Label: "Install lcp", Choose: w.opens(w.confirmInstall(installs, 0))})
-			}
+		rows = append(rows, Row{Label: "Type a path", Choose: w.typeLauncher})
+		if installs := w.look.installs; len(installs) > 0 {
+			rows = append(rows, Row{Label: "Install lcp", Choose: w.opens(w.confirmInstall(installs, 0))})
 		}
 		return Screen{Step: StepLauncher, Title: "Which launcher should run the lcp server?", Busy: busyWith(rows), Retry: w.reprobe, Sections: []Section{
 			w.intro("It can live anywhere. Whose libraries it describes is the next step."), choices(rows...), w.roles(),

@@ -21,9 +21,11 @@ type look struct {
 	stages       map[doctor.Stage]doctor.Progress
 
 	// These arrive together.
-	report    *doctor.Report
-	holds     []trust.Hold
-	followUps []FollowUp
+	report     *doctor.Report
+	passedOver map[string]candidate // the launchers that doctor could not start
+	holds      []trust.Hold
+	installs   []doctor.Install
+	followUps  []FollowUp
 }
 
 // candidate is what a probe has shown so far.
@@ -49,16 +51,37 @@ func (w *Wizard) diagnose(l *look) {
 	progress := func(p doctor.Progress) { w.jobs.post(l.ctx, func() { l.stages[p.Stage] = p }) }
 	w.jobs.start(l.ctx, func(ctx context.Context) func() {
 		report := doctor.Run(ctx, l.survey, doctor.Options{Library: options.Library, Checks: options.Checks, Progress: progress})
-		holds := l.survey.Holds(ctx)
+		holds, installs := l.survey.Holds(ctx), doctor.Installs(l.survey, report.Outcome)
+		passedOver := map[string]candidate{}
+		for _, attempt := range report.Outcome.PassedOver {
+			passedOver[launcherID(attempt.Launcher)] = failedLauncher(ctx, l.survey, attempt)
+		}
 		var followUps []FollowUp
 		if options.FollowUps != nil {
 			followUps = options.FollowUps(ctx, options.Dir)
 		}
 		return func() {
-			l.report, l.holds, l.followUps = &report, holds, followUps
+			l.report, l.passedOver, l.holds, l.installs, l.followUps = &report, passedOver, holds, installs, followUps
+			if plan := report.Outcome.Plan; plan != nil && plan.Scan.Python != "" {
+				w.probe(l.survey, nil, []probe.Interpreter{plan.Scan}) // the launcher's own is in no list
+			}
 			w.openOnLibrary(report)
 		}
 	})
+}
+
+func failedLauncher(ctx context.Context, survey *probe.Survey, attempt probe.Attempt) candidate {
+	c := candidate{Event: probe.Event{State: probe.Failed, Launcher: attempt.Launcher, Failure: attempt.Failure}}
+	if !isOrdinary(attempt) {
+		c.finding = new(doctor.ExplainLauncher(ctx, survey, attempt))
+	}
+	return c
+}
+
+// isOrdinary holds for the failures that any sound set-up has.
+func isOrdinary(attempt probe.Attempt) bool {
+	l, kind := attempt.Launcher, attempt.Failure.Kind
+	return kind == probe.NotFetched || kind == probe.NotCached || kind == probe.NotInstalled && l.Form == probe.Module && l.Origin != probe.FromConfig
 }
 
 func launcherID(l probe.Launcher) string { return strings.Join(l.Argv, "\x00") }
@@ -75,7 +98,7 @@ func (w *Wizard) probe(survey *probe.Survey, launchers []probe.Launcher, interpr
 		}
 		if event.Role == probe.RoleLauncher {
 			if event.Failure != nil {
-				news.finding = new(doctor.ExplainLauncher(l.ctx, survey, probe.Attempt{Launcher: event.Launcher, Failure: event.Failure}))
+				news = failedLauncher(l.ctx, survey, probe.Attempt{Launcher: event.Launcher, Failure: event.Failure})
 			}
 			w.jobs.post(l.ctx, func() { *l.launchers[launcherID(fresh.Launchers[event.Index])] = news })
 			return

@@ -17,11 +17,11 @@ func (w *Wizard) overview() func() Screen {
 	w.probe(survey, survey.Launchers, survey.Interpreters)
 	return func() Screen {
 		screen := Screen{Step: StepOverview, Retry: w.startOver, Sections: []Section{explain(howRolesDiffer), w.launchersFound(), w.interpretersFound()}}
-		if w.look.report == nil {
+		screen.Busy, screen.verdict = busyWith(screen.Rows()), w.look.report != nil
+		screen.Sections = append(screen.Sections, Section{Text: w.verdict})
+		if !screen.verdict {
 			screen.Busy = "Checking with a real connection"
 			screen.Sections = append(screen.Sections, choices(Row{State: Probing, Label: screen.Busy}))
-		} else {
-			screen.Sections = append(screen.Sections, Section{Text: w.verdict})
 		}
 		screen.Sections = append(screen.Sections, choices(w.waysOn()...))
 		return screen
@@ -31,8 +31,10 @@ func (w *Wizard) overview() func() Screen {
 func (w *Wizard) launchersFound() Section {
 	list := Section{Heading: "Launchers"}
 	for _, l := range w.look.survey.Launchers {
-		chosen := w.chosen()
-		inUse := chosen != nil && (launcherID(chosen.Launcher) == launcherID(l) || l.Form == probe.Shim && launcherID(chosen.Launcher) == launcherID(w.look.launchers[launcherID(l)].Launcher))
+		inUse := false
+		if chosen := w.chosen(); chosen != nil { // the probe has looked behind a shim, as doctor has
+			inUse = sameLauncher(chosen.Launcher)(l) || sameLauncher(chosen.Launcher)(w.look.launchers[launcherID(l)].Launcher)
+		}
 		list.Rows = append(list.Rows, marked(w.launcherRow(l), inUse))
 	}
 	return orNone(list, "lcp is not installed, and neither is uv or pipx")
@@ -45,9 +47,6 @@ func (w *Wizard) interpretersFound() Section {
 		scan = &chosen.Scan
 		// With no environment in the project, the launcher's own is scanned.
 		interpreters = append([]probe.Interpreter{*scan}, slices.DeleteFunc(slices.Clone(interpreters), func(i probe.Interpreter) bool { return i.Python == scan.Python })...)
-		if w.look.interpreters[scan.Python] == nil {
-			w.probe(survey, nil, interpreters)
-		}
 	}
 	for _, i := range interpreters {
 		list.Rows = append(list.Rows, marked(w.interpreterRow(i), scan != nil && scan.Python == i.Python))
@@ -65,7 +64,7 @@ func (w *Wizard) chosen() *probe.Plan {
 
 // marked keeps the reason for the chosen candidate only; the others' are in their details.
 func marked(row Row, chosen bool) Row {
-	if row.Why = "chosen: " + row.Why; !chosen {
+	if row.InUse, row.Why = chosen, "chosen: "+row.Why; !chosen {
 		row.Why = ""
 	}
 	return row
@@ -78,31 +77,39 @@ func orNone(list Section, why string) Section {
 	return list
 }
 
-func (w *Wizard) verdict(p render.Page) string {
-	report, out := *w.look.report, ""
-	found := problems(report)
-	switch {
-	case len(found) == 0:
-		out = good(p, "All is well. "+proven(report))
-	case report.OK:
-		out = causes(p, found) + good(p, "lcp works all the same. "+proven(report))
-	default:
-		out = causes(p, found)
-	}
+func (w *Wizard) verdict(p render.Page) (out string) {
 	if w.outsideProject() {
-		out = warn(p, w.here()+" is not a Python project.") + out
+		out = warn(p, w.here()+" is not a Python project.")
 	}
-	if rivals := w.rivals(); rivals > 0 && report.OK {
+	report := w.look.report
+	if report == nil {
+		return out
+	}
+	found := problems(*report)
+	out += causes(p, found)
+	switch {
+	case !report.OK:
+		return out
+	case len(found) == 0:
+		out += good(p, "All is well: "+proven(*report))
+	default:
+		out += good(p, "lcp works all the same: "+proven(*report))
+	}
+	if rivals := w.rivals(); rivals > 0 {
 		out += warn(p, count(rivals, "environment")+" have an equal claim to this project.")
+	}
+	aboutLibrary := func(f doctor.Finding) bool { return f.Severity == doctor.Info && f.Topic == doctor.TopicLibraries }
+	if i := slices.IndexFunc(report.Findings, aboutLibrary); i >= 0 && w.options.Library != "" {
+		out += causes(p, report.Findings[i:i+1])
 	}
 	return out
 }
 
 func proven(report doctor.Report) string {
 	if proof := report.Proof; proof != nil && proof.Library != "" {
-		return "A real scan found " + proof.Library + " " + proof.Version + "."
+		return "a real scan found " + proof.Library + " " + proof.Version + "."
 	}
-	return "The server answers; no scan was proven."
+	return "the server answers, but no scan was proven."
 }
 
 func (w *Wizard) outsideProject() bool {

@@ -109,7 +109,7 @@ func (w *Wizard) firstOpen(q question) question {
 		return q
 	case change.Draft.NeedsRebuild():
 		return askRebuild
-	case change.Draft.ExposeLost():
+	case isBroken(change, config.KeyExpose):
 		return askLostExpose
 	}
 	return q
@@ -140,13 +140,16 @@ func (w *Wizard) answer(q question, answer edit) {
 // set is the answer that gives a key these values. It leaves alone a key that has them.
 func set(key config.Key, values ...string) edit {
 	return func(change *repair.Change) error {
-		file := change.Draft.File()
-		broken := slices.ContainsFunc(file.Problems, func(p config.Problem) bool { return p.Key == key && p.Severity == config.SeverityFatal })
-		if !broken && slices.Equal(values, file.Settings.Values(key)) {
+		if !isBroken(change, key) && slices.Equal(values, change.Draft.File().Settings.Values(key)) {
 			return nil
 		}
 		return change.Set(key, values...)
 	}
+}
+
+// isBroken reports whether a setting is there, but stops the start instead of counting.
+func isBroken(change *repair.Change, key config.Key) bool {
+	return slices.ContainsFunc(change.Draft.File().Problems, func(p config.Problem) bool { return p.Key == key && p.Severity == config.SeverityFatal })
 }
 
 // questionFor is the question whose answer can mend a finding.

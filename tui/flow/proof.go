@@ -25,8 +25,8 @@ func (w *Wizard) proof() func() Screen {
 			screen.Title, screen.Busy, screen.Sections = "Proving it with a real connection", "Working", []Section{{Rows: stages}}
 			return screen
 		}
-		screen.Title = w.outcome(report.OK)
-		screen.Sections = []Section{{Text: func(p render.Page) string { return p.Report(*report) }}}
+		screen.Title, screen.verdict = w.outcome(*report), true
+		screen.Sections = []Section{{Text: func(p render.Page) string { return p.Roles(*report) }}, findings(report.Findings...)}
 		if report.OK {
 			screen.Sections = append(screen.Sections, say(nextInClaudeCode))
 		}
@@ -35,14 +35,14 @@ func (w *Wizard) proof() func() Screen {
 	}
 }
 
-func (w *Wizard) outcome(works bool) string {
+func (w *Wizard) outcome(report doctor.Report) string {
 	switch saved := len(w.result.saved) > 0; {
-	case works && saved:
-		return "Saved, and lcp works"
-	case works:
-		return "Unchanged, and lcp works"
+	case report.OK && saved:
+		return "Saved. lcp works: " + proven(report)
+	case report.OK:
+		return "lcp works: " + proven(report)
 	case saved:
-		return "Saved, but a problem remains"
+		return "Saved, but a problem remains."
 	}
-	return "A problem remains"
+	return "A problem remains."
 }

@@ -37,19 +37,19 @@ func (w *Wizard) chooseRegistry(d drafts) func() Screen {
 		}
 		rows = append(rows, row)
 	}
-	typeURL := still(Screen{
+	typeURL := fixed(Screen{
 		Step: StepLibraries, Title: "What is the registry's URL?",
 		Sections: []Section{explain("For one on GitHub, give the raw address. Any secret in it is masked on screen.")},
 		Field: &Field{Placeholder: "https://", Submit: func(text string) {
 			if url := strings.TrimSpace(text); url == "" {
 				w.refusal = "Type a URL, or go back."
 			} else if w.record(askRegistry, use(url)) {
-				w.trail = w.trail[:len(w.trail)-1]
+				w.skip()
 				w.answer(askRegistry, use(url))
 			}
 		}},
 	})
-	rows = append(rows, Row{Label: "Type a URL", Choose: w.opens(func() func() Screen { return typeURL })})
+	rows = append(rows, Row{Label: "Type a URL", Choose: w.opens(typeURL)})
 	return still(Screen{Step: StepLibraries, Title: "Which registry should lcp fall back on?", Sections: []Section{
 		w.intro("A registry supplies ready-made descriptions of libraries that lcp cannot scan."), choices(rows...),
 	}})

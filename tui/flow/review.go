@@ -57,7 +57,7 @@ func (w *Wizard) stillBroken(problem *config.Problem) func() Screen {
 			w.ask(q)
 		}})
 	}
-	if problem.Name != "" && problem.Key != config.KeyExpose { // dropping that one would widen it
+	if problem.Name != "" { // never "expose", which has been asked about
 		rows = append(rows, Row{Label: "Remove " + problem.Name, Choose: func() {
 			w.plan.dropped = append(w.plan.dropped, config.Key(problem.Name))
 			w.enter()
@@ -72,7 +72,7 @@ func (w *Wizard) stillBroken(problem *config.Problem) func() Screen {
 // save writes the change. There is no way back while it does.
 func (w *Wizard) save(change *repair.Change) {
 	trail, edits := w.trail, change.Draft.Edits()
-	w.restart(func() func() Screen { return still(Screen{Step: StepSave, Busy: "Saving"}) })
+	w.restart(fixed(Screen{Step: StepSave, Busy: "Saving"}))
 	w.jobs.start(w.visit, func(ctx context.Context) func() {
 		err := change.Save(ctx)
 		if err == nil { // the summary tells of it even if the wizard is being cancelled

@@ -37,7 +37,7 @@ func (w *Wizard) chooseScan(d drafts) func() Screen {
 			row.Default = slices.ContainsFunc(chosen, samePython(i.Python))
 			rows = append(rows, w.choosable(row, kept, func() { w.answer(askScan, answer) }))
 		}
-		rows = append(rows, Row{Label: "Type a path", Choose: w.opens(w.typeProgram(askScan))})
+		rows = append(rows, Row{Label: "Type a path", Choose: w.typeInterpreter})
 		return Screen{Step: StepScan, Title: "Whose libraries should lcp describe?", Busy: busyWith(rows), Retry: w.reprobe, Sections: []Section{
 			w.intro("Pick the environment that your code runs in."), choices(rows...), w.roles(),
 		}}

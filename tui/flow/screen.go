@@ -2,6 +2,7 @@ package flow
 
 import (
 	"lcp-configure/probe/doctor"
+	"lcp-configure/probe/trust"
 	"lcp-configure/tui/render"
 )
 
@@ -27,6 +28,8 @@ type Screen struct {
 
 	Back  func() // nil where there is no way back
 	Retry func() // nil where there is nothing to probe
+
+	verdict bool // it shows doctor's, so leaving from here is finishing
 }
 
 // Step is one of the wizard's six parts.
@@ -78,8 +81,11 @@ type Row struct {
 	Why         string // a second line
 	Key         string // chooses it at a stroke
 	Default     bool
+	InUse       bool
 	Detail      func(render.Page) string
 	Choose      func()
+
+	hold *trust.Hold // if Held
 }
 
 // The keys that choose a row at a stroke.

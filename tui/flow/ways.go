@@ -56,15 +56,13 @@ func (w *Wizard) mends(report doctor.Report) []Row {
 		rows = append(rows, Row{Label: fmt.Sprintf("Choose among the %d environments", rivals), Choose: func() { w.mend(askScan, config.ScopeProject, nil) }})
 	}
 	if len(w.look.holds) > 0 {
-		rows = append(rows, Row{Label: "Review what came with the repository", Choose: w.opens(w.approve)})
+		rows = append(rows, Row{Label: "Review what came with the repository", Choose: w.opens(w.approve(w.look.holds...))})
 	}
 	for _, offer := range repair.Offers(report) {
 		rows = append(rows, Row{Label: w.offerLabel(offer.Remedy), Choose: func() { w.accept(offer) }})
 	}
-	if repair.NeedsInstall(report.Outcome) {
-		if installs := doctor.Installs(w.look.survey, report.Outcome); len(installs) > 0 {
-			rows = append(rows, Row{Label: installs[0].Label, Choose: w.opens(w.confirmInstall(installs, 0))})
-		}
+	if installs := w.look.installs; len(installs) > 0 && repair.NeedsInstall(report.Outcome) {
+		rows = append(rows, Row{Label: installs[0].Label, Choose: w.opens(w.confirmInstall(installs, 0))})
 	}
 	for _, finding := range problems(report) {
 		q, found := questionFor(finding)
@@ -126,12 +124,12 @@ func (w *Wizard) mend(q question, scope config.Scope, cause *doctor.Finding) {
 // openOnLibrary goes to the step that makes the library resolve, unless the
 // person has moved on or something must be mended first.
 func (w *Wizard) openOnLibrary(report doctor.Report) {
-	if w.library == "" || len(w.trail) > 1 || report.Outcome.Plan == nil {
+	if w.library == "" || !w.screen().verdict || report.Outcome.Plan == nil {
 		return
 	}
 	w.library = ""
 	for _, finding := range problems(report) {
-		if q, found := questionFor(finding); found && finding.Topic != doctor.TopicLauncher && (finding.Key != "" || finding.Remedy != nil) {
+		if q, found := questionFor(finding); found && (finding.Severity == doctor.Error || finding.Topic == doctor.TopicLibraries) {
 			w.mend(q, w.scopeAtFault(finding), &finding)
 			return
 		}

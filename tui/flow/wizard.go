@@ -91,7 +91,7 @@ func (w *Wizard) Done() bool { return w.done }
 // of the questions it is cancelling.
 func (w *Wizard) Quit() {
 	w.done = true
-	if len(w.trail) == 1 && w.look.report != nil {
+	if w.screen().verdict {
 		w.result.Cancelled, w.result.Report = false, *w.look.report
 	}
 }
@@ -110,9 +110,12 @@ func (w *Wizard) open(next page) {
 
 func (w *Wizard) opens(next page) func() { return func() { w.open(next) } }
 
+// skip leaves the page showing out of the way back, as another is about to open.
+func (w *Wizard) skip() { w.trail = w.trail[:len(w.trail)-1] }
+
 // replace opens a page that Back does not return from to this one.
 func (w *Wizard) replace(next page) {
-	w.trail = w.trail[:len(w.trail)-1]
+	w.skip()
 	w.open(next)
 }
 
@@ -123,7 +126,7 @@ func (w *Wizard) restart(first page) {
 }
 
 func (w *Wizard) back() {
-	w.trail = w.trail[:len(w.trail)-1]
+	w.skip()
 	w.enter()
 }
 
@@ -150,4 +153,8 @@ func defaultScope(survey *probe.Survey, global bool) config.Scope {
 	return config.ScopeProject
 }
 
+// still draws a screen that does not fill in.
 func still(screen Screen) func() Screen { return func() Screen { return screen } }
+
+// fixed is a page that is the same on every visit.
+func fixed(screen Screen) page { return func() func() Screen { return still(screen) } }

@@ -9,8 +9,12 @@ import (
 
 // Report shows the two roles with their reasons, the proof, each finding and the verdict.
 func (p Page) Report(report doctor.Report) string {
-	summary := p.configRow(report) + p.launcherRow(report.Launcher) + p.scanRow(report.Scan) + p.proofRow(report)
-	return p.withFindings(summary, report, verdict(report))
+	return p.withFindings(p.Roles(report), report, verdict(report))
+}
+
+// Roles is the head of a Report: the config, the two roles and the proof.
+func (p Page) Roles(report doctor.Report) string {
+	return p.configRow(report) + p.launcherRow(report.Launcher) + p.scanRow(report.Scan) + p.proofRow(report)
 }
 
 // ConfigReport shows a check of the config file alone.

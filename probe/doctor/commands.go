@@ -2,14 +2,15 @@ package doctor
 
 import (
 	"context"
-	"lcp-configure/config/host"
-	"lcp-configure/config/safetext"
-	"lcp-configure/probe"
-	"lcp-configure/probe/proc"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"lcp-configure/config/host"
+	"lcp-configure/config/safetext"
+	"lcp-configure/probe"
+	"lcp-configure/probe/proc"
 )
 
 // Ran is a command that the diagnosis ran. It holds no environment and no output.

@@ -5,12 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"lcp-configure/config"
-	"lcp-configure/config/jsonc"
-	"lcp-configure/config/safetext"
 	"os"
 	"slices"
 	"strings"
+
+	"lcp-configure/config"
+	"lcp-configure/config/jsonc"
+	"lcp-configure/config/safetext"
 )
 
 func init() { register(ofFile, checkProblems) }

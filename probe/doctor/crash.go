@@ -2,10 +2,11 @@ package doctor
 
 import (
 	"cmp"
-	"lcp-configure/config/safetext"
-	"lcp-configure/probe"
 	"path/filepath"
 	"strings"
+
+	"lcp-configure/config/safetext"
+	"lcp-configure/probe"
 )
 
 var (

@@ -3,11 +3,12 @@ package doctor
 import (
 	"bytes"
 	"context"
-	"lcp-configure/config/safetext"
 	"os"
 	"path/filepath"
 	"strings"
 	"unicode/utf8"
+
+	"lcp-configure/config/safetext"
 )
 
 func init() { register(inDepth, checkDotenv) }

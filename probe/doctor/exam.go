@@ -2,10 +2,11 @@ package doctor
 
 import (
 	"context"
+	"path/filepath"
+
 	"lcp-configure/config"
 	"lcp-configure/probe"
 	"lcp-configure/probe/locate"
-	"path/filepath"
 )
 
 // phase is when a check runs, which says what it may read of the exam.

@@ -2,9 +2,10 @@ package doctor
 
 import (
 	"cmp"
+	"slices"
+
 	"lcp-configure/config"
 	"lcp-configure/config/safetext"
-	"slices"
 )
 
 // Code names a cause. Scripts rely on it, so it never changes.

@@ -1,14 +1,15 @@
 package doctor
 
 import (
-	"lcp-configure/config"
-	"lcp-configure/config/host"
-	"lcp-configure/config/safetext"
-	"lcp-configure/probe"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"lcp-configure/config"
+	"lcp-configure/config/host"
+	"lcp-configure/config/safetext"
+	"lcp-configure/probe"
 )
 
 const programName = "lcp-configure"

@@ -3,9 +3,10 @@ package doctor
 import (
 	"context"
 	"fmt"
-	"lcp-configure/config"
 	"slices"
 	"strings"
+
+	"lcp-configure/config"
 )
 
 func init() { register(inDepth, checkHiddenFiles) }

@@ -3,11 +3,12 @@ package doctor
 import (
 	"context"
 	_ "embed"
-	"lcp-configure/probe"
-	"lcp-configure/probe/proc"
 	"os"
 	"strings"
 	"time"
+
+	"lcp-configure/probe"
+	"lcp-configure/probe/proc"
 )
 
 //go:embed import.py

@@ -2,13 +2,14 @@ package doctor
 
 import (
 	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
 	"lcp-configure/config/host"
 	"lcp-configure/config/safetext"
 	"lcp-configure/probe"
 	"lcp-configure/probe/locate"
-	"path/filepath"
-	"slices"
-	"strings"
 )
 
 // Install is one way to get a working lcp. Its programs are named as a person

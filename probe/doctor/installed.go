@@ -2,14 +2,15 @@ package doctor
 
 import (
 	"cmp"
-	"lcp-configure/config/host"
-	"lcp-configure/probe"
-	"lcp-configure/probe/locate"
-	"lcp-configure/probe/proc"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"lcp-configure/config/host"
+	"lcp-configure/probe"
+	"lcp-configure/probe/locate"
+	"lcp-configure/probe/proc"
 )
 
 // library is what a scan interpreter can import, as far as files show.

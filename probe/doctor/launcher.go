@@ -3,10 +3,11 @@ package doctor
 import (
 	"context"
 	"fmt"
+	"slices"
+
 	"lcp-configure/config"
 	"lcp-configure/probe"
 	"lcp-configure/probe/locate"
-	"slices"
 )
 
 func init() {

@@ -2,9 +2,10 @@ package doctor
 
 import (
 	"fmt"
+	"strings"
+
 	"lcp-configure/config"
 	"lcp-configure/probe"
-	"strings"
 )
 
 // launcherKind is a warning while another launcher works, and an error when none does.

@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"lcp-configure/config"
-	"lcp-configure/probe"
-	"lcp-configure/probe/locate"
 	"slices"
 	"strings"
 	"time"
+
+	"lcp-configure/config"
+	"lcp-configure/probe"
+	"lcp-configure/probe/locate"
 )
 
 func libraryKind(code Code, severity Severity, meaning string) Kind {

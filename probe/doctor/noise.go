@@ -3,8 +3,9 @@ package doctor
 import (
 	"context"
 	"fmt"
-	"lcp-configure/probe"
 	"strings"
+
+	"lcp-configure/probe"
 )
 
 var (

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"lcp-configure/config"
-	"lcp-configure/probe"
 	"slices"
 	"strings"
 	"sync"
+
+	"lcp-configure/config"
+	"lcp-configure/probe"
 )
 
 func init() { register(ofLaunch, checkPreloads) }

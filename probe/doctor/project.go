@@ -3,12 +3,13 @@ package doctor
 import (
 	"context"
 	"fmt"
-	"lcp-configure/config"
-	"lcp-configure/probe"
-	"lcp-configure/probe/locate"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"lcp-configure/config"
+	"lcp-configure/probe"
+	"lcp-configure/probe/locate"
 )
 
 func init() {
@@ -20,7 +21,7 @@ func init() {
 var (
 	rivalEnvs   = scanKind("env-rivals", Info, "The project has several environments with an equal claim. The choice among them is stable.")
 	strayEnv    = scanKind("env-stray", Warning, "`uv run` left an empty `.venv` in another manager's project, and that manager may adopt it.")
-	skipped     = scanKind("source-skipped", Warning, "A folder or a manager's file could not be read, so an environment may have been missed.")
+	skipped     = scanKind("source-skipped", Warning, "A folder or a manager's file could not be read, so an environment may have been missed. It is a note if the choice does not hang on it.")
 	staleActive = scanKind("env-activated-elsewhere", Warning, "The activated environment is not this project's. The project's own is scanned.")
 	noProject   = scanKind("no-project-environment", Info, "No environment belongs to this folder, so a general one is scanned.")
 	sharedCache = Define(Kind{
@@ -52,7 +53,11 @@ func checkEnvironments(_ context.Context, e *exam) (found []Finding) {
 		found = append(found, strayEnv.Found(message, e.either(e.shell("rm", "-r", stray.Root), e.shell("Remove-Item", "-Recurse", stray.Root))))
 	}
 	for _, skip := range project.Skipped {
-		found = append(found, skipped.Found(sentence(e.show(skip.Path)+" was skipped: "+skip.Reason), e.skipFix(skip)))
+		f := skipped.Found(sentence(e.show(skip.Path)+" was skipped: "+skip.Reason), e.skipFix(skip))
+		if project.Own != nil || e.Scan != nil || !project.IsPython {
+			f.Severity = Info
+		}
+		found = append(found, f)
 	}
 	return found
 }
@@ -83,6 +88,9 @@ func checkActivated(_ context.Context, e *exam) (found []Finding) {
 		variable, fix := "VIRTUAL_ENV", e.unsetVariables("VIRTUAL_ENV")
 		if e.Host.Getenv(variable) == "" {
 			variable, fix = "CONDA_PREFIX", "conda deactivate"
+			if e.Host.Getenv("CONDA_EXE") == "" && e.Host.Getenv("MAMBA_EXE") != "" {
+				fix = "micromamba deactivate"
+			}
 		}
 		message := fmt.Sprintf("%s names %s, which is not this project's. lcp describes %s, so it will differ from what this shell runs.", variable, e.show(env.Root), e.show(e.scan.Root))
 		found = append(found, staleActive.Found(message, fix))

@@ -5,13 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"lcp-configure/config"
-	"lcp-configure/probe"
-	"lcp-configure/probe/proc"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"lcp-configure/config"
+	"lcp-configure/probe"
+	"lcp-configure/probe/proc"
 )
 
 // proofTimeout is for a handshake, or the scan of a small package.

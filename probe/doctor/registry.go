@@ -4,11 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"lcp-configure/config"
-	"lcp-configure/config/safetext"
 	"net/url"
 	"slices"
 	"strings"
+
+	"lcp-configure/config"
+	"lcp-configure/config/safetext"
 )
 
 func init() {

@@ -8,8 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"lcp-configure/config/host"
-	"lcp-configure/probe/locate"
 	"net/http"
 	"net/url"
 	"strings"
@@ -17,6 +15,9 @@ import (
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/net/http/httpproxy"
+
+	"lcp-configure/config/host"
+	"lcp-configure/probe/locate"
 )
 
 // maxHead is as much of a registry's file as it takes to tell what it is.

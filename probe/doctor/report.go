@@ -1,9 +1,10 @@
 package doctor
 
 import (
+	"slices"
+
 	"lcp-configure/config"
 	"lcp-configure/probe"
-	"slices"
 )
 
 // Report is a whole diagnosis. Its JSON form is a contract with scripts.
@@ -76,4 +77,10 @@ type Proof struct {
 	// Library and Version are those of the scan that matched the installed package; empty if none did.
 	Library string `json:"library,omitempty"`
 	Version string `json:"version,omitempty"`
+}
+
+// Add puts findings from outside a diagnosis at the head of its report.
+func (r *Report) Add(findings ...Finding) {
+	r.Findings = slices.Insert(r.Findings, 0, settle(findings, false)...)
+	r.OK = r.OK && r.Count(Error) == 0
 }

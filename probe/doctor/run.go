@@ -2,10 +2,11 @@ package doctor
 
 import (
 	"context"
-	"lcp-configure/probe"
 	"slices"
 	"sync"
 	"time"
+
+	"lcp-configure/probe"
 )
 
 // Options say how far a diagnosis goes.

@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
+
 	"lcp-configure/config"
 	"lcp-configure/probe"
 	"lcp-configure/probe/locate"
-	"path/filepath"
 )
 
 func init() {

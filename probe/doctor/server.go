@@ -5,9 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"lcp-configure/probe"
-	"lcp-configure/probe/mcpwire"
-	"lcp-configure/probe/proc"
 	"slices"
 	"strings"
 	"sync"
@@ -15,6 +12,10 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
+
+	"lcp-configure/probe"
+	"lcp-configure/probe/mcpwire"
+	"lcp-configure/probe/proc"
 )
 
 const (

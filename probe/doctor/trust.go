@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"context"
+
 	"lcp-configure/config"
 	"lcp-configure/probe/trust"
 )

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"lcp-configure/config/host"
-	"lcp-configure/probe/locate"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"lcp-configure/config/host"
+	"lcp-configure/probe/locate"
 )
 
 func init() {

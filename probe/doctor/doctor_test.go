@@ -1,0 +1,236 @@
+package doctor_test
+
+import (
+	"context"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"lcp-configure/config/host"
+	"lcp-configure/probe"
+	"lcp-configure/probe/doctor"
+	"lcp-configure/probe/probetest"
+	"lcp-configure/probe/proc"
+)
+
+// explainedOnly are the causes that only serve meets, since doctor downloads nothing.
+var explainedOnly = []doctor.Code{"download-failed"}
+
+func TestAHealthySetUpIsProvenWithOneStart(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	var mu sync.Mutex
+	states := map[doctor.Stage]probe.State{}
+	w.options.Progress = func(p doctor.Progress) {
+		mu.Lock()
+		defer mu.Unlock()
+		states[p.Stage] = p.State
+	}
+	report := w.diagnose()
+	if !report.OK || len(report.Findings) > 0 || report.Proof.Library != "demo" || report.Proof.Version != "1.0" ||
+		report.Scan.Python != w.venv.Python || report.Launcher.Version != "2.0.1" {
+		t.Errorf("got %s", dump(report))
+	}
+	if starts := w.global.Starts(); len(starts) != 1 || !slices.Contains(starts[0].Args, "--no-cache") || exists(starts[0].Dir) {
+		t.Errorf("want one start, with no cache, in a folder that is gone; got %+v", starts)
+	}
+	for _, stage := range doctor.Stages {
+		if states[stage] != probe.Passed {
+			t.Errorf("%s ended in state %d", stage, states[stage])
+		}
+	}
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func TestTheProofMovesOnFromOddPackages(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.install("broken", "raise OSError")
+	w.install("empty", " ")
+	if report := w.diagnose(); len(report.Findings) > 0 || report.Proof.Library != "demo" {
+		t.Errorf("got %s", dump(report))
+	}
+}
+
+func TestLookingRunsNoProjectFileAndWritesNothing(t *testing.T) {
+	t.Parallel()
+	launchers := map[string]func(*world){
+		"a global 2.x":           func(*world) {},
+		"1.0.2 in the project":   func(w *world) { w.venv.InstallLCP(lcp1) },
+		"-m lcp":                 func(w *world) { w.remove(w.venv.InstallLCP(lcp2)) },
+		"a wrapper in its place": func(w *world) { w.Script(filepath.Join(w.Bin, "lcp"), "exec "+quote(w.global.LCP())+` "$@"`) },
+	}
+	for name, build := range launchers {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := newWorld(t)
+			build(w)
+			trap := "open(" + `"` + w.home("ran") + `"` + `, "a").write(__file__)`
+			for _, file := range []string{"json.py", "typing.py", "lcp.py", "click.py", "app.py", "src/linked/__init__.py", w.home("sibling/sibling.py")} {
+				w.Write(file, trap)
+			}
+			w.Write(filepath.Join(w.venv.Site, "links.pth"), w.Path("src")+"\n"+w.home("sibling")+"\n")
+			w.Write(filepath.Join(w.venv.Site, "sibling-1.0.dist-info/METADATA"), "Name: sibling\nVersion: 1.0\n")
+			w.Write(filepath.Join(w.venv.Site, "sibling-1.0.dist-info/direct_url.json"), `{"dir_info": {"editable": true}}`)
+			w.config(`{"preload": ["app", "linked", "sibling", "demo"]}`)
+			before := probetest.Snapshot(t, w.Project) + probetest.Snapshot(t, w.global.Site)
+			for _, w.options.Library = range []string{"linked", "sibling"} {
+				find(t, w.diagnose().Findings, "project-file-shadows")
+			}
+			if exists(w.home("ran")) {
+				t.Errorf("ran %s", w.Read(w.home("ran")))
+			}
+			if after := probetest.Snapshot(t, w.Project) + probetest.Snapshot(t, w.global.Site); after != before {
+				t.Errorf("before:\n%s\nafter:\n%s", before, after)
+			}
+		})
+	}
+}
+
+func TestTheLauncherIsShownWhenTheStartIsStopped(t *testing.T) {
+	t.Parallel()
+	for _, text := range []string{`{"expose": [`, `{"scan_python": "~/gone/bin/python"}`} {
+		w := newWorld(t)
+		w.config(text)
+		if report := w.diagnose(); report.OK || report.Launcher == nil || report.Scan != nil || len(w.global.Servers()) > 0 {
+			t.Errorf("%s gave %s", text, dump(report))
+		}
+	}
+}
+
+func TestADeadCommandDoesNotHideThatLCPIsMissing(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.withoutGlobal()
+	w.setting("command", w.home("gone/lcp"))
+	if got := troubles(w.diagnose().Findings); !slices.Equal(got, []doctor.Code{"launcher-missing", "lcp-not-found"}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestOfflineMakesNoRequestAndSecretsNeverShow(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	var requests atomic.Int32
+	url := w.registry(func(http.ResponseWriter, *http.Request) { requests.Add(1) })
+	w.options = doctor.Options{Offline: true, Verbose: true, Library: "absent"}
+	w.diagnose()
+
+	w.options.Offline = false
+	w.Write(".env", "FASTMCP_TOKEN=hunter2\n")
+	secret := strings.Replace(url, "//", "//me:hunter2@", 1)
+	for _, text := range []string{`{"registries": ["` + secret + `", "` + secret + `?key=hunter2"]}`, `{"registries": ["` + secret + `"] "x"}`} {
+		w.config(text)
+		if shown := dump(w.diagnose()); strings.Contains(shown, "hunter2") {
+			t.Errorf("the secret shows in %s", shown)
+		}
+	}
+	if requests.Load() > 0 {
+		t.Errorf("made %d requests", requests.Load())
+	}
+}
+
+func TestASilentRegistryIsGivenUp(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.withoutGlobal()
+	w.registry(func(_ http.ResponseWriter, request *http.Request) { <-request.Context().Done() })
+	w.options.Timeout = 50 * time.Millisecond
+	if f := find(t, w.diagnose().Findings, "registry-unreachable"); !strings.Contains(dump(f), "no answer in time") {
+		t.Errorf("got %s", dump(f))
+	}
+}
+
+func TestCancellingEndsAHungServer(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.global.ChangeLCP(probetest.LCP{Hang: true})
+	ctx, cancel := context.WithCancel(t.Context())
+	reports := make(chan doctor.Report)
+	go func() { reports <- doctor.Run(ctx, w.survey(), doctor.Options{Verbose: true}) }()
+	probetest.Eventually(t, "the start", func() bool { return len(w.global.Servers()) > 0 })
+	cancel()
+	report := <-reports
+	ended := slices.ContainsFunc(report.Commands, func(ran doctor.Ran) bool { return strings.Contains(ran.Command, "serve-all") })
+	if report.OK || !ended {
+		t.Errorf("got %s", dump(report))
+	}
+}
+
+func TestExplainNamesAFailedDownload(t *testing.T) {
+	t.Parallel()
+	for stderr, fix := range map[string]string{"error: dns error": "uv tool install lcp", "error: invalid peer certificate: UnknownIssuer": "uv tool install --native-tls lcp"} {
+		w := newWorld(t)
+		w.withoutGlobal()
+		w.Script(filepath.Join(w.Bin, "uv"), "echo "+quote(stderr)+" >&2; exit 2")
+		survey := w.survey()
+		_, outcome := probe.Launch(t.Context(), survey, probe.LaunchOptions{Download: true}, survey.Rehearse)
+		if found := doctor.Explain(t.Context(), survey, outcome); len(found) != 1 || found[0].Code != explainedOnly[0] || found[0].Fix != fix {
+			t.Errorf("%s gave %s", stderr, dump(found))
+		}
+	}
+}
+
+func TestProveChecksAnyCommandLine(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	survey := w.survey()
+	python, _ := survey.ProbeInterpreter(t.Context(), *survey.Scan)
+	prove := func(args ...string) (*doctor.Proof, error) {
+		argv := append([]string{w.global.LCP(), "serve-all", "--no-cache"}, args...)
+		return doctor.Prove(t.Context(), proc.Command{Argv: argv, Env: w.Host().Environ(), Dir: w.Project}, python, nil)
+	}
+	if proof, err := prove("--scan-python", w.venv.Python); err != nil || proof.Library != "demo" {
+		t.Errorf("the right environment gave %+v, %v", proof, err)
+	}
+	if _, err := prove(); err == nil || !strings.Contains(err.Error(), "not importable") {
+		t.Errorf("the wrong environment gave %v", err)
+	}
+	if _, err := prove("--nonsense"); err == nil || !strings.Contains(err.Error(), "--nonsense") {
+		t.Errorf("a failed start gave %v", err)
+	}
+}
+
+func TestInstallsPutTheProjectLast(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.global.InstallLCP(lcp1)
+	w.PathPython()
+	for _, tool := range []string{"uv", "pipx"} {
+		w.Script(filepath.Join(w.Bin, tool), "exit 1")
+	}
+	installs := doctor.Installs(w.survey(), w.diagnose().Outcome)
+	want := []string{w.global.Python + " --upgrade lcp", "uv tool install lcp", "pipx install lcp", "-m pip install lcp", w.venv.Python + " --upgrade lcp"}
+	if len(installs) != len(want) {
+		t.Fatalf("got %s", dump(installs))
+	}
+	for i, install := range installs {
+		if !strings.HasSuffix(install.Line(host.Linux), want[i]) || install.InProject != (i == len(want)-1) {
+			t.Errorf("choice %d is %+v, want %s", i, install, want[i])
+		}
+	}
+}
+
+func TestAFixNamesTheProjectUnlessTheShellIsThere(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	here := w.Host().With("PWD", w.Project)
+	for _, c := range []struct {
+		host  host.Host
+		named bool
+	}{{here, false}, {w.Host().With("PWD", w.Home), true}, {here.With("CLAUDE_PROJECT_DIR", w.Home), true}} {
+		if line := doctor.Command(probe.Look(c.host, w.Project), "trust"); strings.Contains(line, "--project") != c.named {
+			t.Errorf("got %s", line)
+		}
+	}
+}

@@ -30,7 +30,7 @@ var problemKinds = defineProblems([]Kind{
 	problem(config.CodeUnknownKey, Warning, "A key is not a setting, and has no effect."),
 	problem(config.CodeUnused, Warning, "lcp never sees a value, such as a second registry."),
 	problem(config.CodeLooseValue, Warning, "A value has a clear meaning in the wrong form, such as a string for a list."),
-	problem(config.CodeBadValue, Error, "A value has the wrong type or is out of range."),
+	problem(config.CodeBadValue, Warning, "A value has the wrong type or is out of range. It is an error where ignoring it could scan the wrong environment."),
 	problem(config.CodePathEscape, Error, "A Windows path has single backslashes, which JSON reads as control characters."),
 	problem(config.CodeEnvironmentFolder, Warning, "A setting names an environment's folder in place of the program in it."),
 	problem(config.CodeCommandIsPython, Warning, "`command` names a Python, which belongs in `python`."),

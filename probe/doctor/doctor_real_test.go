@@ -47,7 +47,7 @@ func TestRealFaultsAreNamedAndMended(t *testing.T) {
 			w.Write(filepath.Join(w.venv.Site, "fastmcp.py"), "")
 		}},
 		{code: "stdout-noise", severity: warns, says: "corp", build: func(w *world) {
-			w.Write(filepath.Join(w.venv.Site, "sitecustomize.py"), `print("corp", end="")`)
+			w.Write(filepath.Join(w.venv.Site, "sitecustomize.py"), `print("corp", end="", flush=True)`)
 			w.editorWrites("")
 		}},
 		{code: "name-not-importable", severity: warns, after: leaves(config.KeyExpose, "yaml"), build: func(w *world) {

@@ -61,7 +61,9 @@ func (e *exam) learn(ctx context.Context, outcome probe.Outcome) {
 	switch plan := outcome.Plan; {
 	case plan != nil:
 		e.launcher, e.scan, e.python = &plan.Launcher, &plan.Scan, plan.ScanPython
-	case e.scanFailure != nil || outcome.ConfigProblem != nil: // a broken file may name another
+	case outcome.ConfigProblem != nil:
+		e.scan = nil // the broken file may name another
+	case e.scanFailure != nil:
 	case e.scan != nil:
 		e.python, e.scanFailure = e.ProbeInterpreter(ctx, *e.scan)
 	default: // a launcher also fails when the interpreter that goes with it does

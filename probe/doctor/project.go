@@ -53,6 +53,9 @@ func checkEnvironments(_ context.Context, e *exam) (found []Finding) {
 		found = append(found, strayEnv.Found(message, e.either(e.shell("rm", "-r", stray.Root), e.shell("Remove-Item", "-Recurse", stray.Root))))
 	}
 	for _, skip := range project.Skipped {
+		if project.Fault != nil && project.Fault.Path == skip.Path {
+			continue
+		}
 		f := skipped.Found(sentence(e.show(skip.Path)+" was skipped: "+skip.Reason), e.skipFix(skip))
 		if project.Own != nil || e.Scan != nil || !project.IsPython {
 			f.Severity = Info

@@ -3,16 +3,14 @@ package doctor
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"lcp-configure/config"
 	"lcp-configure/probe"
-	"lcp-configure/probe/proc"
+	"lcp-configure/probe/locate"
 )
 
 // proofTimeout is for a handshake, or the scan of a small package.
@@ -30,66 +28,6 @@ var (
 	scanTimeout = scanKind("scan-timeout", Error, "A scan takes longer than `scan_timeout` allows.")
 )
 
-// trial is the scan of one package.
-type trial struct {
-	name, installed string
-	resolution
-}
-
-func (t trial) matches() bool { return t.loaded() && t.version == t.installed && t.symbols > 1 }
-
-func (t trial) String() string {
-	switch {
-	case t.death != nil:
-		return t.name + ": " + t.death.Summary
-	case t.refusal != "":
-		return clip(t.refusal)
-	}
-	return fmt.Sprintf("%s: %s is installed; the server gave %s, from %s, with %d symbols", t.name, t.installed, t.version, t.source, t.symbols)
-}
-
-func (s *server) try(ctx context.Context, installed *library, name string, timeout time.Duration) trial {
-	pkg, _ := installed.provider(name)
-	return trial{name: name, installed: pkg.Version, resolution: s.resolve(ctx, name, timeout)}
-}
-
-// Prove starts any server command line, shakes hands and scans a package of
-// the interpreter given, if that is not nil. The command keeps its own manifest
-// cache, so an answer from there counts if it is of the installed version.
-func Prove(ctx context.Context, command proc.Command, scan *probe.Python, expose []string) (*Proof, error) {
-	s := &server{command: command}
-	defer s.Close()
-	starting, cancel := context.WithTimeout(ctx, proofTimeout)
-	defer cancel()
-	if failure := s.connect(starting); failure != nil {
-		return nil, failure
-	}
-	tools, failure := s.tools(starting)
-	if failure != nil {
-		return nil, failure
-	}
-	proof := &Proof{Tools: tools}
-	if scan == nil {
-		return proof, nil
-	}
-	installed := newLibrary(scan, []string{command.Dir})
-	if installed.meetsProjectFiles(command) {
-		return proof, nil
-	}
-	var failed error
-	for _, name := range installed.proofPackages(expose, nil) {
-		t := s.try(ctx, installed, name, proofTimeout)
-		if t.matches() && t.source != "registry" {
-			proof.Library, proof.Version = t.name, t.version
-			return proof, nil
-		}
-		if failed == nil && (t.version != t.installed || t.source == "registry") {
-			failed = errors.New(t.String())
-		}
-	}
-	return proof, failed
-}
-
 func init() { register(inDepth, checkServer) }
 
 // checkServer is the proof, and then all else that needs the server, in the order of its calls.
@@ -104,10 +42,7 @@ func checkServer(ctx context.Context, e *exam) []Finding {
 	tools, failure := e.server.tools(listing)
 	if !e.done(StageTools, failure == nil, strconv.Itoa(len(tools))) {
 		f := noTools.Found(sentence(e.show(e.launcher.Label()...)+" shakes hands, but does not serve lcp: "+failure.Summary), e.installFix(), e.transcript(failure)...)
-		if e.launcher.Key != "" {
-			f = e.without(f, e.launcher.Key)
-		}
-		return append(found, f.as(Error))
+		return append(found, e.dropLauncher(f).as(Error))
 	}
 	e.proof = &Proof{Tools: tools}
 	return slices.Concat(found, e.proveScan(ctx), e.checkLibrary(ctx), e.checkShadows())
@@ -126,6 +61,10 @@ func (e *exam) proveScan(ctx context.Context) (found []Finding) {
 			e.proof.Library, e.proof.Version = t.name, t.version
 			e.done(StageRealScan, true, t.name+" "+t.version)
 			return append(found, e.crashes(failed, Warning)...)
+		}
+		if e.scannedElsewhere(ctx, t) { // the next package may be in both environments
+			e.done(StageRealScan, false, "")
+			return append(found, e.wrongEnvironment(t))
 		}
 		failed = append(failed, t)
 	}
@@ -172,30 +111,39 @@ func (e *exam) judge(ctx context.Context, failed []trial) []Finding {
 	return []Finding{notProven.Found("The server connects, but its scan is not proven: "+reason+".", "", evidence...)}
 }
 
+func (e *exam) scannedElsewhere(ctx context.Context, t trial) bool {
+	if !t.missed(e.python) || e.launcher.Form != probe.Wrapper && locate.SameEnv(e.launcher.Env, e.scan.Env) {
+		return false
+	}
+	return t.loaded() || e.tryImport(ctx, t.name, e.timeout()).finished()
+}
+
+func (e *exam) wrongEnvironment(t trial) Finding {
+	message := fmt.Sprintf("The server does not describe the packages of %s: its launcher runs another Python, and does not pass on --scan-python.", e.show(e.scan.Python))
+	return e.dropLauncher(wrongEnv.Found(message, e.installFix(), t.String()))
+}
+
+// dropLauncher replaces the fix, if the launcher at fault is a configured one.
+func (e *exam) dropLauncher(f Finding) Finding {
+	if e.launcher.Key == "" {
+		return f
+	}
+	return e.without(f, e.launcher.Key)
+}
+
 // blame finds the set-up at fault if the server fails where the scan interpreter itself does not.
 func (e *exam) blame(ctx context.Context, t trial) (f Finding, blamed bool) {
-	python := e.show(e.scan.Python)
 	switch {
 	case t.timedOut() && e.Settings.ScanTimeout > 0:
 		return e.longerTimeout(t.name), true
-	case t.death != nil || t.timedOut() || t.loaded() && t.source == "scan" && t.version == t.installed:
+	case t.refusal == "" || t.timedOut() || !e.tryImport(ctx, t.name, e.timeout()).clean():
 		return f, false
-	case !t.loaded() && !e.tryImport(ctx, t.name, e.timeout()).clean():
-		return f, false
-	case t.loaded() || strings.Contains(t.refusal, "not importable"):
-		f = wrongEnv.Found(fmt.Sprintf("The server does not describe the packages of %s: its launcher runs another Python, and does not pass on --scan-python.", python), e.installFix())
-	default:
-		f = scanBroken.Found(fmt.Sprintf("The server cannot scan %s, though %s imports it.", t.name, python), e.upgradeFix())
-		if e.python.Noise != "" {
-			f.Message += " That Python prints as it starts, which spoils the scan's output."
-			f.Fix = e.noiseFix(e.python)
-			return f, true
-		}
 	}
-	if e.launcher.Key != "" {
-		f = e.without(f, e.launcher.Key)
+	message := fmt.Sprintf("The server cannot scan %s, though %s imports it.", t.name, e.show(e.scan.Python))
+	if e.python.Noise != "" {
+		return scanBroken.Found(message+" That Python prints as it starts, which spoils the scan's output.", e.noiseFix(e.python)), true
 	}
-	return f, true
+	return e.dropLauncher(scanBroken.Found(message, e.upgradeFix())), true
 }
 
 func (e *exam) longerTimeout(name string) Finding {

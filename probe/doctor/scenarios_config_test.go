@@ -14,7 +14,7 @@ var keepsExpose = leaves(config.KeyExpose, "demo")
 var configScenarios = []scenario{
 	{code: "config-unreadable", severity: fails, build: func(w *world) { w.must(os.Mkdir(w.Path(".lcp-config.json"), 0o755)) }},
 	{code: "config-too-large", severity: fails, build: configured(strings.Repeat(" ", config.MaxSize) + "{}")},
-	{code: "config-syntax", severity: fails, says: "line 2", after: keepsExpose, build: configured("{\"expose\": [\"demo\"]\n \"scan_timeout\": 90}")},
+	{code: "config-syntax", severity: fails, says: "line 1, column 20", after: keepsExpose, build: configured("{\"expose\": [\"demo\"]\n \"scan_timeout\": 90}")},
 	{code: "config-syntax", variant: "global", severity: fails, says: "--global", after: keepsExpose, build: func(w *world) {
 		w.globalConfig(`{"expose": ["demo"]`)
 	}},
@@ -33,8 +33,8 @@ var configScenarios = []scenario{
 		w.config(`{"registries": ["` + url + `", "` + url + `/second"]}`)
 	}},
 	{code: "config-loose-value", severity: warns, after: keepsExpose, build: configured(`{"expose": "demo"}`)},
-	{code: "config-bad-value", severity: fails, build: configured(`{"scan_timeout": 0}`)},
-	{code: "config-bad-value", variant: "expose is never dropped", severity: fails, after: keepsExpose, build: configured(`{"expose": 7}`, exposeDemo)},
+	{code: "config-bad-value", severity: warns, build: configured(`{"scan_timeout": 0}`)},
+	{code: "expose-in-doubt", variant: "not a list", severity: fails, after: keepsExpose, build: configured(`{"expose": 7}`, exposeDemo)},
 	{code: "config-path-escape", severity: fails, build: configured(`{"scan_python": "C:\tools\new"}`, `{}`)},
 	{code: "config-environment-folder", severity: warns, build: configured(`{"scan_python": ".venv"}`)},
 	{code: "config-command-is-python", severity: warns, build: func(w *world) {

@@ -120,7 +120,7 @@ var launcherScenarios = []scenario{
 		w.Setenv("PYTHONPATH", filepath.Dir(w.Write(w.home("old/fastmcp.py"), "")))
 	}},
 	{code: "stdout-noise", variant: "line", severity: warns, says: "sitecustomize.py", build: noisy(`print("corp")`)},
-	{code: "stdout-noise", variant: "glued", severity: warns, says: "corp", build: noisy(`print("corp", end="")`)},
+	{code: "stdout-noise", variant: "glued", severity: warns, says: "corp", build: noisy(`print("corp", end="", flush=True)`)},
 	{code: "dotenv-fastmcp", severity: notes, says: "FASTMCP_TRANSPORT, FASTMCP_LOG_LEVEL", build: func(w *world) {
 		w.Write(".env", "FASTMCP_TRANSPORT=http\nexport FASTMCP_LOG_LEVEL=loud\n")
 		w.editorWrites("")

@@ -71,6 +71,11 @@ var scanScenarios = []scenario{
 		w.global.Install("demo", "7.0")
 		w.command(`[ "$1" = --version ] && exec lcp --version; exec lcp serve-all --no-cache`)
 	}},
+	{code: "scan-wrong-environment", variant: "behind a package that both have", severity: fails, says: "not importable", build: func(w *world) {
+		w.venv.Install("in-both", "1.0")
+		w.global.Install("in-both", "1.0")
+		w.command(`[ "$1" = --version ] && exec lcp --version; exec lcp serve-all --no-cache`)
+	}},
 	{code: "scan-failed", severity: fails, says: "prints as it starts", build: func(w *world) {
 		w.Write(filepath.Join(w.venv.Site, "sitecustomize.py"), "print('corp')")
 		w.editorWrites("")

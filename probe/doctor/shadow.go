@@ -40,7 +40,7 @@ func (e *exam) checkShadows() (found []Finding) {
 		switch name := e.show(path); {
 		case scansInChild && slices.Contains(scanImports, s.name):
 			found = append(found, breaksScans.Found(fmt.Sprintf("%s replaces Python's own %s in every scan, because lcp scans from the project directory. Rename it, and its imports.", name, s.name), fix))
-		case scansInChild && isLibrary && path == s.path: // a package of that name is usually the project, installed
+		case scansInChild && isLibrary && s.name != "lcp" && path == s.path: // a package of that name is usually the project, installed
 			found = append(found, hidesLibrary.Found(fmt.Sprintf("%s hides the installed %s, so lcp would run and describe it in that library's place. Rename it, and its imports.", name, s.name), fix))
 		case slices.Contains(scanImports, s.name) || slices.Contains(lcpImports, s.name):
 			found = append(found, harmlessShade.Found(fmt.Sprintf(`%s would replace the module %s under "python -m lcp". serve starts lcp so that it does not.`, name, s.name), ""))

@@ -3,16 +3,17 @@ package cli
 import (
 	"context"
 	"fmt"
-	"lcp-configure/config/safetext"
-	"lcp-configure/probe"
-	"lcp-configure/probe/doctor"
-	"lcp-configure/tui/render"
 	"strings"
 	"sync"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
+
+	"lcp-configure/config/safetext"
+	"lcp-configure/probe"
+	"lcp-configure/probe/doctor"
+	"lcp-configure/tui/render"
 )
 
 type doctorOptions struct {

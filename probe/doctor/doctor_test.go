@@ -172,7 +172,9 @@ func TestExplainNamesAFailedDownload(t *testing.T) {
 	for stderr, fix := range map[string]string{"error: dns error": "uv tool install lcp", "error: invalid peer certificate: UnknownIssuer": "uv tool install --native-tls lcp"} {
 		w := newWorld(t)
 		w.withoutGlobal()
-		w.Script(filepath.Join(w.Bin, "uv"), "echo "+quote(stderr)+" >&2; exit 2")
+		for _, tool := range []string{"uv", "uvx", "pipx"} {
+			w.Script(filepath.Join(w.Bin, tool), "echo "+quote(stderr)+" >&2; exit 2")
+		}
 		survey := w.survey()
 		_, outcome := probe.Launch(t.Context(), survey, probe.LaunchOptions{Download: true}, survey.Rehearse)
 		if found := doctor.Explain(t.Context(), survey, outcome); len(found) != 1 || found[0].Code != explainedOnly[0] || found[0].Fix != fix {

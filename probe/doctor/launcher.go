@@ -90,9 +90,10 @@ func (e *exam) followsFromScan(attempt probe.Attempt) bool {
 	return failure.Path == e.scanFailure.Path && failure.Kind == e.scanFailure.Kind || e.scan != nil && attempt.Launcher.Env.Python == e.scan.Python
 }
 
-// sameFault holds for an environment's script and its "-m lcp", which fail alike.
+// sameFault holds for an environment's script and its "-m lcp", and for the ways to download.
 func sameFault(a, b probe.Attempt) bool {
-	return a.Failure.Kind == b.Failure.Kind && locate.SameEnv(a.Launcher.Env, b.Launcher.Env)
+	downloads := a.Launcher.Origin == probe.FromDownload && b.Launcher.Origin == probe.FromDownload
+	return a.Failure.Kind == b.Failure.Kind && (downloads || locate.SameEnv(a.Launcher.Env, b.Launcher.Env))
 }
 
 // weigh says how much it matters that a launcher was passed over.

@@ -42,7 +42,7 @@ func (w *world) must(err error) {
 	}
 }
 
-func (w *world) config(text string) string { return w.Write(".lcp-config.json", text) }
+func (w *world) config(text string) { w.Write(".lcp-config.json", text) }
 
 func (w *world) globalConfig(text string) { w.Write(w.home(".lcp/config.json"), text) }
 

@@ -100,7 +100,7 @@ func (p Page) commands(commands []doctor.Ran) string {
 	var out strings.Builder
 	out.WriteString(Heading.Render("Commands run") + "\n")
 	for _, ran := range commands {
-		out.WriteString(fmt.Sprintf("%7.2f s  %s  %s\n", ran.Seconds, Text(ran.Command), Quiet.Render("("+ran.Status+")")))
+		fmt.Fprintf(&out, "%7.2f s  %s  %s\n", ran.Seconds, Text(ran.Command), Quiet.Render("("+ran.Status+")"))
 	}
 	return out.String()
 }

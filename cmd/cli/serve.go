@@ -10,6 +10,7 @@ import (
 	"lcp-configure/tui/render"
 	"os"
 	"os/signal"
+"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -52,6 +53,7 @@ func (o serveOptions) run(ctx context.Context) error {
 	}
 	// Otherwise a closed stdout or stderr would end us before we had ended the server.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	debug.SetGCPercent(25) // a relay keeps next to nothing, so collecting early is cheap
 	_, isTerminal := terminal(o.In)
 	err := serve.Run(ctx, serve.Options{Host: o.Host, Look: o.survey, In: o.In, Out: o.Out, Err: o.Err, Terminal: isTerminal})
 	if errors.Is(err, serve.ErrNoServer) {

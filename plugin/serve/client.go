@@ -9,7 +9,7 @@ import (
 // scriptPause tells a script from a client. A script's input is all there at
 // once, EOF included, and it still wants its answers; a client that closes
 // stdin has left.
-const scriptPause = 50 * time.Millisecond
+const scriptPause = 20 * time.Millisecond
 
 func (s *session) readClient() {
 	lines := mcpwire.NewLines(s.In)

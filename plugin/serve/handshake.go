@@ -37,12 +37,18 @@ func (s *session) startServer(ctx context.Context, plan probe.Plan) (*server, *p
 		}
 		failure = probe.Explain(srv.result)
 		if errors.Is(err, errRefused) {
-			last := srv.lastExchange()
-			failure.Kind = probe.Crashed
-			failure.Summary = "refused " + last.opening.request.method + ": " + shorten(last.reply.get("error.message").Str, maxLine)
+			failure.Kind, failure.Summary = probe.Crashed, refusal(srv.lastExchange())
 		}
 		return nil, failure
 	}
+}
+
+func refusal(e exchange) string {
+	text := "refused " + e.opening.request.method + ": " + shorten(e.reply.get("error.message").Str, maxLine)
+	if !e.opening.isHandshake() {
+		text += " (reconnect, so that the client can use the older protocol)"
+	}
+	return text
 }
 
 // open opens a server as the client did, following the client if it changes its mind.

@@ -3,6 +3,7 @@ package serve
 import (
 	"context"
 	"lcp-configure/probe"
+"maps"
 )
 
 // launch is one run of the engine. It may outlast the client's deadline, and join later.
@@ -12,12 +13,40 @@ type launch struct {
 	overdue bool
 }
 
+func (l *launch) downloading() bool {
+	for _, event := range l.news {
+		if event.Launcher.Form == probe.Online && event.State == probe.Probing {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *session) cancelLaunches() {
+	for _, l := range []*launch{s.launch, s.slow} {
+		if l != nil {
+			l.cancel()
+		}
+	}
+	s.launch, s.slow = nil, nil
+}
+
+// startBeside tries again without giving up the oldest launch, which may be slow and not stuck.
+func (s *session) startBeside() {
+	slow, news := s.slow, s.launch.news
+	if s.slow = nil; slow == nil {
+		slow, s.launch = s.launch, nil
+	}
+	if s.start(); s.launch == nil {
+		slow.cancel()
+		return
+	}
+	s.slow, s.launch.overdue, s.launch.news = slow, true, maps.Clone(news)
+}
+
 // start looks at the project and launches its server, in place of any launch under way.
 func (s *session) start() {
-	if s.launch != nil {
-		s.launch.cancel()
-		s.launch = nil
-	}
+	s.cancelLaunches()
 	survey, err := s.Look()
 	if err != nil {
 		s.survey, s.fingerprint, s.record = nil, "", nil
@@ -45,27 +74,29 @@ func (s *session) runLaunch(ctx context.Context, l *launch, survey *probe.Survey
 	if srv == nil && ctx.Err() == nil {
 		diagnosis = Diagnose(ctx, survey, outcome)
 	}
-	s.post(func() {
-		switch {
-		case l != s.launch:
-			if srv != nil {
-				srv.stop()
-			}
-		case srv != nil:
-			s.launch = nil
-			s.attach(srv, outcome)
-		case diagnosis != "":
-			s.launch = nil
-			s.record.drop()
-			s.enterRescue(diagnosis)
-		}
-	})
+	s.post(func() { s.launchEnded(l, srv, outcome, diagnosis) })
+}
+
+func (s *session) launchEnded(l *launch, srv *server, outcome probe.Outcome, diagnosis string) {
+	switch {
+	case srv != nil && (l == s.launch || l == s.slow):
+		s.cancelLaunches()
+		s.attach(srv, outcome)
+	case srv != nil:
+		srv.stop()
+	case l == s.slow:
+		s.slow = nil
+	case l == s.launch && diagnosis != "":
+		s.launch = nil
+		s.record.drop()
+		s.enterRescue(diagnosis)
+	}
 }
 
 // launchOverdue answers whoever waits, as the rescue server. The launch carries on.
 func (s *session) launchOverdue() {
 	s.overdue = nil
-	if s.launch != nil && (!s.heard || s.owesAnswer()) {
+	if s.launch != nil && (!s.heard || s.holdsRequest()) {
 		s.launch.overdue = true
 		s.enterRescue(stillStarting(s.survey, s.launch.news))
 	}

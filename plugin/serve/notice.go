@@ -36,28 +36,24 @@ func (s *session) noticeStart(greeting message, outcome probe.Outcome) {
 	}
 }
 
-func (s *session) noticeRestart(because string) {
-	if len(s.loaded) > 0 {
+func (s *session) noticeRestart(srv *server, because string) {
+	if len(srv.loaded) > 0 {
 		s.notify("The lcp server was restarted because " + because + ". It forgot the libraries loaded until then (" +
-			shorten(strings.Join(s.loaded, ", "), maxLine) + "): call resolve_library again for those you still need.")
+			shorten(strings.Join(srv.loaded, ", "), maxLine) + "): call resolve_library again for those you still need.")
 	}
-	s.loaded = nil
+	srv.loaded = nil
 }
 
 // noteLoaded keeps track of what a restart would lose. A failed resolve is no tool error.
-func (s *session) noteLoaded(r *request, reply message) {
+func (srv *server) noteLoaded(r *request, reply message) {
 	if r.tool != resolveTool {
 		return
 	}
 	name, result := r.get("params.arguments.name").Str, resultOf(reply.line)
 	failed := !result.Exists() || result.Get("isError").Bool() || result.Get("structuredContent.error").Exists()
-	if !failed && !slices.Contains(s.loaded, name) {
-		s.loaded = append(s.loaded, name)
+	if !failed && !slices.Contains(srv.loaded, name) {
+		srv.loaded = append(srv.loaded, name)
 	}
-}
-
-func (s *session) allIsWell() string {
-	return strings.TrimSpace("The lcp server is running, and its tools are available. Begin with resolve_library.\n" + s.takeNotices())
 }
 
 // withNotices adds what the agent has yet to hear to a tool's result, and

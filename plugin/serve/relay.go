@@ -8,7 +8,7 @@ func (s *session) relay(r *request) {
 	case r == last.opening.request:
 		s.greet(r, last.reply.line)
 	case r.tool == diagnoseTool:
-		s.answer(r, r.toolResult(s.allIsWell(), false))
+		s.confirmRepair(r)
 	case r.tool == resolveTool && s.outdatedFor(r):
 		s.replaceServer()
 		s.route(r)
@@ -51,18 +51,23 @@ func (s *session) fromServerReply(srv *server, m message) {
 	case r == nil:
 	case srv != s.server:
 		s.answer(r, m.line)
+		srv.noteLoaded(r, m)
+		s.noticeRestart(srv, becauseChanged)
 		s.stopIfSpent(srv)
 	case r.private != nil:
 		r.private(m)
 	case r.method == methodCall:
 		s.answer(r, s.withNotices(m))
-		s.noteLoaded(r, m)
+		srv.noteLoaded(r, m)
 	case r.method == methodDiscover:
 		s.greet(r, m.line)
 		s.record.put(s.recordKey(r), m)
 	default:
 		s.answer(r, m.line)
 		s.showList(r, m)
+		if r.method == methodListTools {
+			s.toolsRelisted()
+		}
 	}
 }
 

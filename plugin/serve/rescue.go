@@ -1,6 +1,10 @@
 package serve
 
-import "slices"
+import (
+"slices"
+"strings"
+"time"
+)
 
 const diagnoseTool = "diagnose_startup"
 
@@ -45,6 +49,7 @@ func (s *session) rescue(r *request) {
 		s.answer(r, r.errorReply(codeNoMethod, s.trouble))
 	case r.method == methodListTools:
 		s.answer(r, r.result(object{l.field: []object{diagnoseDefinition()}}))
+		s.rescueListed = true
 	case isList:
 		s.answer(r, r.result(object{l.field: []object{}}))
 	case r.method == methodCall && !r.waited:
@@ -57,9 +62,10 @@ func (s *session) rescue(r *request) {
 // retry has a call wait for another launch, if it asks for one or there is reason to hope.
 func (s *session) retry(r *request) {
 	survey, err := s.Look()
-	changed := err == nil && survey.Fingerprint() != s.fingerprint
-	if changed {
+	if err == nil && survey.Fingerprint() != s.fingerprint {
 		s.start()
+	} else if r.tool == diagnoseTool && s.launch != nil && s.launch.overdue && !s.launch.downloading() {
+		s.startBeside()
 	}
 	if r.tool == diagnoseTool || s.launch != nil {
 		s.hold(r)
@@ -73,6 +79,27 @@ func (s *session) answerWithTrouble(r *request) {
 		s.answer(r, r.toolResult(s.trouble+tryAgain, false))
 	} else {
 		s.answer(r, r.failure(s.trouble+tryAgain))
+	}
+}
+
+// relistTime is how long a client gets to fetch the tools that were announced.
+const relistTime = time.Second
+
+// confirmRepair answers diagnose_startup once the client has the server's
+// tools. Claude Code would otherwise take the model's next turn without them.
+func (s *session) confirmRepair(r *request) {
+	if s.rescueListed {
+		s.held = append(s.held, r)
+		time.AfterFunc(relistTime, func() { s.post(s.toolsRelisted) })
+		return
+	}
+	text := "The lcp server is running, and its tools are available. Begin with resolve_library.\n" + s.takeNotices()
+	s.answer(r, r.toolResult(strings.TrimSpace(text), false))
+}
+
+func (s *session) toolsRelisted() {
+	if s.rescueListed = false; s.launch == nil {
+		s.release()
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+"time"
 	"unicode/utf16"
 )
 
@@ -103,4 +104,47 @@ func TestASlowDownloadJoinsWhenItIsReady(t *testing.T) {
 	p.Write(p.Home+"/fetched", "")
 	wantEqual(t, "the notification", receive(c).Get("method").Str, listChanged)
 	wantText(t, c.Resolve("demo").Raw, `"version":"1.0"`, "Call resolve_library before")
+}
+
+func TestARepairIsConfirmedOnceTheClientHasTheTools(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, lcp{})
+	p.Write(configFile, broken)
+	c := p.connect()
+	tools(c)
+	p.Write(configFile, "{}")
+	c.Send(call("50", "diagnose_startup", "{}"))
+	wantEqual(t, "the notification", receive(c).Get("method").Str, listChanged)
+	announced := time.Now()
+	if next := exchange(c, `{"jsonrpc":"2.0","id":51,"method":"tools/list"}`); next.Get("id").Int() != 51 && time.Since(announced) < 200*time.Millisecond {
+		t.Errorf("it did not wait for the list: %s", next.Raw)
+	}
+}
+
+func TestAStuckStartIsTriedAgainAndASlowOneIsKept(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"stuck", "slow"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := newProject(t, lcp{})
+			p.hurry()
+			proceed := p.stall(lcp{})
+			c := p.dial()
+			first := p.lastServer().PID
+			wantText(t, c.Initialize().Get("instructions").Str, "still starting")
+			if name == "slow" {
+				p.global.ChangeLCP(lcp{Hang: true})
+				wantText(t, diagnose(c), "still starting")
+				proceed()
+			} else {
+				p.global.ChangeLCP(lcp{})
+			}
+			wantText(t, settle(t, c), "is running")
+			wantVersion(t, c, "1.0")
+			if name == "stuck" {
+				awaitGone(t, first)
+			}
+			wantEqual(t, "the first server serves", alive(first), name == "slow")
+		})
+	}
 }

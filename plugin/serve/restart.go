@@ -11,6 +11,8 @@ import (
 // resolveTool is where an agent begins with a library, so a restart there loses the least.
 const resolveTool = "resolve_library"
 
+const becauseChanged = "the config or the installed packages changed"
+
 // A server that dies this often is not started again unasked.
 const (
 	maxDeaths   = 5
@@ -48,7 +50,7 @@ func choices(survey *probe.Survey) string {
 func (s *session) replaceServer() {
 	old := s.server
 	s.server = nil
-	s.noticeRestart("the config or the installed packages changed")
+	s.noticeRestart(old, becauseChanged)
 	s.stopIfSpent(old)
 	s.start()
 }
@@ -80,7 +82,7 @@ func (s *session) serverEnded(srv *server) {
 	if srv == s.server {
 		s.server = nil
 		s.record.drop()
-		s.noticeRestart("it had ended unexpectedly")
+		s.noticeRestart(srv, "it had ended unexpectedly")
 		if s.diesTooOften() {
 			next = ""
 			s.enterRescue(keepsDying(cause))

@@ -31,6 +31,7 @@ type server struct {
 	exchanges []exchange // the openings that it has answered, in order
 	unasked   []message  // what else it said before it was attached
 	inFlight  []*request
+	loaded    []string // the libraries that it has resolved
 	asking    map[idKey]message // its own requests that the client has yet to answer
 }
 

@@ -3,6 +3,7 @@ package serve
 import (
 	"context"
 	"lcp-configure/probe"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -28,6 +29,7 @@ type session struct {
 
 	// The server, or the reason for none.
 	launch  *launch
+	slow    *launch // an overdue one that carries on beside it
 	server  *server
 	servers []*server // also those that were replaced, until their calls finish
 	trouble string    // what the rescue server says
@@ -47,7 +49,7 @@ type session struct {
 	greeting     []byte // the answer to its opening
 	instructions string // the real server's
 	shown        map[string]shownList
-	loaded       []string // the libraries that the server has resolved
+	rescueListed bool     // the list that it holds is the rescue's
 	notices      []string // for the agent, with the next tool result
 
 	heard    bool // the client has sent a message
@@ -101,15 +103,7 @@ func (s *session) finished() bool {
 }
 
 func (s *session) owesAnswer() bool {
-	for _, r := range s.held {
-		if r.isRequest() {
-			return true
-		}
-	}
-	for _, srv := range s.servers {
-		if len(srv.inFlight) > 0 {
-			return true
-		}
-	}
-	return false
+	return s.holdsRequest() || slices.ContainsFunc(s.servers, func(srv *server) bool { return len(srv.inFlight) > 0 })
 }
+
+func (s *session) holdsRequest() bool { return slices.ContainsFunc(s.held, (*request).isRequest) }

@@ -1,0 +1,74 @@
+//go:build unix
+
+package serve_test
+
+import (
+	"context"
+	"fmt"
+	"lcp-configure/probe/probetest"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// sdkClient is a session of the official Go SDK.
+type sdkClient struct {
+	*mcp.ClientSession
+	t       *testing.T
+	changed chan struct{}
+}
+
+func (p *project) connectSDK() sdkClient {
+	p.t.Helper()
+	c := sdkClient{t: p.t, changed: make(chan struct{}, 8)}
+	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, &mcp.ClientOptions{
+		ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { c.changed <- struct{}{} },
+	})
+	c.ClientSession = must(client.Connect(p.t.Context(), &mcp.CommandTransport{Command: p.Command("serve")}, nil))
+	p.t.Cleanup(func() { _ = c.Close() })
+	return c
+}
+
+func (c sdkClient) firstTool() string { return must(c.ListTools(c.t.Context(), nil)).Tools[0].Name }
+
+func (c sdkClient) call(tool string, arguments object) string {
+	result := must(c.CallTool(c.t.Context(), &mcp.CallToolParams{Name: tool, Arguments: arguments}))
+	return result.Content[0].(*mcp.TextContent).Text
+}
+
+func (c sdkClient) wantDemo() {
+	c.t.Helper()
+	wantEqual(c.t, "the first tool", c.firstTool(), "resolve_library")
+	wantText(c.t, c.call("resolve_library", object{"name": "demo"}), `"version":"1.0"`)
+}
+
+func TestTheGoSDKOnEveryPath(t *testing.T) {
+	t.Parallel()
+	for _, isModern := range []bool{false, true} {
+		t.Run(fmt.Sprint("modern ", isModern), func(t *testing.T) {
+			t.Parallel()
+			p := newProject(t, lcp{Modern: isModern})
+			for range 2 { // a busy machine's first start may miss the probe, and so the era
+				live := p.connectSDK()
+				live.wantDemo()
+				live.Close()
+			}
+
+			proceed := p.stall(lcp{Modern: isModern})
+			recorded := p.connectSDK()
+			wantEqual(t, "the era is modern", recorded.InitializeResult().ProtocolVersion == "2026-07-28", isModern)
+			wantEqual(t, "the first tool", recorded.firstTool(), "resolve_library")
+			proceed()
+			recorded.wantDemo()
+
+			p.Write(configFile, broken)
+			rescue := p.connectSDK()
+			wantEqual(t, "the first tool", rescue.firstTool(), "diagnose_startup")
+			wantText(t, rescue.call("diagnose_startup", nil), "line 1")
+			p.Write(configFile, "{}")
+			wantText(t, rescue.call("diagnose_startup", nil), "is running")
+			probetest.Eventually(t, "the tools are announced", func() bool { return len(rescue.changed) > 0 })
+			rescue.wantDemo()
+		})
+	}
+}

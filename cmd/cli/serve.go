@@ -3,17 +3,18 @@ package cli
 import (
 	"context"
 	"errors"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
 	"lcp-configure/config/safetext"
 	"lcp-configure/plugin/serve"
 	"lcp-configure/probe"
 	"lcp-configure/probe/proc"
 	"lcp-configure/tui/render"
-	"os"
-	"os/signal"
-"runtime/debug"
-	"syscall"
-
-	"github.com/spf13/cobra"
 )
 
 type serveOptions struct {

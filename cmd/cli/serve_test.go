@@ -2,13 +2,14 @@ package cli_test
 
 import (
 	"fmt"
-	"lcp-configure/probe/probetest"
 	"os"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/tidwall/gjson"
+
+	"lcp-configure/probe/probetest"
 )
 
 func TestServeDryRunPrintsTheCommandLine(t *testing.T) {

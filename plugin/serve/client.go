@@ -2,8 +2,9 @@ package serve
 
 import (
 	"bytes"
-	"lcp-configure/probe/mcpwire"
 	"time"
+
+	"lcp-configure/probe/mcpwire"
 )
 
 // scriptPause tells a script from a client. A script's input is all there at

@@ -4,12 +4,13 @@ package serve_test
 
 import (
 	"cmp"
-	"lcp-configure/plugin/client/claudetest"
-	"lcp-configure/probe/probetest"
 	"path/filepath"
 	"slices"
-"strings"
+	"strings"
 	"testing"
+
+	"lcp-configure/plugin/client/claudetest"
+	"lcp-configure/probe/probetest"
 )
 
 // onEachServer runs a test offline against the stand-in, and against the real lcp if there is one.

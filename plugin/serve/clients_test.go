@@ -5,10 +5,11 @@ package serve_test
 import (
 	"context"
 	"fmt"
-	"lcp-configure/probe/probetest"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"lcp-configure/probe/probetest"
 )
 
 // sdkClient is a session of the official Go SDK.

@@ -4,11 +4,12 @@ package serve_test
 
 import (
 	"fmt"
-	"lcp-configure/probe/probetest"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"lcp-configure/probe/probetest"
 )
 
 // mishap is a way in which a start goes wrong under a plain shell wrapper.
@@ -81,13 +82,16 @@ var mishaps = map[string]mishap{
 	"a misspelt allow-list":    {arrange: configured(`{"expse": ["demo"]}`), cause: "expose"},
 	"two registries":           {arrange: configured(`{"registries": ["http://127.0.0.1:9/a", "http://127.0.0.1:9/b"]}`)},
 	"a command with arguments": {arrange: configured(`{"command": "uvx lcp"}`), note: "command"},
-	"a tilde":                  {arrange: func(p *project) { p.sh("rm " + p.Bin + "/lcp"); p.Write(configFile, `{"command": "~/tools/lcp/bin/lcp"}`) }},
-	"a relative path":          {arrange: configured(`{"scan_python": ".venv/bin/python"}`)},
-	"a folder for python":      {arrange: configured(`{"python": ".venv"}`)},
-	"a Python as the command":  {arrange: configured(`{"command": ".venv/bin/python"}`), note: "python"},
-	"an empty project file":    {arrange: func(p *project) { p.Write(p.Home+"/.lcp/config.json", `{"expose": ["x"]}`); p.Write(configFile, "{}") }},
-	"the deprecated name":      {arrange: func(p *project) { p.Write(".lcp.json", "{}") }, note: "rename"},
-	"a broken python3":         {arrange: func(p *project) { p.Script(p.Bin+"/python3", "exit 127") }},
+	"a tilde": {arrange: func(p *project) {
+		p.sh("rm " + p.Bin + "/lcp")
+		p.Write(configFile, `{"command": "~/tools/lcp/bin/lcp"}`)
+	}},
+	"a relative path":         {arrange: configured(`{"scan_python": ".venv/bin/python"}`)},
+	"a folder for python":     {arrange: configured(`{"python": ".venv"}`)},
+	"a Python as the command": {arrange: configured(`{"command": ".venv/bin/python"}`), note: "python"},
+	"an empty project file":   {arrange: func(p *project) { p.Write(p.Home+"/.lcp/config.json", `{"expose": ["x"]}`); p.Write(configFile, "{}") }},
+	"the deprecated name":     {arrange: func(p *project) { p.Write(".lcp.json", "{}") }, note: "rename"},
+	"a broken python3":        {arrange: func(p *project) { p.Script(p.Bin+"/python3", "exit 127") }},
 	"an old lcp in the project": {arrange: func(p *project) {
 		p.venv.InstallLCP(lcp{Release: probetest.V1})
 		p.Write(configFile, `{"python": ".venv/bin/python", "scan_timeout": 90}`)
@@ -123,11 +127,11 @@ var mishaps = map[string]mishap{
 		p.venv.Install("demo", "0.5")
 		p.Project = p.Root + "/copy"
 	}, note: "copy"},
-	"a deleted base Python":   {arrange: func(p *project) { p.sh("ln -sf /gone/python3 .venv/bin/python") }, cause: "is gone"},
+	"a deleted base Python": {arrange: func(p *project) { p.sh("ln -sf /gone/python3 .venv/bin/python") }, cause: "is gone"},
 	"an upgraded base Python": {arrange: func(p *project) {
-p.sh("mv .venv/lib/python3.* .venv/lib/python3.6")
-p.Write(".venv/pyvenv.cfg", strings.ReplaceAll(p.Read(".venv/pyvenv.cfg"), "version = "+p.venv.Version, "version = 3.6.9"))
-}, cause: "3.6"},
+		p.sh("mv .venv/lib/python3.* .venv/lib/python3.6")
+		p.Write(".venv/pyvenv.cfg", strings.ReplaceAll(p.Read(".venv/pyvenv.cfg"), "version = "+p.venv.Version, "version = 3.6.9"))
+	}, cause: "3.6"},
 	"a dead scan interpreter": {arrange: configured(`{"scan_python": "/gone/python"}`), cause: "/gone/python"},
 	"no lcp in the project":   {arrange: func(*project) {}, note: "No module named lcp"},
 	"no lcp at all":           {arrange: func(p *project) { p.sh("rm " + p.Bin + "/lcp") }, cause: "install"},

@@ -3,9 +3,10 @@ package serve
 import (
 	"context"
 	"errors"
-	"lcp-configure/probe"
 	"slices"
 	"time"
+
+	"lcp-configure/probe"
 )
 
 // maxUnasked bounds what is kept of a server's chatter before its handshake.

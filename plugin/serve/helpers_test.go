@@ -4,7 +4,6 @@ package serve_test
 
 import (
 	"fmt"
-	"lcp-configure/probe/probetest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/tidwall/gjson"
+
+	"lcp-configure/probe/probetest"
 )
 
 type (

@@ -2,8 +2,9 @@ package serve
 
 import (
 	"context"
+	"maps"
+
 	"lcp-configure/probe"
-"maps"
 )
 
 // launch is one run of the engine. It may outlast the client's deadline, and join later.

@@ -4,7 +4,6 @@ package serve_test
 
 import (
 	"io"
-	"lcp-configure/probe/probetest"
 	"os"
 	"os/exec"
 	"runtime"
@@ -13,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/creack/pty"
+
+	"lcp-configure/probe/probetest"
 )
 
 func must[T any](value T, err error) T {

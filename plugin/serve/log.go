@@ -1,11 +1,12 @@
 package serve
 
 import (
-	"lcp-configure/config/safetext"
-	"lcp-configure/probe"
 	"slices"
 	"strings"
 	"time"
+
+	"lcp-configure/config/safetext"
+	"lcp-configure/probe"
 )
 
 // log is our stderr. When nobody reads it, text is dropped rather than let it stop the server.

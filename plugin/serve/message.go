@@ -3,12 +3,13 @@ package serve
 import (
 	"bytes"
 	"encoding/json"
-	"lcp-configure/probe/mcpwire"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"lcp-configure/probe/mcpwire"
 )
 
 // The methods that the relay does more with than pass on.

@@ -1,11 +1,12 @@
 package serve
 
 import (
-	"lcp-configure/probe"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"lcp-configure/probe"
 )
 
 // noticeField carries a notice in structured content.

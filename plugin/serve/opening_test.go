@@ -4,9 +4,10 @@ package serve_test
 
 import (
 	"fmt"
-	"lcp-configure/probe/probetest"
 	"testing"
 	"time"
+
+	"lcp-configure/probe/probetest"
 )
 
 func TestAProbeIsRefusedInTimeAndTheServerOpenedAsTheClientChose(t *testing.T) {

@@ -6,8 +6,6 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"lcp-configure/plugin/serve"
-	"lcp-configure/probe"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -16,6 +14,9 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"lcp-configure/plugin/serve"
+	"lcp-configure/probe"
 )
 
 // TestOrdering runs sessions in this process, where the race detector sees

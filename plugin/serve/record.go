@@ -1,9 +1,10 @@
 package serve
 
 import (
+	"time"
+
 	"lcp-configure/config/host"
 	"lcp-configure/probe/filecache"
-	"time"
 )
 
 // maxRecorded bounds a record, whatever cursors and versions clients ask for.

@@ -1,9 +1,9 @@
 package serve
 
 import (
-"slices"
-"strings"
-"time"
+	"slices"
+	"strings"
+	"time"
 )
 
 const diagnoseTool = "diagnose_startup"

@@ -3,13 +3,14 @@
 package serve_test
 
 import (
-	"lcp-configure/probe"
-	"lcp-configure/probe/probetest"
 	"os"
 	"strings"
 	"testing"
-"time"
+	"time"
 	"unicode/utf16"
+
+	"lcp-configure/probe"
+	"lcp-configure/probe/probetest"
 )
 
 func TestRescueNamesTheCauseAndBringsTheServerIn(t *testing.T) {

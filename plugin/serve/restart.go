@@ -2,10 +2,11 @@ package serve
 
 import (
 	"encoding/json"
-	"lcp-configure/probe"
-	"lcp-configure/probe/filecache"
 	"slices"
 	"time"
+
+	"lcp-configure/probe"
+	"lcp-configure/probe/filecache"
 )
 
 // resolveTool is where an agent begins with a library, so a restart there loses the least.

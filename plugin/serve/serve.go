@@ -13,10 +13,11 @@ import (
 	"context"
 	"errors"
 	"io"
-	"lcp-configure/config/host"
-	"lcp-configure/probe"
 	"strconv"
 	"time"
+
+	"lcp-configure/config/host"
+	"lcp-configure/probe"
 )
 
 // Options say whom to serve.

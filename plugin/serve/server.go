@@ -2,10 +2,11 @@ package serve
 
 import (
 	"context"
+	"time"
+
 	"lcp-configure/probe"
 	"lcp-configure/probe/mcpwire"
 	"lcp-configure/probe/proc"
-	"time"
 )
 
 const (
@@ -31,7 +32,7 @@ type server struct {
 	exchanges []exchange // the openings that it has answered, in order
 	unasked   []message  // what else it said before it was attached
 	inFlight  []*request
-	loaded    []string // the libraries that it has resolved
+	loaded    []string          // the libraries that it has resolved
 	asking    map[idKey]message // its own requests that the client has yet to answer
 }
 

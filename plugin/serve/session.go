@@ -2,11 +2,12 @@ package serve
 
 import (
 	"context"
-	"lcp-configure/probe"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"lcp-configure/probe"
 )
 
 // session is one client's connection. Only the loop touches the fields below events.

@@ -3,15 +3,16 @@ package serve
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf16"
+
 	"lcp-configure/config"
 	"lcp-configure/config/host"
 	"lcp-configure/config/safetext"
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
-	"maps"
-	"slices"
-	"strings"
-	"unicode/utf16"
 )
 
 // maxLine bounds a quotation of somebody else's text.

@@ -4,13 +4,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"lcp-configure/probe/probetest"
 	"net/http"
 	"net/http/httptest"
 	"slices"
 	"sync"
 
 	"github.com/tidwall/gjson"
+
+	"lcp-configure/probe/probetest"
 )
 
 // Reply is what the model says: some text, or a call of one tool.

@@ -7,12 +7,13 @@ package claudetest
 
 import (
 	"encoding/json"
-	"lcp-configure/probe/probetest"
 	"os/exec"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"lcp-configure/probe/probetest"
 )
 
 // runLimit ends a run that hangs.

@@ -3,11 +3,12 @@
 package claudetest_test
 
 import (
-	"lcp-configure/plugin/client/claudetest"
-	"lcp-configure/probe/probetest"
 	"slices"
 	"strings"
 	"testing"
+
+	"lcp-configure/plugin/client/claudetest"
+	"lcp-configure/probe/probetest"
 )
 
 func TestRealClaudePlaysTheScript(t *testing.T) {

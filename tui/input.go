@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -67,6 +68,24 @@ func (m *model) complete() {
 	if len(found) > 1 {
 		m.completions = found
 	}
+}
+
+// inColumns lists the last part of each path, as a shell lists completions.
+func inColumns(paths []string, width int) string {
+	names, column := make([]string, len(paths)), 0
+	for i, path := range paths {
+		dir, _ := filepath.Split(strings.TrimSuffix(path, string(filepath.Separator)))
+		names[i] = "  " + safe(path[len(dir):])
+		column = max(column, ansi.StringWidth(names[i]))
+	}
+	var lines []string
+	for row := range slices.Chunk(names, max(width/column, 1)) {
+		for i := range row[:len(row)-1] {
+			row[i] = pad(row[i], column)
+		}
+		lines = append(lines, strings.Join(row, ""))
+	}
+	return strings.Join(lines, "\n")
 }
 
 func (m *model) pickerActions() []action {

@@ -56,7 +56,7 @@ func (m *model) actions() []action {
 		list = m.rowActions()
 	}
 	if m.hiddenText > 0 {
-		list = append(list, stride("pgup/pgdn", "scroll", m.turnPage, "pgup", "pgdown"))
+		list = append(list, stride("pgdn", "scroll", m.turnPage, "pgup", "pgdown"))
 	} else if m.screen.Field == nil {
 		list = append(list, stride("", "", m.move, "pgup", "pgdown"))
 	}

@@ -29,11 +29,14 @@ func (m *model) fit(blocks []block, height int) []string {
 		}
 	}
 	blocks = slices.DeleteFunc(blocks, func(b block) bool { return b.height == 0 })
-	shrink(blocks, height, 4, 7)
+	if len(blocks) == 0 {
+		return nil
+	}
+	shrink(blocks, height, 5)
 	for i := range blocks {
 		blocks[i].joined = blocks[i].joined || i == 0 || total(blocks) > height
 	}
-	shrink(blocks, height, 3, 2)
+	shrink(blocks, height, 3)
 
 	var lines []string
 	focus := 0
@@ -67,31 +70,30 @@ func total(blocks []block) int {
 	return sum
 }
 
-// shrink takes lines from whichever block is furthest above its floor, until all fit or none is.
-func shrink(blocks []block, height, listFloor, textFloor int) {
-	for i := range blocks {
-		if b := &blocks[i]; b.list != nil || b.scrolls {
-			b.height = min(b.height, max(height, listFloor, textFloor))
-		}
+// spare is how many lines a block can give up. One list of several gives most.
+func (b block) spare(floor int) int {
+	switch {
+	case b.list != nil && b.list.heading != "":
+		return b.height - 3 // the heading, and a row with its reason
+	case b.list != nil || b.scrolls:
+		return b.height - floor
 	}
+	return 0
+}
+
+// shrink takes lines from whichever block has most to spare, until all fit or none has any.
+func shrink(blocks []block, height, floor int) {
 	for over := total(blocks) - height; over > 0; over-- {
-		var tallest *block
-		most := 0
-		for i, b := range blocks {
-			spare := 0
-			if b.list != nil {
-				spare = b.height - listFloor
-			} else if b.scrolls {
-				spare = b.height - textFloor
-			}
-			if spare > most {
-				tallest, most = &blocks[i], spare
+		richest := 0
+		for i := range blocks {
+			if blocks[i].spare(floor) >= blocks[richest].spare(floor) {
+				richest = i
 			}
 		}
-		if tallest == nil {
+		if blocks[richest].spare(floor) <= 0 {
 			return
 		}
-		tallest.height--
+		blocks[richest].height--
 	}
 }
 

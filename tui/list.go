@@ -11,7 +11,11 @@ import (
 	"lcp-configure/tui/render"
 )
 
-const pointer = "❯"
+const (
+	pointer = "❯"
+	// shortestColumn leaves room for the labels that are not paths, which do not widen it.
+	shortestColumn = 16
+)
 
 // list is rows in two columns. Only those in view are styled.
 type list struct {
@@ -34,13 +38,15 @@ func (m *model) rowList(section flow.Section, all []flow.Row, cursor, width int)
 		l.items = append(l.items, m.item(row))
 	}
 	if l.anchor = cursor; cursor < 0 || cursor >= len(l.items) {
-		l.anchor = max(slices.IndexFunc(l.items, func(i item) bool { return i.inUse }), 0)
+		if l.anchor = slices.IndexFunc(l.items, func(i item) bool { return i.inUse }); l.anchor < 0 {
+			l.anchor = max(slices.IndexFunc(l.items, func(i item) bool { return i.alert }), 0)
+		}
 	}
 	peers := l.items
 	if section.Heading != "" {
-		peers = nil
+		peers = []item{{label: strings.Repeat(" ", shortestColumn), note: " "}}
 		for _, row := range all {
-			if row.State != flow.Plain {
+			if row.IsPath {
 				peers = append(peers, m.item(row))
 			}
 		}
@@ -51,6 +57,7 @@ func (m *model) rowList(section flow.Section, all []flow.Row, cursor, width int)
 		}
 	}
 	l.column = labelColumn(peers, width)
+	l.joinReasons()
 	return l
 }
 
@@ -91,6 +98,28 @@ func labelColumn(items []item, width int) int {
 	}
 	const lead = 8 // the pointer, a mark and the gap
 	return min(labels, max((width-lead)/2, width-lead-notes))
+}
+
+// joinReasons makes a third column of the second lines, if all of them fit.
+func (l *list) joinReasons() {
+	notes, reasons, lead := 0, 0, 0
+	for _, i := range l.items {
+		if i.why != "" {
+			if ansi.StringWidth(i.label) > l.column && i.note == "" {
+				return
+			}
+			notes, reasons = max(notes, ansi.StringWidth(i.note)), max(reasons, ansi.StringWidth(i.why))
+			lead = 2 + ansi.StringWidth(i.mark)
+		}
+	}
+	if lead+l.column+2+notes+2+reasons > l.width {
+		return
+	}
+	for n, i := range l.items {
+		if i.why != "" {
+			l.items[n].note, l.items[n].why = pad(i.note, notes)+"  "+i.why, ""
+		}
+	}
 }
 
 func (i item) height() int {

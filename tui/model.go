@@ -95,6 +95,14 @@ func (m *model) press(msg tea.KeyPressMsg) tea.Cmd {
 	if m.cancelled || m.wizard.Done() { // keys typed ahead arrive until the program has ended
 		return nil
 	}
+	if msg.String() == "ctrl+z" { // the terminal is raw, so job control is ours to pass on
+		return tea.Suspend
+	}
+	if msg.String() == "alt+esc" { // Esc twice in quick succession arrives as this
+		m.press(tea.KeyPressMsg{Code: tea.KeyEscape})
+		m.follow()
+		return m.press(tea.KeyPressMsg{Code: tea.KeyEscape})
+	}
 	for _, a := range m.actions() {
 		if key.Matches(msg, a.Binding) {
 			a.do(msg.String())

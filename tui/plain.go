@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 
 	"lcp-configure/tui/flow"
@@ -23,8 +22,9 @@ type conversation struct {
 	// A line is read only when one is wanted, so none is taken from what runs next.
 	pending chan string
 	over    bool
-	shown   int // the serial of the screen whose heading was printed last
-	logged  int
+	step    flow.Step
+	shown   int // the serial of the screen being printed
+	logged  int // the lines of its log that have been
 }
 
 func converse(ctx context.Context, wizard *flow.Wizard, in io.Reader, out io.Writer) {
@@ -48,7 +48,10 @@ func (c *conversation) await() (screen flow.Screen, settled bool) {
 	for screen = c.wizard.Screen(); ; screen = c.wizard.Screen() {
 		if screen.Serial != c.shown {
 			c.shown, c.logged, announced = screen.Serial, 0, false
-			c.say(fmt.Sprintf("\nStep %d of %d: %s", screen.Step, flow.Steps, screen.Step))
+			if c.say(""); screen.Step != c.step {
+				c.step = screen.Step
+				c.say(fmt.Sprintf("Step %d of %d: %s", screen.Step, flow.Steps, screen.Step))
+			}
 		}
 		if screen.Busy != "" && !announced {
 			c.say(screen.Busy + ". Press Enter to stop waiting.")
@@ -103,124 +106,4 @@ func (c *conversation) prompt(screen flow.Screen, question string) (line string,
 		}
 	}
 	return "", false
-}
-
-func (c *conversation) ask(screen flow.Screen) {
-	switch {
-	case screen.Field != nil:
-		c.askText(screen)
-	case screen.Picker != nil:
-		c.askNames(screen)
-	default:
-		c.askChoice(screen)
-	}
-}
-
-func (c *conversation) askChoice(screen flow.Screen) {
-	rows := numbered(screen)
-	question, commands := "Type", map[string]func(){"q": c.wizard.Quit}
-	if len(rows) > 0 {
-		question += " a number,"
-	}
-	for i, row := range rows {
-		details := func() { c.write(describe(c.page(), row)) }
-		commands[strconv.Itoa(i+1)], commands["d"+strconv.Itoa(i+1)] = row.Choose, details
-		if row.Key != "" {
-			commands[row.Key], commands[shortcuts[row.Key]] = row.Choose, row.Choose
-		}
-		if row.Default && !screen.Consent {
-			commands[""] = row.Choose
-			question = fmt.Sprintf("Press Enter for %d, or type a number,", i+1)
-		}
-	}
-	if hasDetails(rows) {
-		question += " d and a number for details,"
-	}
-	if commands["r"] = screen.Retry; screen.Retry != nil {
-		question += " r to probe again,"
-	}
-	if commands["b"] = screen.Back; screen.Back != nil {
-		question += " b to go back,"
-	}
-	for {
-		line, answered := c.prompt(screen, question+" q to quit")
-		if !answered {
-			return
-		}
-		line = strings.ToLower(strings.ReplaceAll(line, " ", ""))
-		switch do, details := commands[line], commands["d"+line]; {
-		case do != nil && strings.HasPrefix(line, "d"):
-			do()
-		case do != nil:
-			do()
-			return
-		case details != nil: // a row that cannot be chosen says why
-			details()
-		default:
-			c.say("That is not one of the choices.")
-		}
-	}
-}
-
-// textCommands are set apart by a colon where any word could be the answer.
-const textCommands = ":b to go back, :q to quit"
-
-func (c *conversation) obeyed(screen flow.Screen, line string) bool {
-	switch line {
-	case ":b":
-		screen.Back()
-	case ":q":
-		c.wizard.Quit()
-	default:
-		return false
-	}
-	return true
-}
-
-func (c *conversation) askText(screen flow.Screen) {
-	field := screen.Field
-	question := "Type the answer, "
-	switch {
-	case field.Value != "":
-		question = "Press Enter to keep " + safe(field.Value) + ", or type another, - for none, "
-	case field.Complete != nil:
-		question = "Type the path, or its beginning and ? to list how it may go on, "
-	}
-	line, answered := c.prompt(screen, question+textCommands)
-	switch {
-	case !answered || c.obeyed(screen, line):
-	case field.Complete != nil && strings.HasSuffix(line, "?"):
-		found := field.Complete(strings.TrimSuffix(line, "?"))
-		c.say(fmt.Sprintf("%d found: %s", len(found), safe(strings.Join(found, ", "))))
-		c.askText(screen)
-	case line == "":
-		field.Submit(field.Value)
-	case line == "-":
-		field.Submit("")
-	default:
-		field.Submit(line)
-	}
-}
-
-func (c *conversation) askNames(screen flow.Screen) {
-	picker := screen.Picker
-	for {
-		c.say(safe(ticked(picker)))
-		line, answered := c.prompt(screen, "Press Enter to go on, or type names to tick or untick them, ? and any letters to list names, "+textCommands)
-		filter, listing := strings.CutPrefix(line, "?")
-		switch {
-		case !answered || c.obeyed(screen, line):
-			return
-		case line == "":
-			picker.Submit(picker.Ticked())
-			return
-		case listing:
-			c.printNames(picker, filter)
-		default:
-			for name := range strings.FieldsSeq(strings.ReplaceAll(line, ",", " ")) {
-				picker.Toggle(name)
-				c.printName(picker.Matching(name)[0])
-			}
-		}
-	}
 }

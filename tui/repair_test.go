@@ -32,6 +32,7 @@ func TestTheRecommendedRepairIsTwoKeysAway(t *testing.T) {
 	for name, broken := range map[string]string{
 		"dead command":        `{"command": "~/gone/lcp", "expose": ["weather"]}`,
 		"deleted interpreter": `{"scan_python": "~/gone/bin/python", "expose": ["weather"]}`,
+		"dead and misspelt":   `{"command": "~/gone/lcp", "expsoe": ["weather"]}`,
 		"malformed JSON":      "{\n  \"expose\": [\"weather\"]\n",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -99,7 +100,7 @@ printf 'fetching https://me:hunter2@example.com/lcp \033[2J\n'
 while [ ! -e `+gate+` ]; do /bin/sleep 0.02; done
 /bin/ln -s `+lcp+" "+box.Bin)
 
-	p := open(t, box, flow.Options{}).choose("pipx").press("esc").point("Install").press("enter").shows("pipx install")
+	p := open(t, box, flow.Options{}).sees("❯ Install lcp with pipx").press("enter").shows("pipx install")
 	wantNoFile(t, asked)
 	p.press("y").until("its output", func() bool { return strings.Contains(p.text(), "fetching") })
 	p.shows(`https://***@example.com/lcp \x1b[2J`)

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	tea "charm.land/bubbletea/v2"
+
 	"lcp-configure/probe/doctor/repair"
 	"lcp-configure/probe/probetest"
 	"lcp-configure/tui/flow"
@@ -98,4 +100,11 @@ func TestCancellingAtTheDiffWritesNothing(t *testing.T) {
 		t.Errorf("result = %+v", result)
 	}
 	wantNoFile(t, box.Path(configFile))
+}
+
+func TestTwoEscapesReadAsOneKeyGoBackTwice(t *testing.T) {
+	t.Parallel()
+	p := open(t, healthy(t), flow.Options{}).press("s", "enter").shows("Launcher 3/6")
+	p.Update(tea.KeyPressMsg{Code: tea.KeyEscape, Mod: tea.ModAlt})
+	p.shows("Overview 1/6")
 }

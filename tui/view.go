@@ -2,7 +2,6 @@ package tui
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -117,12 +116,7 @@ func (m *model) inputBlocks(page render.Page) []block {
 	}
 	blocks := []block{{lines: m.drawInput(render.Accent.Render(pointer)+" ", field.Placeholder, page.Width)}}
 	if len(m.completions) > 0 {
-		var names []string
-		for _, path := range m.completions {
-			dir, _ := filepath.Split(strings.TrimSuffix(path, string(filepath.Separator)))
-			names = append(names, safe(path[len(dir):]))
-		}
-		blocks = append(blocks, textBlock(page, render.Paint(render.Quiet, page.Paragraph("  ", strings.Join(names, "  ")))))
+		blocks = append(blocks, textBlock(page, render.Paint(render.Quiet, inColumns(m.completions, page.Width))))
 	}
 	return blocks
 }

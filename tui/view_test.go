@@ -43,13 +43,13 @@ func TestScreens(t *testing.T) {
 func crowded(t testing.TB, interpreters, packages int) *probetest.Sandbox {
 	box, venv := project(t)
 	box.GlobalLCP(probetest.LCP{})
-	path := box.Bin
+	path := []string{box.Bin}
 	for i := range interpreters {
 		dir := box.Path(fmt.Sprintf("../環境/a-very-long-folder-name-that-goes-on-and-on/ünïcödé\x1b[31m-%d/bin", i))
 		box.Script(filepath.Join(dir, "python3"), "echo '壊れた インタプリタ: a message far too long for one line of any narrow terminal' >&2; exit 1")
-		path += string(filepath.ListSeparator) + dir
+		path = append(path, dir)
 	}
-	box.Setenv("PATH", path)
+	box.Setenv("PATH", strings.Join(path, string(filepath.ListSeparator)))
 	for i := range packages {
 		venv.Install(fmt.Sprintf("package%04d", i), "1.0")
 	}

@@ -3,6 +3,7 @@ package flow
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -19,7 +20,9 @@ func (w *Wizard) launcherRow(l probe.Launcher) Row {
 		c = attempt
 	}
 	row := w.row(c, w.Page(0).Argv(l.Label()), "lcp "+c.Launcher.Version, l.Source)
-	row.IsPath = l.Origin != probe.FromDownload
+	if l.Origin == probe.FromDownload {
+		row.IsPath, row.Label = false, filepath.Base(l.Argv[0])+" "+w.Page(0).Argv(l.Argv[1:])
+	}
 	if c.Failure != nil && isOrdinary(probe.Attempt{Launcher: l, Failure: c.Failure}) {
 		if row.State = Idle; c.Failure.Kind == probe.NotInstalled {
 			row.Note = "no lcp in this environment"
@@ -67,16 +70,14 @@ func (c candidate) detail(p render.Page) string {
 	if c.Failure == nil {
 		return ""
 	}
-	out := ran(p, c.Failure)
-	if c.finding != nil {
-		cause := *c.finding
-		cause.Remedy = nil // no choice stands for it here, so its command line shows
-		if c.Failure.Run != nil {
-			cause.Evidence = nil // it is above, in full
-		}
-		out += "\n" + causes(p, []doctor.Finding{cause})
+	if c.finding == nil {
+		return ran(p, c.Failure)
 	}
-	return out
+	cause := *c.finding
+	if cause.Remedy = nil; c.Failure.Run != nil { // no choice stands for the remedy here, so its command line shows
+		cause.Evidence = nil // it follows, in full
+	}
+	return "\n" + causes(p, []doctor.Finding{cause}) + "\n" + ran(p, c.Failure)
 }
 
 func ran(p render.Page, failure *probe.Failure) string {

@@ -20,6 +20,9 @@ func (w *Wizard) chooseLauncher(d drafts) func() Screen {
 		}
 	}
 	w.probe(survey, launchers, nil)
+	if values, found := w.suggestion(askLauncher, config.KeyCommand); found && len(values) == 0 {
+		chosen = nil
+	}
 	leads := func(list []probe.Launcher, l probe.Launcher) bool { return len(list) > 0 && sameLauncher(l)(list[0]) }
 	return func() Screen {
 		rows := []Row{{

@@ -15,7 +15,7 @@ func (w *Wizard) pickExpose(d drafts) func() Screen {
 		Empty: "None ticked: every library is allowed.", ticked: d.chosen(config.KeyExpose),
 		Submit: func(names []string) { w.answer(askExpose, set(config.KeyExpose, names...)) },
 	}
-	if suggested := w.remedyFor(config.KeyExpose); suggested != nil && w.plan.answers[askExpose] == nil {
+	if suggested, _ := w.suggestion(askExpose, config.KeyExpose); len(suggested) > 0 {
 		picker.ticked = suggested
 	}
 	return w.pickNames(d, screen, picker, nil)

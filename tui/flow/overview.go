@@ -6,6 +6,8 @@ import (
 	"lcp-configure/config"
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
+	"lcp-configure/probe/doctor/repair"
+	"lcp-configure/probe/locate"
 	"lcp-configure/tui/render"
 )
 
@@ -23,7 +25,11 @@ func (w *Wizard) overview() func() Screen {
 			screen.Busy = "Checking with a real connection"
 			screen.Sections = append(screen.Sections, choices(Row{State: Probing, Label: screen.Busy}))
 		}
-		screen.Sections = append(screen.Sections, choices(w.waysOn()...))
+		ways := w.waysOn()
+		if report := w.look.report; report != nil && slices.ContainsFunc(problems(*report), isLong) {
+			ways = append(ways, Row{Label: "The full report", Detail: func(p render.Page) string { return p.Report(*report) }})
+		}
+		screen.Sections = append(screen.Sections, choices(ways...))
 		return screen
 	}
 }
@@ -46,7 +52,8 @@ func (w *Wizard) interpretersFound() Section {
 	if chosen := w.chosen(); chosen != nil && chosen.Scan.Python != "" {
 		scan = &chosen.Scan
 		// With no environment in the project, the launcher's own is scanned.
-		interpreters = append([]probe.Interpreter{*scan}, slices.DeleteFunc(slices.Clone(interpreters), func(i probe.Interpreter) bool { return i.Python == scan.Python })...)
+		same := func(i probe.Interpreter) bool { return i.Python == scan.Python || locate.SameEnv(i.Env, scan.Env) }
+		interpreters = append([]probe.Interpreter{*scan}, slices.DeleteFunc(slices.Clone(interpreters), same)...)
 	}
 	for _, i := range interpreters {
 		list.Rows = append(list.Rows, marked(w.interpreterRow(i), scan != nil && scan.Python == i.Python))
@@ -86,7 +93,7 @@ func (w *Wizard) verdict(p render.Page) (out string) {
 		return out
 	}
 	found := problems(*report)
-	out += causes(p, found)
+	out += causes(p, w.brief(found))
 	switch {
 	case !report.OK:
 		return out
@@ -103,6 +110,27 @@ func (w *Wizard) verdict(p render.Page) (out string) {
 		out += causes(p, report.Findings[i:i+1])
 	}
 	return out
+}
+
+// isLong holds for evidence that would crowd the lists out. The full report has it.
+func isLong(finding doctor.Finding) bool { return len(finding.Evidence) > 2 }
+
+// brief leaves out long evidence, and the fixes that are among the choices.
+func (w *Wizard) brief(findings []doctor.Finding) []doctor.Finding {
+	offered := []string{doctor.Command(w.look.survey, "trust")}
+	if installs := w.look.installs; len(installs) > 0 && repair.NeedsInstall(w.look.report.Outcome) {
+		offered = append(offered, installs[0].Line(w.options.Host.OS))
+	}
+	findings = slices.Clone(findings)
+	for i, finding := range findings {
+		if isLong(finding) {
+			findings[i].Evidence = nil
+		}
+		if slices.Contains(offered, finding.Fix) {
+			findings[i].Fix = ""
+		}
+	}
+	return findings
 }
 
 func proven(report doctor.Report) string {

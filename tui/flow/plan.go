@@ -182,6 +182,21 @@ func (q question) invitation() string {
 	}[q]
 }
 
+// suggestion is what doctor would give a key, to mend the cause that a question was
+// opened for. It is where the answer starts, until the person has given one.
+func (w *Wizard) suggestion(q question, key config.Key) (values []string, found bool) {
+	cause := w.plan.cause
+	if cause == nil || cause.Remedy == nil || w.plan.answers[q] != nil {
+		return nil, false
+	}
+	for _, setting := range cause.Remedy.Set {
+		if setting.Key == key {
+			return setting.Values, true
+		}
+	}
+	return nil, slices.Contains(cause.Remedy.Unset, key)
+}
+
 // intro opens a question with what it is about or, where it was opened to mend
 // something, with that.
 func (w *Wizard) intro(about string) Section {

@@ -22,7 +22,8 @@ func (w *Wizard) proof() func() Screen {
 				progress := w.look.stages[stage]
 				stages = append(stages, Row{State: stateOf(progress.State), Label: stage.String(), Note: progress.Detail})
 			}
-			screen.Title, screen.Busy, screen.Sections = "Proving it with a real connection", "Working", []Section{{Rows: stages}}
+			screen.Title, screen.Sections = "Does it work?", []Section{{Rows: stages}}
+			screen.Busy = "Proving it with a real connection"
 			return screen
 		}
 		screen.Title, screen.verdict = w.outcome(*report), true

@@ -20,8 +20,10 @@ func (w *Wizard) chooseScan(d drafts) func() Screen {
 		}
 	}
 	w.probe(survey, nil, interpreters)
-	if w.plan.short && w.plan.answers[askScan] == nil {
-		chosen = w.suggestedScan(interpreters, chosen)
+	if values, found := w.suggestion(askScan, config.KeyScanPython); found {
+		chosen = slices.DeleteFunc(slices.Clone(interpreters), func(i probe.Interpreter) bool { return len(values) == 0 || i.Python != w.absolute(values[0]) })
+	} else if w.plan.short && len(chosen) == 0 && w.rivals() > 0 { // "automatic" would leave the question open
+		chosen = interpreters[:1]
 	}
 	return func() Screen {
 		rows := []Row{{
@@ -57,33 +59,6 @@ func namedScan(survey *probe.Survey, change *repair.Change) []probe.Interpreter 
 	return []probe.Interpreter{survey.InterpreterAt(config.KeyScanPython, file.Resolve(file.Settings.ScanPython), sourceOf(file, config.KeyScanPython))}
 }
 
-// suggestedScan is where the cursor starts when the step is opened to settle
-// something: on doctor's fix, or on the first of equal rivals.
-func (w *Wizard) suggestedScan(interpreters, otherwise []probe.Interpreter) []probe.Interpreter {
-	python := ""
-	if values := w.remedyFor(config.KeyScanPython); len(values) > 0 {
-		python = w.absolute(values[0])
-	} else if w.rivals() > 0 && len(interpreters) > 0 {
-		python = interpreters[0].Python
-	}
-	if i := slices.IndexFunc(interpreters, samePython(python)); i >= 0 {
-		return interpreters[i : i+1]
-	}
-	return otherwise
-}
-
-// remedyFor is what doctor would set a key to, to mend the cause at hand.
-func (w *Wizard) remedyFor(key config.Key) []string {
-	if cause := w.plan.cause; cause != nil && cause.Remedy != nil {
-		for _, setting := range cause.Remedy.Set {
-			if setting.Key == key {
-				return setting.Values
-			}
-		}
-	}
-	return nil
-}
-
 // automaticScan is the project as it would be with no scan_python.
 func (w *Wizard) automaticScan() *probe.Survey {
 	change, err := w.draft(askScan)
@@ -107,7 +82,7 @@ func (w *Wizard) describeAutomatic(survey *probe.Survey) string {
 
 func (w *Wizard) typeTimeout(d drafts) func() Screen {
 	value := d.chosen(config.KeyScanTimeout)
-	if suggested := w.remedyFor(config.KeyScanTimeout); suggested != nil && w.plan.answers[askTimeout] == nil {
+	if suggested, found := w.suggestion(askTimeout, config.KeyScanTimeout); found {
 		value = suggested
 	}
 	submit := func(text string) {

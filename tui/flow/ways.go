@@ -58,9 +58,7 @@ func (w *Wizard) mends(report doctor.Report) []Row {
 	if len(w.look.holds) > 0 {
 		rows = append(rows, Row{Label: "Review what came with the repository", Choose: w.opens(w.approve(w.look.holds...))})
 	}
-	for _, offer := range repair.Offers(report) {
-		rows = append(rows, Row{Label: w.offerLabel(offer.Remedy), Choose: func() { w.accept(offer) }})
-	}
+	rows = append(rows, w.repairs(repair.Offers(report))...)
 	if installs := w.look.installs; len(installs) > 0 && repair.NeedsInstall(report.Outcome) {
 		rows = append(rows, Row{Label: installs[0].Label, Choose: w.opens(w.confirmInstall(installs, 0))})
 	}
@@ -68,6 +66,23 @@ func (w *Wizard) mends(report doctor.Report) []Row {
 		q, found := questionFor(finding)
 		if found && !slices.ContainsFunc(rows, func(row Row) bool { return row.Label == q.invitation() }) {
 			return append(rows, Row{Label: q.invitation(), Choose: func() { w.mend(q, w.scopeAtFault(finding), &finding) }})
+		}
+	}
+	return rows
+}
+
+// repairs has a row for each offer. Every change includes the safe repairs, so
+// where those come first, the next offer for the same file goes ahead and mends both.
+func (w *Wizard) repairs(offers []repair.Offer) []Row {
+	rows := make([]Row, len(offers))
+	for i, offer := range offers {
+		rows[i] = Row{Label: w.offerLabel(offer.Remedy), Choose: func() { w.accept(offer) }}
+	}
+	if len(offers) > 1 {
+		safe, next := offers[0].Remedy, offers[1].Remedy
+		if !safe.Rebuild && len(safe.Set)+len(safe.Unset) == 0 && safe.Global == next.Global {
+			rows[0], rows[1] = rows[1], rows[0]
+			rows[0].Label += ", with the safe repairs"
 		}
 	}
 	return rows

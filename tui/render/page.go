@@ -20,7 +20,7 @@ var (
 	Good    = lipgloss.NewStyle().Foreground(lipgloss.Green)
 	Warn    = lipgloss.NewStyle().Foreground(lipgloss.Yellow)
 	Bad     = lipgloss.NewStyle().Foreground(lipgloss.Red)
-	Accent  = lipgloss.NewStyle().Foreground(lipgloss.Cyan)
+	Accent  = lipgloss.NewStyle().Foreground(lipgloss.Magenta) // cyan is faint on white, and blue on black
 )
 
 // Marks tell a state without colour.

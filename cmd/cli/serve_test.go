@@ -31,8 +31,8 @@ func TestServeDryRunPrintsTheCommandLine(t *testing.T) {
 	if plain.Code != 0 || strings.Count(plain.Stderr, "deprecated") != 1 || !strings.Contains(plain.Stderr, "passed over /gone/lcp") {
 		t.Errorf("exit %d, with stderr:\n%s", plain.Code, plain.Stderr)
 	}
-	if _, err := os.Stat(argv[len(argv)-1]); err == nil || len(global.Servers()) > 0 {
-		t.Error("a dry run made the manifest folder or started a server")
+	if _, err := os.Stat(box.Host().CacheDir()); err == nil || len(global.Servers()) > 0 {
+		t.Error("a dry run wrote to the cache or started a server")
 	}
 	if diff := cmp.Diff(before, probetest.Snapshot(t, box.Project)); diff != "" {
 		t.Error(diff)

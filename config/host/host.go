@@ -23,8 +23,10 @@ const (
 
 // Host is immutable; With and Without return copies.
 type Host struct {
-	OS      OS
-	environ []string
+	OS OS
+	// FrozenCache has our cache read but not added to, for a run that must write nothing.
+	FrozenCache bool
+	environ     []string
 }
 
 // New describes a machine from its system and its NAME=value pairs.

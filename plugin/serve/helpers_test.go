@@ -51,12 +51,12 @@ func newProject(t *testing.T, l lcp) *project {
 func (p *project) dial() *probetest.Client    { return p.Dial(p.Command("serve")) }
 func (p *project) connect() *probetest.Client { return p.Connect(p.Command("serve")) }
 
-// record leaves a record of the handshake and the tool list, and returns that list.
-func (p *project) record() string {
+// record leaves a record of the handshake and the tool list.
+func (p *project) record() {
 	p.t.Helper()
 	c := p.connect()
 	defer c.Close()
-	return c.Request("tools/list", nil).Get("result").Raw
+	tools(c)
 }
 
 // stall makes the next servers wait before their handshake, until the function that it returns is called.

@@ -71,12 +71,10 @@ func TestAMissingProjectFolderIsACause(t *testing.T) {
 func TestTheCauseIsShortPrintableAndWithoutSecrets(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, lcp{Exit: 1, Stderr: "OSError: \x1b[2J https://me:hunter2@example.com/r " + strings.Repeat("😀", 900)})
-	path := p.Bin
-	for _, name := range strings.Split("abcdefghijkl", "") {
+	for name := range strings.SplitSeq("abcdefghijkl", "") {
 		p.Script(p.Home+"/"+name+"/lcp", `[ "$1" = --version ] && echo "lcp, version 2.0.1" && exit; echo `+strings.Repeat("😀", 900)+" >&2; exit 1")
-		path += ":" + p.Home + "/" + name
+		p.Setenv("PATH", p.Host().Getenv("PATH")+":"+p.Home+"/"+name)
 	}
-	p.Setenv("PATH", path)
 	c := p.dial()
 	instructions := c.Initialize().Get("instructions").Str
 	c.Close()

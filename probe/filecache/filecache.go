@@ -21,7 +21,10 @@ const maxIdle = 30 * 24 * time.Hour
 const maxEntrySize = 16 << 20
 
 // Slot is the place of one answer.
-type Slot[T any] struct{ path string }
+type Slot[T any] struct {
+	path   string
+	frozen bool
+}
 
 type entry[T any] struct {
 	Watched []string `json:"watched"`
@@ -31,7 +34,7 @@ type entry[T any] struct {
 
 // At returns the slot for a kind of answer and whatever else, beside files, it depends on.
 func At[T any](h host.Host, kind string, key ...any) Slot[T] {
-	return Slot[T]{path: filepath.Join(h.CacheDir(), kind, Hash(key...)+".json")}
+	return Slot[T]{path: filepath.Join(h.CacheDir(), kind, Hash(key...)+".json"), frozen: h.FrozenCache}
 }
 
 // Load returns the stored answer, if the files behind it are as they were.
@@ -48,7 +51,7 @@ func (s Slot[T]) Load() (value T, found bool) {
 // has changed since, the answer may describe either state and is not kept.
 func (s Slot[T]) Store(value T, asked time.Time, watched ...string) {
 	stamp, latest := stampFiles(watched)
-	if latest.After(asked) {
+	if s.frozen || latest.After(asked) {
 		return
 	}
 	if data, err := json.Marshal(entry[T]{watched, stamp, value}); err == nil && safefile.WriteCache(s.path, data) == nil {

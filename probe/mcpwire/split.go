@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"slices"
 
 	"github.com/tidwall/gjson"
 )
@@ -95,8 +96,8 @@ func IsBatch(line []byte) bool {
 // brackets and quotes need not pair up.
 func lastValueStart(line []byte) int {
 	depth, quoted := 0, false
-	for i := len(line) - 1; i >= 0; i-- {
-		switch c := line[i]; {
+	for i, c := range slices.Backward(line) {
+		switch {
 		case c == '"' && !escaped(line[:i]):
 			quoted = !quoted
 		case quoted:

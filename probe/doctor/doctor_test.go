@@ -212,7 +212,7 @@ func TestInstallsPutTheProjectLast(t *testing.T) {
 		w.Script(filepath.Join(w.Bin, tool), "exit 1")
 	}
 	installs := doctor.Installs(w.survey(), w.diagnose().Outcome)
-	want := []string{w.global.Python + " --upgrade lcp", "uv tool install lcp", "pipx install lcp", "-m pip install lcp", w.venv.Python + " --upgrade lcp"}
+	want := []string{w.global.Python + " --upgrade-package lcp lcp", "uv tool install lcp", "pipx install lcp", "-m pip install lcp", w.venv.Python + " lcp"}
 	if len(installs) != len(want) {
 		t.Fatalf("got %s", dump(installs))
 	}

@@ -48,7 +48,8 @@ func (e *exam) installs() []Install {
 	}
 	all = append(all, e.freshInstalls()...)
 	if own := e.Project.Own; own != nil && takesLCP(*own) && !slices.ContainsFunc(all, func(i Install) bool { return i.InProject }) {
-		all = append(all, Install{Label: "Install lcp into the project's environment", Commands: [][]string{own.InstallCommand(e.Host, true, "lcp")}, InProject: true})
+		_, upgrade := locate.Installed(own.SitePackages(), "lcp")
+		all = append(all, Install{Label: "Install lcp into the project's environment", Commands: [][]string{own.InstallCommand(e.Host, upgrade, "lcp")}, InProject: true})
 	}
 	var outside, inside []Install
 	for _, install := range all {
@@ -74,10 +75,10 @@ func tooOldForLCP(env locate.Env) bool {
 
 // mendInPlace upgrades an lcp that is too old, or reinstalls a damaged one, where it lies.
 func (e *exam) mendInPlace(attempt probe.Attempt) (install Install, found bool) {
-	l, env := attempt.Launcher, attempt.Launcher.Env
+	l, env, scriptOnly := attempt.Launcher, attempt.Launcher.Env, false
 	switch attempt.Failure.Kind {
 	case probe.StaleScript, probe.CopiedScript:
-		env = e.homeOf(l.Argv[0])
+		env, scriptOnly = e.homeOf(l.Argv[0]), true
 	case probe.TooOld, probe.Crashed:
 	case probe.NotInstalled:
 		if l.Form != probe.Script {
@@ -89,19 +90,23 @@ func (e *exam) mendInPlace(attempt probe.Attempt) (install Install, found bool) 
 	if l.Origin == probe.FromDownload || !takesLCP(env) {
 		return install, false
 	}
-	install = Install{Label: "Reinstall lcp in " + e.show(env.Root), Commands: [][]string{e.reinstall(env)}, InProject: e.isProjects(env)}
+	install = Install{Label: "Reinstall lcp in " + e.show(env.Root), Commands: [][]string{e.reinstall(env, scriptOnly)}, InProject: e.isProjects(env)}
 	if attempt.Failure.Kind == probe.TooOld {
 		install.Label, install.Commands = "Upgrade lcp in "+e.show(env.Root), [][]string{env.InstallCommand(e.Host, true, "lcp")}
 	}
 	return install, true
 }
 
-func (e *exam) reinstall(env locate.Env) []string {
+// reinstall leaves every version as it is if only the script needs writing again.
+func (e *exam) reinstall(env locate.Env, scriptOnly bool) []string {
 	switch env.Manager {
 	case locate.Pipx:
 		return []string{"pipx", "reinstall", filepath.Base(env.Root)}
 	case locate.UVTool:
 		return env.InstallCommand(e.Host, false, "lcp")
+	}
+	if version, found := locate.Installed(env.SitePackages(), "lcp"); found && scriptOnly {
+		return append(env.InstallCommand(e.Host, false, "lcp=="+version), "--force-reinstall", "--no-deps")
 	}
 	return append(env.InstallCommand(e.Host, false, "lcp"), "--force-reinstall")
 }

@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,7 +9,6 @@ import (
 	"lcp-configure/config/host"
 	"lcp-configure/probe"
 	"lcp-configure/probe/locate"
-	"lcp-configure/probe/proc"
 )
 
 // library is what a scan interpreter can import, as far as files show.
@@ -121,77 +119,3 @@ func (l *library) isSourceDir(dir string) bool {
 	inEnvironment := host.Within(l.python.Prefix, dir) && strings.Contains(strings.ToLower(dir[min(len(dir), len(l.python.Prefix)):]), "lib")
 	return !inEnvironment && slices.ContainsFunc(l.projectDirs, func(project string) bool { return host.Within(project, dir) })
 }
-
-// meetsProjectFiles reports whether a scan by this server could import a project
-// file in place of a module. Before 3.11, nothing keeps the working directory off the path.
-func (l *library) meetsProjectFiles(command proc.Command) bool {
-	return slices.Contains(l.projectDirs, command.Dir) && !probe.PythonAtLeast(l.python.Version, 3, 11) && len(l.shadows(command.Dir)) > 0
-}
-
-// shadow is a project file with the name of a module.
-type shadow struct{ name, path string }
-
-// shadows lists the files in a folder that would be imported in place of the interpreter's own modules.
-func (l *library) shadows(dir string) (found []shadow) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		name := strings.TrimSuffix(entry.Name(), ".py")
-		if strings.Contains(name, ".") || name == entry.Name() && entry.Type().IsRegular() {
-			continue
-		}
-		origin := l.origin(name)
-		hides := origin != "" && !l.isSourceDir(origin) || slices.Contains(lcpImports, name)
-		if path := moduleIn(dir, name); hides && path != "" {
-			found = append(found, shadow{name, path})
-		}
-	}
-	return found
-}
-
-const (
-	maxProofPackages = 3
-	maxProofSize     = 600 << 10
-	// minProofSize is the least that is likely to have some symbols.
-	minProofSize = 2 << 10
-)
-
-// proofPackages are those whose scan is quick and says which environment was scanned, best first.
-func (l *library) proofPackages(expose []string, serverSites []string) (names []string) {
-	importName := func(p locate.Package) string {
-		i := slices.IndexFunc(p.Imports, func(name string) bool { return normalName(name) == normalName(p.Name) })
-		if i < 0 {
-			return ""
-		}
-		return p.Imports[i]
-	}
-	fit := keep(l.packages, func(p locate.Package) bool {
-		name := importName(p)
-		return name != "" && !p.Editable && p.Size <= maxProofSize && allows(expose, name) && !slices.Contains(installers, name)
-	})
-	shared := map[string]bool{} // with the server's own environment, which would give the same answer
-	for _, p := range locate.Packages(keep(serverSites, func(dir string) bool { return !slices.Contains(l.python.SearchPath, dir) })) {
-		shared[p.Name+" "+p.Version] = true
-	}
-	rank := func(p locate.Package) (penalty int64) {
-		if shared[p.Name+" "+p.Version] {
-			penalty += 2 * maxProofSize
-		}
-		if p.Size < minProofSize {
-			penalty += maxProofSize
-		}
-		return penalty + p.Size
-	}
-	slices.SortStableFunc(fit, func(a, b locate.Package) int { return cmp.Compare(rank(a), rank(b)) })
-	for _, p := range fit {
-		if name := importName(p); len(names) < maxProofPackages && l.origin(name) == p.Dir && !l.isProjects(name) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-// installers are large even where nothing records their size.
-var installers = []string{"pip", "setuptools"}
-
-// lcpImports are the modules that lcp itself cannot start without.
-var lcpImports = []string{"lcp", "click", "fastmcp", "mcp", "pydantic"}

@@ -58,6 +58,7 @@ func checkLaunchers(_ context.Context, e *exam) (found []Finding) {
 	case !mendable:
 		return append(found, missing)
 	case missing.Code == wouldDownload.Code:
+		missing.Evidence = nil
 		return append(found, missing.as(Info))
 	}
 	return found

@@ -63,6 +63,8 @@ func (e *exam) libraryTimeout() time.Duration {
 
 func (e *exam) libraryCause(ctx context.Context, name string, reply resolution) Finding {
 	switch {
+	case reply.loaded() && reply.version == unknownVersion:
+		return resolves.Found(fmt.Sprintf("%s resolves, with %d symbols.", name, reply.symbols), "")
 	case reply.loaded():
 		return resolves.Found(fmt.Sprintf("%s resolves: version %s, with %d symbols.", name, reply.version, reply.symbols), "")
 	case reply.timedOut():
@@ -85,6 +87,9 @@ func (e *exam) libraryCause(ctx context.Context, name string, reply resolution) 
 
 func (e *exam) absentLibrary(name string) Finding {
 	here := e.show(e.scan.Python)
+	if top := topLevel(name); top != name && e.installed().has(top) {
+		return notInstalled.Found(fmt.Sprintf("%s is installed for %s, but has no module %s.", top, here, name), e.self("doctor", "--library", top))
+	}
 	for _, env := range e.otherEnvironments() {
 		packages := locate.Packages(env.SitePackages())
 		i := slices.IndexFunc(packages, provides(name))
@@ -123,7 +128,7 @@ func (e *exam) brokenImport(name string, run imported) Finding {
 	}
 	fix := e.scan.InstallCommand(e.Host, false, wanted)
 	if !strings.HasPrefix(failure.Summary, "ModuleNotFoundError") {
-		fix = append(fix, "--force-reinstall")
+		fix = append(fix, "--force-reinstall", "--no-deps")
 	}
 	return importFails.Found(sentence(name+" is installed, but importing it fails: "+failure.Summary), e.shell(fix...), lastLines(run.Stderr)...)
 }

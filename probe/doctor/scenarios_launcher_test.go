@@ -47,6 +47,9 @@ var launcherScenarios = []scenario{
 	}},
 	{code: "launcher-missing", severity: warns, says: "no such file", build: func(w *world) { w.setting("command", w.home("gone/lcp")) }},
 	{code: "launcher-missing", variant: "global", severity: warns, says: "--global", build: func(w *world) { w.globalConfig(`{"command": "~/gone/lcp"}`) }},
+	{code: "launcher-missing", variant: "plugin option", severity: warns, says: "/plugin", unrun: "lcp-configure --project", build: func(w *world) {
+		w.Setenv("CLAUDE_PLUGIN_OPTION_LCPCOMMAND", w.home("gone/lcp"))
+	}},
 	{code: "not-executable", severity: fails, build: func(w *world) {
 		w.withoutGlobal()
 		w.must(os.Chmod(w.global.LCP(), 0o644))
@@ -66,7 +69,7 @@ var launcherScenarios = []scenario{
 		w.remove("old")
 		w.index(lcp2)
 	}},
-	{code: "script-copied", severity: warns, unrun: ".venv/bin/python install lcp --force-reinstall", build: func(w *world) {
+	{code: "script-copied", severity: warns, unrun: ".venv/bin/python install lcp==2.0.1 --force-reinstall --no-deps", build: func(w *world) {
 		w.venv.InstallLCP(lcp2)
 		w.Write(w.venv.LCP(), w.Read(w.global.LCP()))
 	}},

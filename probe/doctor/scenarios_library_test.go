@@ -32,6 +32,7 @@ var libraryScenarios = []scenario{
 		w.setting("scan_python", w.global.Python)
 	})},
 	{code: "library-not-installed", severity: fails, unrun: "install absent", build: asking("absent")},
+	{code: "library-not-installed", variant: "submodule", severity: fails, unrun: "doctor --library demo ", build: asking("demo.absent")},
 	{code: "library-import-fails", severity: fails, says: "No module named 'its_dependency'", unrun: "install needy==1.0", build: asking("needy", func(w *world) {
 		w.install("needy", "import its_dependency")
 	})},

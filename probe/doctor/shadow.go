@@ -2,9 +2,13 @@ package doctor
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"lcp-configure/probe"
+	"lcp-configure/probe/proc"
 )
 
 var (
@@ -48,3 +52,32 @@ func (e *exam) checkShadows() (found []Finding) {
 	}
 	return found
 }
+
+// meetsProjectFiles reports whether a scan by this server could import a project
+// file in place of a module. Before 3.11, nothing keeps the working directory off the path.
+func (l *library) meetsProjectFiles(command proc.Command) bool {
+	return slices.Contains(l.projectDirs, command.Dir) && !probe.PythonAtLeast(l.python.Version, 3, 11) && len(l.shadows(command.Dir)) > 0
+}
+
+// shadow is a project file with the name of a module.
+type shadow struct{ name, path string }
+
+// shadows lists the files in a folder that would be imported in place of the interpreter's own modules.
+func (l *library) shadows(dir string) (found []shadow) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		name := strings.TrimSuffix(entry.Name(), ".py")
+		if strings.Contains(name, ".") || name == entry.Name() && entry.Type().IsRegular() {
+			continue
+		}
+		origin := l.origin(name)
+		hides := origin != "" && !l.isSourceDir(origin) || slices.Contains(lcpImports, name)
+		if path := moduleIn(dir, name); hides && path != "" {
+			found = append(found, shadow{name, path})
+		}
+	}
+	return found
+}
+
+// lcpImports are the modules that lcp itself cannot start without.
+var lcpImports = []string{"lcp", "click", "fastmcp", "mcp", "pydantic"}

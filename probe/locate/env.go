@@ -134,7 +134,10 @@ func (e Env) InstallCommand(h host.Host, upgrade bool, pkg string) []string {
 		return uvToolInstall(filepath.Base(e.Root), upgrade, pkg)
 	}
 	argv := e.installer(h)
-	if upgrade {
+	switch {
+	case upgrade && slices.Contains(argv, "uv"): // its --upgrade would also move the project's own dependencies
+		argv = append(argv, "--upgrade-package", pkg)
+	case upgrade:
 		argv = append(argv, "--upgrade")
 	}
 	return append(argv, pkg)

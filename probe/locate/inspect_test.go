@@ -69,7 +69,7 @@ func TestInstallCommandFitsTheEnvironment(t *testing.T) {
 	}, nil)
 	for root, want := range map[string]string{
 		"pip":   "$P/pip/bin/python -m pip install --upgrade lcp",
-		"uv":    "uv pip install --python $P/uv/bin/python --upgrade lcp",
+		"uv":    "uv pip install --python $P/uv/bin/python --upgrade-package lcp lcp",
 		"bare":  "pip --python $P/bare/bin/python install --upgrade lcp",
 		"a/lcp": "pipx upgrade lcp",
 		"b/lcp": "uv tool install --upgrade lcp",

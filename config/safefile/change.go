@@ -47,23 +47,27 @@ func plan(changes []Change) []move {
 		if slices.ContainsFunc(changes, func(other Change) bool { return other.RenamedFrom == c.Path }) {
 			continue
 		}
-		m := move{From: c.Path, To: c.Path, Before: c.Before, After: c.After, Mode: 0o644}
+		from, before := c.Path, c.Before
 		if i := slices.IndexFunc(changes, func(other Change) bool { return other.Path == c.RenamedFrom }); i >= 0 {
-			m.From, m.Before = changes[i].Path, changes[i].Before
+			from, before = changes[i].Path, changes[i].Before
 		}
-		if m.From == m.To && same(m.Before, m.After) {
-			continue
+		if from != c.Path || !same(before, c.After) {
+			moves = append(moves, newMove(from, c.Path, before, c.After))
 		}
-		if info, err := os.Stat(m.From); err == nil {
-			m.Mode = info.Mode().Perm()
-		}
-		m.Link, _ = os.Readlink(m.From)
-		for dir := filepath.Dir(m.To); !exists(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-			m.NewDirs = append(m.NewDirs, dir)
-		}
-		moves = append(moves, m)
 	}
 	return moves
+}
+
+func newMove(from, to string, before, after []byte) move {
+	m := move{From: from, To: to, Before: before, After: after, Mode: 0o644}
+	if info, err := os.Stat(from); err == nil {
+		m.Mode = info.Mode().Perm()
+	}
+	m.Link, _ = os.Readlink(from)
+	for dir := filepath.Dir(to); !exists(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		m.NewDirs = append(m.NewDirs, dir)
+	}
+	return m
 }
 
 func (m move) changes() []Change {

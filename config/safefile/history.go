@@ -67,7 +67,7 @@ func number(name string) int {
 }
 
 // add saves the record before do runs, so that a kill at any point loses nothing.
-func (h history) add(r record, do func() error) error {
+func (h history) add(r *record, do func() error) error {
 	names, err := h.names()
 	if err != nil {
 		return err
@@ -79,11 +79,8 @@ func (h history) add(r record, do func() error) error {
 	}
 	stem := filepath.Join(h.dir, fmt.Sprintf("%09d", next))
 	r.Version, r.Project, r.Time = formatVersion, h.project, time.Now()
-	data, err := json.Marshal(r)
-	if err == nil {
-		err = WriteAtomic(stem+pendingSuffix, data, 0o600)
-	}
-	if err != nil {
+	r.path = stem + pendingSuffix
+	if err := r.save(); err != nil {
 		return fmt.Errorf("nothing was written, because the backup failed: %w", err)
 	}
 	if err := do(); err != nil {
@@ -97,6 +94,14 @@ func (h history) add(r record, do func() error) error {
 		_ = os.Remove(filepath.Join(h.dir, name))
 	}
 	return nil
+}
+
+func (r record) save() error {
+	data, err := json.Marshal(r)
+	if err != nil {
+		return err
+	}
+	return WriteAtomic(r.path, data, 0o600)
 }
 
 // last passes over a step whose writer was killed before it changed anything.

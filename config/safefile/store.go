@@ -57,7 +57,7 @@ func (s Store) Apply(project string, changes ...Change) error {
 				return err
 			}
 		}
-		return s.history(project).add(record{Moves: moves}, func() error { return runAll(moves) })
+		return s.history(project).add(&record{Moves: moves}, func() error { return runAll(moves) })
 	})
 }
 
@@ -107,7 +107,7 @@ func (s Store) Record(project, kind string, payload any, do func() error) error 
 		return err
 	}
 	return s.locked(func() error {
-		return s.history(project).add(record{Action: &Action{Kind: kind, Payload: encoded}}, do)
+		return s.history(project).add(&record{Action: &Action{Kind: kind, Payload: encoded}}, do)
 	})
 }
 

@@ -128,7 +128,7 @@ func TestNoBackupNoWrite(t *testing.T) {
 // die runs a step as a writer that is killed after work, leaving its record pending.
 func die(store Store, project string, changes []Change, work func()) {
 	defer func() { _ = recover() }()
-	_ = store.history(project).add(record{Moves: plan(changes)}, func() error {
+	_ = store.history(project).add(&record{Moves: plan(changes)}, func() error {
 		work()
 		panic("killed")
 	})

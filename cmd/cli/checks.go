@@ -1,8 +1,13 @@
 package cli
 
-import "lcp-configure/probe/doctor"
+import (
+	"lcp-configure/plugin/client"
+	"lcp-configure/probe/doctor"
+)
 
 // doctorChecks is the one list of the checks that live above doctor: those of the MCP clients.
 func (app *App) doctorChecks() []doctor.Check {
-	return nil
+	return []doctor.Check{
+		client.Check,
+	}
 }

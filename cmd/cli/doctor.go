@@ -45,6 +45,7 @@ The exit code is 1 if there is an error, and 0 if there are only warnings.`,
 	flags.BoolVar(&options.configOnly, "config-only", false, "check the file alone, run nothing, and fail on any warning")
 	flags.BoolVarP(&options.verbose, "verbose", "v", false, "also show details, and every command run with its time")
 	cmd.MarkFlagsMutuallyExclusive("config-only", "library")
+	bindAgent(cmd, &options)
 	return cmd
 }
 
@@ -81,24 +82,29 @@ func (o doctorOptions) diagnose(ctx context.Context, survey *probe.Survey) docto
 	})
 }
 
-// progressLine keeps the running stage on one line of stderr, if that is a terminal which can redraw it.
+// progressLine keeps the running stage on one line of stderr.
 func (app *App) progressLine() (progress func(doctor.Progress), erase func()) {
+	draw, _ := app.statusLine()
+	return func(p doctor.Progress) {
+		if p.State == probe.Probing {
+			draw(fmt.Sprintf("Checking the %s… %s", p.Stage, safetext.Line(render.Text(p.Detail))))
+		}
+	}, func() { draw("") }
+}
+
+// statusLine draws on one line of stderr, if that is a terminal which can redraw it.
+func (app *App) statusLine() (draw func(text string), canRedraw bool) {
 	fd, isTerminal := terminal(app.Err)
 	if !isTerminal || app.Host.Getenv("TERM") == "dumb" {
-		return nil, func() {}
+		return func(string) {}, false
 	}
 	var mu sync.Mutex
-	draw := func(text string) {
+	return func(text string) {
 		mu.Lock()
 		defer mu.Unlock()
 		if width, _, _ := term.GetSize(fd); width > 1 {
 			text = ansi.Truncate(text, width-1, "…")
 		}
 		fmt.Fprint(app.Err, "\r"+ansi.EraseLineRight+text)
-	}
-	return func(p doctor.Progress) {
-		if p.State == probe.Probing {
-			draw(fmt.Sprintf("Checking the %s… %s", p.Stage, safetext.Line(render.Text(p.Detail))))
-		}
-	}, func() { draw("") }
+	}, true
 }

@@ -44,6 +44,8 @@ and proves the result with a real connection.`,
 	_ = root.MarkPersistentFlagDirname("project")
 
 	root.AddCommand(
+		newConnectCommand(app),
+		newDisconnectCommand(app),
 		newDiscoverCommand(app),
 		newDoctorCommand(app),
 		newSchemaCommand(app),

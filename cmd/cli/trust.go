@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lcp-configure/plugin/client"
 	"lcp-configure/probe"
 	"lcp-configure/probe/trust"
 )
@@ -22,8 +23,9 @@ func newTrustCommand(app *App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "trust [program...]",
 		Short: "Approve programs that came with the repository",
-		Long: `Show and approve the launchers, interpreters and preloads that came with this
-repository. Nothing runs them until then. An approval lasts until the thing changes.
+		Long: `Show and approve the launchers, interpreters, preloads and client entries that came
+with this repository. Nothing runs them until then. An approval lasts until the
+thing changes.
 
 In a terminal you are asked first. Without one, running this command is the approval.
 Name a program to approve one that the config does not mention yet.`,
@@ -68,7 +70,7 @@ func (o trustOptions) run(ctx context.Context) error {
 
 func (o trustOptions) holds(ctx context.Context, survey *probe.Survey) ([]trust.Hold, error) {
 	if len(o.programs) == 0 {
-		return survey.Holds(ctx), nil
+		return append(survey.Holds(ctx), client.Holds(ctx, survey)...), nil
 	}
 	var holds []trust.Hold
 	for _, program := range o.programs {

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"lcp-configure/config/safefile"
+	"lcp-configure/plugin/client"
 	"lcp-configure/probe/doctor/repair"
 )
 
@@ -31,7 +32,7 @@ A file that was edited since is left alone. Run it again to go further back.`,
 	return cmd
 }
 
-func (o undoOptions) run(_ context.Context) error {
+func (o undoOptions) run(ctx context.Context) error {
 	dir, err := o.projectDir()
 	if err != nil {
 		return err
@@ -43,7 +44,13 @@ func (o undoOptions) run(_ context.Context) error {
 		verb = "Would take back"
 		step, err = store.Last(history)
 	} else {
-		step, err = store.Undo(history, nil)
+		step, err = store.Undo(history, func(action safefile.Action) error {
+			swap, err := client.SwapOf(action)
+			if err != nil {
+				return err
+			}
+			return swap.Undo(ctx, o.Host)
+		})
 	}
 	if err != nil {
 		return err
@@ -58,5 +65,17 @@ func (o undoOptions) run(_ context.Context) error {
 		}
 		o.print("  " + what + page.Path(change.Path) + "\n")
 	}
+	if step.Action == nil {
+		return nil
+	}
+	swap, err := client.SwapOf(*step.Action)
+	if err != nil {
+		return err
+	}
+	what := "restored"
+	if swap.Before == nil {
+		what = "removed"
+	}
+	o.print("  " + what + " Claude Code's lcp entry (" + string(swap.Scope) + " scope)\n")
 	return nil
 }

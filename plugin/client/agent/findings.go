@@ -1,0 +1,80 @@
+package agent
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"lcp-configure/config/safetext"
+	"lcp-configure/probe/doctor"
+	"lcp-configure/probe/proc"
+)
+
+const signInFix = "claude auth login"
+
+func kind(code doctor.Code, meaning string) doctor.Kind {
+	return doctor.Define(doctor.Kind{Code: code, Severity: doctor.Error, Topic: doctor.TopicClient, Meaning: meaning})
+}
+
+var (
+	cliMissing   = kind("agent-cli-missing", "`--agent` needs Claude Code's `claude` command, which was not found.")
+	signedOut    = kind("agent-not-signed-in", "Claude Code is not signed in, or its sign-in was refused.")
+	notConnected = kind("agent-server-not-connected", "The server did not connect to Claude Code with lcp's tools.")
+	nothingToAsk = kind("agent-nothing-to-resolve", "Doctor proved no scan, so there is no library to ask an agent for.")
+	budgetSpent  = kind("agent-budget-spent", "The run reached `--max-budget-usd` before the tool answered.")
+	turnsSpent   = kind("agent-turns-spent", "The run reached `--max-turns` before the tool answered.")
+	notCalled    = kind("agent-tool-not-called", "The agent ended without calling `resolve_library` for the library.")
+	wrongResult  = kind("agent-wrong-result", "The agent's call of `resolve_library` failed, or gave another version than the project's.")
+	timedOut     = kind("agent-timeout", "The run did not end within `--timeout`.")
+	runFailed    = kind("agent-run-failed", "Claude Code failed for another reason, or wrote more than 10 MB.")
+)
+
+// judge names the cause of a run that ended with no verdict.
+func (s *session) judge(run proc.Result) *doctor.Finding {
+	subtype := s.last.Get("subtype").Str
+	switch {
+	case s.wrong != "":
+		message := fmt.Sprintf("The agent called resolve_library, but did not get %s %s, which the project has.", s.Proof.Library, s.Proof.Version)
+		return new(wrongResult.Found(message, s.command("doctor", "--library", s.Proof.Library), s.quote(s.wrong)))
+	case run.Flooded:
+		return s.broke("Claude Code wrote more than 10 MB, and was stopped.")
+	case run.TimedOut:
+		return new(timedOut.Found(fmt.Sprintf("Claude Code had not finished after %v, and was stopped.", s.Timeout), s.again("--timeout", (2*s.Timeout).String())))
+	case subtype == "error_max_budget_usd":
+		return new(budgetSpent.Found(fmt.Sprintf("The budget of $%s was spent before the tool answered.", dollars(s.BudgetUSD)),
+			s.again("--max-budget-usd", dollars(max(2*s.BudgetUSD, Cheap.BudgetUSD)))))
+	case subtype == "error_max_turns":
+		return new(turnsSpent.Found(fmt.Sprintf("The agent reached --max-turns %d before the tool answered.", s.MaxTurns), s.again("--max-turns", strconv.Itoa(max(2*s.MaxTurns, Cheap.MaxTurns)))))
+	case s.last.Exists() && !s.last.Get("is_error").Bool():
+		return new(notCalled.Found(fmt.Sprintf("The agent ended without a result of resolve_library for %s. What it said does not count.", s.Proof.Library), s.again("--model", "sonnet")))
+	case run.StartError != nil:
+		return s.broke("Claude Code could not start.", run.StartError.Error())
+	}
+	return s.broke("Claude Code ended before the tool answered.", cmp.Or(s.last.Get("result").Str, strings.TrimSpace(run.Stderr), run.Status))
+}
+
+func (t *trial) broke(message string, said ...string) *doctor.Finding {
+	for i, text := range said {
+		said[i] = t.quote(text)
+	}
+	return new(runFailed.Found(message, "claude doctor", said...))
+}
+
+func (t *trial) again(flag, value string) string { return t.command("doctor", "--agent", flag, value) }
+
+var credential = safetext.Pattern(`(?i)sk-ant-[\w-]+|bearer\s+\S+`)
+
+// quote shortens what Claude Code said, and hides a credential that a gateway may have echoed.
+func (t *trial) quote(text string) string {
+	for _, name := range []string{"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"} {
+		if value := t.survey.Host.Getenv(name); value != "" {
+			text = strings.ReplaceAll(text, value, safetext.Masked)
+		}
+	}
+	return ansi.Truncate(credential().ReplaceAllString(text, safetext.Masked), 800, "…")
+}
+
+func dollars(amount float64) string { return strconv.FormatFloat(amount, 'f', -1, 64) }

@@ -1,0 +1,128 @@
+package agent
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"lcp-configure/probe/doctor"
+	"lcp-configure/probe/proc"
+)
+
+const (
+	maxOutput = 10 << 20
+	// grace is the time between SIGTERM and SIGKILL.
+	grace = 5 * time.Second
+)
+
+// session follows the event stream of one "claude -p".
+type session struct {
+	*trial
+	stop    context.CancelFunc
+	partial []byte
+
+	calls   []string     // the ids of the calls for the library
+	wrong   string       // what such a call returned in place of the version
+	last    gjson.Result // the closing event
+	failure *doctor.Finding
+}
+
+func (t *trial) converse(ctx context.Context, workspace string) *doctor.Finding {
+	command, err := t.prompt(ctx, workspace)
+	if err != nil {
+		return t.broke("Claude Code could not list the plugins to switch off.", err.Error())
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	s := &session{trial: t, stop: stop}
+	run := proc.Run(ctx, command, proc.Options{Timeout: t.Timeout, MaxOutput: maxOutput, Grace: grace, Stdout: s})
+	s.hear(gjson.ParseBytes(s.partial))
+	if cost := s.last.Get("total_cost_usd"); cost.Exists() {
+		t.result.CostUSD = new(cost.Float())
+	}
+	if s.decided() {
+		return s.failure
+	}
+	return s.judge(run)
+}
+
+func (s *session) decided() bool { return s.failure != nil || s.step().State == Passed }
+
+// Write takes the stream as it comes.
+func (s *session) Write(data []byte) (int, error) {
+	for piece := range bytes.Lines(data) {
+		if s.partial = append(s.partial, piece...); bytes.HasSuffix(piece, []byte("\n")) {
+			s.hear(gjson.ParseBytes(s.partial))
+			s.partial = nil
+		}
+	}
+	return len(data), nil
+}
+
+func (s *session) hear(event gjson.Result) {
+	switch kind := event.Get("type").Str; {
+	case kind == "result":
+		s.last = event
+	case s.decided():
+	case event.Get("error").Str == "authentication_failed":
+		s.fail(signedOut.Found("Claude Code's sign-in was refused.", signInFix))
+	case kind == "system" && event.Get("subtype").Str == "init":
+		s.hearInit(event)
+	case kind == "assistant":
+		for _, call := range event.Get(`message.content.#(type=="tool_use")#`).Array() {
+			s.hearCall(call)
+		}
+	case kind == "user":
+		for _, result := range event.Get(`message.content.#(type=="tool_result")#`).Array() {
+			s.hearResult(result)
+		}
+	}
+}
+
+// fail stops the run at once, since going on would only cost money.
+func (s *session) fail(f doctor.Finding) {
+	s.failure = &f
+	s.stop()
+}
+
+func (s *session) hearInit(event gjson.Result) {
+	status := cmp.Or(event.Get(`mcp_servers.#(name=="`+serverName+`").status`).Str, "absent")
+	switch {
+	case s.step().Stage != StageServer:
+	case status != "connected":
+		s.fail(notConnected.Found("The server did not connect to Claude Code, which lists it as "+status+".", s.command("doctor", "--verbose")))
+	case !event.Get(`tools.#(=="` + resolveTool + `")`).Exists():
+		s.fail(notConnected.Found("Claude Code reached the server, but has no resolve_library: lcp did not start there, or a rule in Claude Code's settings denies the tool.", s.command("doctor", "--verbose")))
+	default:
+		s.end(Passed, "")
+		s.begin(StageCall)
+	}
+}
+
+func (s *session) hearCall(call gjson.Result) {
+	if call.Get("name").Str != resolveTool || call.Get("input.name").Str != s.Proof.Library {
+		return
+	}
+	if s.calls = append(s.calls, call.Get("id").Str); s.step().Stage == StageCall {
+		s.end(Passed, "resolve_library "+s.Proof.Library)
+		s.begin(StageResult)
+	}
+}
+
+func (s *session) hearResult(result gjson.Result) {
+	if !slices.Contains(s.calls, result.Get("tool_use_id").Str) {
+		return
+	}
+	text := cmp.Or(result.Get("content").Str, result.Get(`content.#(type=="text").text`).Str)
+	reply := gjson.Parse(text)
+	if result.Get("is_error").Bool() || reply.Get("status").Str != "loaded" || reply.Get("version").Str != s.Proof.Version {
+		s.wrong = cmp.Or(strings.TrimSpace(text), "an empty result")
+		return
+	}
+	s.end(Passed, s.Proof.Library+" "+s.Proof.Version)
+}

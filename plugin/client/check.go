@@ -1,0 +1,132 @@
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"lcp-configure/config/host"
+	"lcp-configure/config/jsonc"
+	"lcp-configure/config/safetext"
+	"lcp-configure/plugin/self"
+	"lcp-configure/probe"
+	"lcp-configure/probe/doctor"
+)
+
+func kind(code doctor.Code, severity doctor.Severity, meaning string) doctor.Kind {
+	return doctor.Define(doctor.Kind{Code: code, Severity: severity, Topic: doctor.TopicClient, Meaning: meaning})
+}
+
+var (
+	fileBroken     = kind("client-file-broken", doctor.Warning, "A client's file mentions lcp-configure, but the client cannot read it.")
+	programMissing = kind("client-program-missing", doctor.Error, "A client's entry names an lcp-configure that the client would not find.")
+	entryHeld      = kind("client-entry-not-trusted", doctor.Warning, "A client's entry came with the repository and chooses its own program, arguments or variables. It is not checked until it is approved.")
+	otherProject   = kind("client-other-project", doctor.Info, "A client's entry is tied to another project. It is a warning if that folder is gone.")
+	startFails     = kind("client-start-fails", doctor.Error, "lcp works in this terminal, but not with a client's environment and working directory.")
+	scansElsewhere = kind("client-scans-elsewhere", doctor.Error, "In a client, lcp would describe another environment than it does here. It is a warning for an entry that names no project.")
+	wouldDownload  = kind("client-would-download", doctor.Warning, "A client does not see the installed lcp, so serve would download one.")
+	otherBuild     = kind("client-other-build", doctor.Warning, "A client's entry runs another lcp-configure, which starts lcp differently.")
+	entryWorks     = doctor.Define(doctor.Kind{
+		Code: "client-entry-works", Severity: doctor.Info, Topic: doctor.TopicClient, Detail: true,
+		Meaning: "A client's entry starts a working server for this project.",
+	})
+)
+
+// Check is doctor's check of every entry of ours, as its client would start it.
+func Check(ctx context.Context, survey *probe.Survey) []doctor.Finding {
+	starts, found := registered(survey)
+	trials := newTrials(ctx, survey)
+	results := make([][]doctor.Finding, len(starts))
+	var running sync.WaitGroup
+	for i, s := range starts {
+		running.Go(func() { results[i] = s.check(ctx, trials) })
+	}
+	running.Wait()
+	return append(found, slices.Concat(results...)...)
+}
+
+// registered lists our entries that the clients would start, and the files that stop them.
+func registered(survey *probe.Survey) (starts []start, broken []doctor.Finding) {
+	for _, c := range All {
+		for _, p := range c.Places(survey.Host, survey.Dir) {
+			entry, file, err := p.read()
+			if err != nil && strings.Contains(jsonc.Text(file), self.Name) {
+				broken = append(broken, fileBroken.Found(fmt.Sprintf("%s cannot read its servers: %v.", c.Title, err), doctor.EditCommand(survey, p.Path)))
+			}
+			if entry == nil {
+				continue
+			}
+			if entry.ours(p.host) && !entry.disabled() {
+				starts = append(starts, p.start(entry))
+				broken = append(broken, p.checkStrict(survey, file)...)
+			}
+			break
+		}
+	}
+	return starts, broken
+}
+
+func (p Place) checkStrict(survey *probe.Survey, file []byte) []doctor.Finding {
+	if keeper, is := p.keeper.(jsonFile); !is || !keeper.strict || json.Valid(file) {
+		return nil
+	}
+	fix := doctor.Command(survey, p.commandArgs("connect")...)
+	if doc, err := jsonc.Parse(file); err == nil {
+		if _, commented := doc.FirstComment(); commented {
+			fix = doctor.EditCommand(survey, p.Path)
+		}
+	}
+	return []doctor.Finding{fileBroken.Found(fmt.Sprintf("%s cannot read %s: it takes no byte order mark, comment or trailing comma.", p.Client.Title, p.short()), fix)}
+}
+
+func (s start) check(ctx context.Context, t *trials) []doctor.Finding {
+	switch hold := s.hold(ctx, t.survey.Gate()); {
+	case s.program == "":
+		return []doctor.Finding{s.missingProgram(t.survey)}
+	case hold != nil:
+		message := fmt.Sprintf("%s is not run until you approve it: %s.", s.host.Shorten(s.dir, hold.Path), hold.Reason)
+		return []doctor.Finding{entryHeld.Found(message, doctor.Command(t.survey, "trust"))}
+	case s.servesAnother() && exists(s.project):
+		return []doctor.Finding{otherProject.Found(fmt.Sprintf("%s serves %s, not this project.", s.name(), s.project), s.reconnect(t.survey))}
+	case s.servesAnother():
+		f := otherProject.Found(fmt.Sprintf("%s serves %s, which is gone.", s.name(), s.project), s.reconnect(t.survey))
+		f.Severity = doctor.Warning
+		return []doctor.Finding{f}
+	case t.terminal() == nil: // the rest of the report says why
+		return nil
+	}
+	return []doctor.Finding{t.try(ctx, s)}
+}
+
+func (s start) name() string { return fmt.Sprintf("The entry for %s in %s", s.Client.Title, s.short()) }
+
+// reconnect is the fix that writes the entry afresh.
+func (s start) reconnect(survey *probe.Survey) string {
+	if s.readOnly {
+		return doctor.EditCommand(survey, s.Path)
+	}
+	return doctor.Command(survey, append(s.commandArgs("connect"), "--yes")...)
+}
+
+func (s start) missingProgram(survey *probe.Survey) doctor.Finding {
+	command := s.entry.command()
+	if command != self.Name {
+		return programMissing.Found(fmt.Sprintf("%s starts %s, which is not there.", s.name(), command), s.reconnect(survey))
+	}
+	fix := s.reconnect(survey)
+	if own, err := self.Path(s.host); err == nil && s.Scope == Project && len(s.entry.env()) == 0 {
+		fix = addToPath(s.host, filepath.Dir(own))
+	}
+	return programMissing.Found(fmt.Sprintf("%s starts %s by name, and it is not on the PATH that %s has.", s.name(), command, s.Client.Title), fix)
+}
+
+func addToPath(h host.Host, dir string) string {
+	if h.OS == host.Windows {
+		return "[Environment]::SetEnvironmentVariable('Path', [Environment]::GetEnvironmentVariable('Path', 'User') + ';' + '" + strings.ReplaceAll(dir, "'", "''") + "', 'User')"
+	}
+	return "export PATH=" + safetext.Quote(h.OS, dir) + `:"$PATH"  # and add this line to your shell's profile`
+}

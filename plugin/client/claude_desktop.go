@@ -1,0 +1,38 @@
+package client
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"lcp-configure/config/host"
+)
+
+var claudeDesktop = Client{
+	Name:     "claude-desktop",
+	Title:    "Claude Desktop",
+	Next:     "Quit Claude Desktop and open it again.",
+	settings: desktopHome,
+	places: func(h host.Host, _ string) []Place {
+		path := filepath.Join(desktopHome(h), "claude_desktop_config.json")
+		return []Place{{Scope: User, Path: path, keeper: jsonFile{parent: mcpServers.parent, strict: true}}}
+	},
+	blind: true,
+	environment: func(terminal host.Host, _ Entry) host.Host {
+		if terminal.OS == host.Windows { // PATH is the user's there, not a shell's
+			return only(loginShell(terminal, nil))
+		}
+		return only(terminal).With("PATH", "/usr/local/bin:/opt/homebrew/bin:/usr/bin:/bin:/usr/sbin:/sbin")
+	},
+}
+
+// desktopHome prefers the folder of an MSIX install, which does not see %APPDATA%\Claude.
+func desktopHome(h host.Host) string {
+	if h.OS == host.Windows {
+		packages := filepath.Join(h.UserDataDir(), "Packages")
+		if found, _ := fs.Glob(os.DirFS(packages), "Claude_*/LocalCache/Roaming/Claude"); len(found) > 0 {
+			return filepath.Join(packages, found[0])
+		}
+	}
+	return filepath.Join(h.UserConfigDir(), "Claude")
+}

@@ -1,0 +1,26 @@
+package client
+
+import (
+	"path/filepath"
+
+	"lcp-configure/config/host"
+)
+
+var cursor = Client{
+	Name:     "cursor",
+	Title:    "Cursor",
+	Next:     "Switch lcp on in Cursor's MCP settings, if it asks.",
+	settings: cursorHome,
+	places: func(h host.Host, dir string) []Place {
+		return []Place{
+			{Scope: Project, Path: filepath.Join(dir, ".cursor", "mcp.json"), keeper: mcpServers},
+			{Scope: User, Path: filepath.Join(cursorHome(h), "mcp.json"), keeper: mcpServers},
+		}
+	},
+	placeholder:     workspaceFolder,
+	projectVariable: "WORKSPACE_FOLDER_PATHS",
+	expansion:       inBraces,
+	environment:     loginShell,
+}
+
+func cursorHome(h host.Host) string { return filepath.Join(h.Home(), ".cursor") }

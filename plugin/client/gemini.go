@@ -1,0 +1,27 @@
+package client
+
+import (
+	"path/filepath"
+
+	"lcp-configure/config/host"
+)
+
+// Gemini CLI reads a project's file in the folder where it starts, and starts servers there.
+var gemini = Client{
+	Name:     "gemini",
+	Title:    "Gemini CLI",
+	Next:     "Start gemini again. It starts servers only in a folder that you trust.",
+	settings: geminiHome,
+	places: func(h host.Host, dir string) []Place {
+		return []Place{
+			{Scope: Project, Path: filepath.Join(dir, ".gemini", "settings.json"), keeper: mcpServers},
+			{Scope: User, Path: filepath.Join(geminiHome(h), "settings.json"), keeper: mcpServers},
+		}
+	},
+	expansion:   asInShell,
+	environment: inherited,
+}
+
+func geminiHome(h host.Host) string {
+	return filepath.Join(h.DirFrom("GEMINI_CLI_HOME", h.Home()), ".gemini")
+}

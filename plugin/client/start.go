@@ -1,0 +1,147 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"lcp-configure/config/host"
+	"lcp-configure/plugin/self"
+	"lcp-configure/probe"
+	"lcp-configure/probe/trust"
+)
+
+// sessionVariables describe the client that this program may be running in, not the one to check.
+var sessionVariables = []string{
+	"CLAUDE_PROJECT_DIR", "WORKSPACE_FOLDER_PATHS",
+	"CLAUDE_PLUGIN_OPTION_LCPCOMMAND", "CLAUDE_PLUGIN_OPTION_PYTHONPATH", "CLAUDE_PLUGIN_OPTION_REGISTRIES",
+}
+
+// start is an entry of ours as its client would run it.
+type start struct {
+	Place
+	entry   Entry
+	program string // empty if the client would not find it
+	args    []string
+	env     host.Host
+	workDir string
+	project string // the folder that serve would take for it
+}
+
+func (p Place) start(entry Entry) start {
+	c := p.Client
+	clients := c.environment(p.host.Without(sessionVariables...), entry)
+	s := start{Place: p, entry: entry, env: clients, workDir: p.dir}
+	switch cwd := entry.get("cwd").Str; {
+	case c.blind:
+		s.workDir = filepath.VolumeName(p.dir) + string(filepath.Separator)
+	case c == &cursor && p.Scope == User:
+		s.workDir = p.host.Home()
+	case cwd != "" && c.projectVariable == "": // the clients that name the project ignore cwd
+		s.workDir = s.absolute(p.expand(clients, cwd))
+	}
+	if c.projectVariable != "" {
+		s.env = s.env.With(c.projectVariable, p.dir)
+	}
+	for name, value := range entry.env() {
+		s.env = s.env.With(name, p.expand(clients, value))
+	}
+	for _, arg := range entry.texts("args") {
+		s.args = append(s.args, p.expand(clients, arg))
+	}
+	s.program = s.find(p.expand(clients, entry.command()))
+	named := slices.DeleteFunc([]string{flagValue(s.args, "--project"), s.env.Getenv("CLAUDE_PROJECT_DIR"), s.env.Getenv("WORKSPACE_FOLDER_PATHS")},
+		func(dir string) bool { return strings.Contains(dir, "${") })
+	s.project = s.absolute(cmp.Or(named...))
+	return s
+}
+
+func (s start) absolute(path string) string {
+	if rest, found := strings.CutPrefix(path, "~/"); found {
+		return filepath.Join(s.env.Home(), rest)
+	}
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(s.workDir, path)
+}
+
+func (s start) find(command string) string {
+	path, found := s.env.LookPath(command)
+	if strings.ContainsAny(command, `/\`) {
+		dir, name := filepath.Split(s.absolute(command))
+		path, found = s.env.ProgramIn(dir, strings.TrimSuffix(name, ".exe"))
+	}
+	if !found {
+		return ""
+	}
+	return path
+}
+
+func flagValue(args []string, flag string) (value string) {
+	for i, arg := range args {
+		if joined, found := strings.CutPrefix(arg, flag+"="); found {
+			value = joined
+		} else if arg == flag && i+1 < len(args) {
+			value = args[i+1]
+		}
+	}
+	return value
+}
+
+// servesAnother reports whether the entry is tied to a project other than this one.
+func (s start) servesAnother() bool {
+	return s.env.CanBeProject(s.project) && !sameFile(s.project, s.dir)
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}
+
+// ordinary reports whether the entry has no say in what runs beyond what connect gives it.
+func (s start) ordinary() bool {
+	plainArgs := slices.Equal(s.args, []string{"serve"}) || slices.Equal(s.args, []string{"serve", "--project", s.dir})
+	command := s.entry.command()
+	return plainArgs && s.workDir == s.dir && len(s.entry.env()) == 0 && (command == self.Name || isThisProgram(s.host, command))
+}
+
+// hold returns nil if the entry may be run.
+func (s start) hold(ctx context.Context, gate trust.Gate) *trust.Hold {
+	if s.Scope == Project && !s.ordinary() {
+		names := slices.Sorted(maps.Keys(s.entry.env()))
+		named := []string{s.program}
+		for _, name := range names {
+			for _, path := range filepath.SplitList(s.env.Getenv(name)) {
+				named = append(named, s.absolute(path))
+			}
+		}
+		shown := encode(mask(s.entry.get("[command,args]|@flatten").Value(), true))
+		reason := fmt.Sprintf("its %s entry, which doctor runs to check %s, starts %s", serverName, s.Client.Title, shown)
+		if len(names) > 0 {
+			reason += " and sets " + strings.Join(names, ", ")
+		}
+		return gate.Entry(ctx, s.Path, string(s.entry), named, reason)
+	}
+	if running, _ := os.Executable(); s.program == "" || sameFile(s.program, running) {
+		return nil
+	}
+	return gate.Program(ctx, trust.Subject{Path: s.program}) // PATH may lead into the repository
+}
+
+// Holds lists the entries that came with the repository and wait for approval. It runs none of them.
+func Holds(ctx context.Context, survey *probe.Survey) (holds []trust.Hold) {
+	starts, _ := registered(survey)
+	for _, s := range starts {
+		if hold := s.hold(ctx, survey.Gate()); hold != nil && !slices.Contains(holds, *hold) {
+			holds = append(holds, *hold)
+		}
+	}
+	return holds
+}

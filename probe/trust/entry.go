@@ -1,0 +1,21 @@
+package trust
+
+import (
+	"context"
+
+	"lcp-configure/probe/filecache"
+)
+
+// Entry returns nil if a server entry in one of the project's client files may
+// be started. The approval covers its text and the files that it names. Outside
+// git nothing tells the user's own file from one that came with the folder.
+func (g Gate) Entry(ctx context.Context, file, text string, named []string, reason string) *Hold {
+	if g.inGit && !g.repository.Tracks(ctx, file) {
+		return nil
+	}
+	hold := Hold{Path: file, Reason: reason, Digest: filecache.Hash(text, digest("", named))}
+	if g.isApproved(hold) {
+		return nil
+	}
+	return &hold
+}

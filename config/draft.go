@@ -31,7 +31,8 @@ type Draft struct {
 
 // NewDraft starts an edit of the global file, or else of the project's: the one
 // that is active, or a new one in projectDir. A legacy file gets renamed. A new
-// file starts with the global settings that it would hide; see SetProjectPython.
+// file starts with the global settings or the plugin's options that it would hide;
+// see SetProjectPython.
 func NewDraft(h host.Host, projectDir string, lookup Lookup, target Scope) *Draft {
 	d := &Draft{host: h, projectDir: projectDir, lookup: lookup, scope: ScopeProject, path: filepath.Join(projectDir, ProjectFileName)}
 	switch active := lookup.Active; {
@@ -44,6 +45,8 @@ func NewDraft(h host.Host, projectDir string, lookup Lookup, target Scope) *Draf
 		d.doc, _ = parseObject(nil)
 		if global := lookup.Global(); global != nil {
 			d.inherit(global)
+		} else if active := lookup.Active; active != nil && active.Scope == ScopeOptions {
+			d.inherit(active)
 		}
 	} else if d.original.Raw != nil {
 		d.doc, _ = parseObject(d.original.Raw)
@@ -137,7 +140,7 @@ func (d *Draft) Lookup() Lookup {
 	if len(d.Changes()) == 0 {
 		return d.lookup
 	}
-	files := d.lookup.Files()
+	files := slices.DeleteFunc(d.lookup.Files(), func(f *File) bool { return f.Scope == ScopeOptions })
 	switch i := slices.Index(files, d.original); {
 	case i >= 0:
 		files[i] = d.File()

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"io"
 	"lcp-configure/config/host"
+	"lcp-configure/plugin/client/claude"
 	"lcp-configure/probe"
 	"os"
 	"path/filepath"
@@ -48,11 +49,20 @@ func (app *App) projectDir() (string, error) {
 	return os.Getwd()
 }
 
-// survey discovers the project.
+// survey discovers the project as the Claude Code plugin's server would, with the plugin's options.
 func (app *App) survey() (*probe.Survey, error) {
 	dir, err := app.projectDir()
 	if err != nil {
 		return nil, err
 	}
-	return probe.Look(app.Host, dir), nil
+	return probe.Look(claude.WithOptions(app.Host, dir), dir), nil
+}
+
+// survey for serve takes only the options that it is passed: any client may have started it.
+func (o serveOptions) survey() (*probe.Survey, error) {
+	dir, err := o.projectDir()
+	if err != nil {
+		return nil, err
+	}
+	return probe.Look(o.Host, dir), nil
 }

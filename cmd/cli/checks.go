@@ -2,6 +2,7 @@ package cli
 
 import (
 	"lcp-configure/plugin/client"
+	"lcp-configure/plugin/client/claude"
 	"lcp-configure/probe/doctor"
 )
 
@@ -9,5 +10,6 @@ import (
 func (app *App) doctorChecks() []doctor.Check {
 	return []doctor.Check{
 		client.Check,
+		claude.Check,
 	}
 }

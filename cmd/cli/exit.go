@@ -36,6 +36,9 @@ func usageErrorf(format string, args ...any) error {
 
 // Run runs a command line and returns its exit code.
 func (app *App) Run(ctx context.Context, args []string) int {
+	if app.runHook(args) {
+		return exitOK
+	}
 	root := app.RootCommand()
 	root.SetArgs(args)
 	// Cobra's own errors are untyped, and all come before a command starts.

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"lcp-configure/config/host"
+	"lcp-configure/probe"
 )
 
 // Plugin is an installed plugin named lcp.
@@ -26,6 +28,36 @@ type Plugin struct {
 // Options are the plugin's options. Upstream's plugin has the same three.
 type Options struct {
 	Command, Python, Registries string
+}
+
+// pairs are the options that are set, as the --config flag takes them.
+func (o Options) pairs() (pairs []string) {
+	for _, option := range [][2]string{{"lcpCommand", o.Command}, {"pythonPath", o.Python}, {"registries", o.Registries}} {
+		if option[1] != "" {
+			pairs = append(pairs, option[0]+"="+option[1])
+		}
+	}
+	return pairs
+}
+
+// WithOptions adds the enabled plugin's options to a host, as Claude Code does
+// for the server, so that a look from a terminal sees the settings that it sees.
+func WithOptions(h host.Host, projectDir string) host.Host {
+	ours, found := first(readPlugins(h, projectDir), func(p Plugin) bool { return p.ID == PluginID && p.Enabled })
+	if !found || probe.PluginOptions(h, projectDir) != nil {
+		return h
+	}
+	for _, pair := range ours.Options.pairs() {
+		name, value, _ := strings.Cut(pair, "=")
+		h = h.With("CLAUDE_PLUGIN_OPTION_"+strings.ToUpper(name), value)
+	}
+	return h
+}
+
+// marketplaceSource is where Claude Code takes our marketplace from, as "marketplace add" would be told.
+func marketplaceSource(h host.Host) string {
+	source := member(readJSON(filepath.Join(configDir(h), "plugins", "known_marketplaces.json")), marketplaceName).Get("source")
+	return cmp.Or(source.Get("path").Str, source.Get("repo").Str, source.Get("url").Str)
 }
 
 // settings is one of Claude Code's settings files.

@@ -15,9 +15,10 @@ import (
 
 // The names that Claude Code knows the plugins and their server by.
 const (
-	PluginID       = "lcp@lcp-configure"
-	UpstreamID     = "lcp@lcp"
-	PluginServerID = "plugin:lcp:lcp"
+	marketplaceName = "lcp-configure"
+	PluginID        = "lcp@" + marketplaceName
+	UpstreamID      = "lcp@lcp"
+	PluginServerID  = "plugin:lcp:lcp"
 )
 
 // maxStateFile is generous: .claude.json grows with every project.
@@ -92,6 +93,11 @@ func (s State) Plugin(id string) (Plugin, bool) {
 // EnabledPlugins are the plugins named lcp that a session in this project would load.
 func (s State) EnabledPlugins() []Plugin {
 	return slices.DeleteFunc(slices.Clone(s.Plugins), func(plugin Plugin) bool { return !plugin.Enabled })
+}
+
+// rivals are the enabled plugins that share our plugin's name.
+func (s State) rivals() []Plugin {
+	return slices.DeleteFunc(s.EnabledPlugins(), func(plugin Plugin) bool { return plugin.ID == PluginID })
 }
 
 func configDir(h host.Host) string {

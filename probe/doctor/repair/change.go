@@ -94,6 +94,9 @@ func (c *Change) checkUnset(keys []config.Key) error {
 		if c.scope != config.ScopeGlobal && active != nil && active.Scope == config.ScopeGlobal && len(active.Settings.Values(key)) > 0 {
 			return fmt.Errorf("%s is set in %s, which this project uses; add --global to remove it there", key, active.Path)
 		}
+		if active != nil && active.Scope == config.ScopeOptions && len(active.Settings.Values(key)) > 0 {
+			return fmt.Errorf("%s is set by one of the plugin's options; clear it under /plugin in Claude Code", key)
+		}
 	}
 	return nil
 }

@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"encoding/json"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"lcp-configure/plugin/hook"
+)
+
+const (
+	sessionStart = "session-start"
+	preToolUse   = "pre-tool-use"
+)
+
+// newHookCommand is there for help and completion; see runHook.
+func newHookCommand(app *App) *cobra.Command {
+	return &cobra.Command{
+		Use:   "hook {session-start | pre-tool-use}",
+		Short: "Run one of the Claude Code plugin's hooks",
+		Long: `Run one of the plugin's hooks. Claude Code calls these; you need not.
+
+session-start writes .lcp-config.json from the plugin's options, if there is no config.
+pre-tool-use holds a conversation's first write of a Python file, once, unless a
+library was looked up first.
+
+The exit code is always 0.`,
+		Example:            `  lcp-configure hook pre-tool-use < event.json`,
+		ValidArgs:          []string{sessionStart, preToolUse},
+		DisableFlagParsing: true,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if wantsHelp(args) {
+				return cmd.Help()
+			}
+			app.notef("the hooks are %s and %s", sessionStart, preToolUse)
+			return nil
+		},
+	}
+}
+
+// runHook runs the command line if it names a hook, and reports whether it did.
+// It comes before cobra, whose usage errors exit 2, which would block the agent's
+// write, and whose command tree would be built for every one.
+func (app *App) runHook(args []string) bool {
+	at := slices.Index(args, "hook")
+	if at < 0 || wantsHelp(args) || args[0] == "help" || args[0] == cobra.ShellCompRequestCmd {
+		return false
+	}
+	var run func() *hook.Reply
+	switch {
+	case slices.Contains(args[at:], preToolUse):
+		run = func() *hook.Reply { return hook.PreToolUse(app.Host, app.In) }
+	case slices.Contains(args[at:], sessionStart):
+		run = func() *hook.Reply { return app.startSession(args) }
+	default:
+		return false
+	}
+	if reply := hook.Guard(hook.Patience, run); reply != nil {
+		signal.Ignore(syscall.SIGPIPE)
+		_ = json.NewEncoder(app.Out).Encode(reply)
+	}
+	return true
+}
+
+func (app *App) startSession(args []string) *hook.Reply {
+	flags := pflag.NewFlagSet("hook", pflag.ContinueOnError)
+	flags.ParseErrorsAllowlist.UnknownFlags = true
+	flags.StringVar(&app.projectFlag, "project", "", "")
+	if flags.Parse(args) != nil {
+		return nil
+	}
+	dir, err := app.projectDir()
+	if err != nil {
+		return nil
+	}
+	return hook.SessionStart(app.Host, dir)
+}
+
+func wantsHelp(args []string) bool {
+	return slices.Contains(args, "--help") || slices.Contains(args, "-h")
+}

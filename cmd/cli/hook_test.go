@@ -1,0 +1,109 @@
+package cli_test
+
+import (
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"lcp-configure/config/host"
+	"lcp-configure/plugin"
+	"lcp-configure/probe/probetest"
+)
+
+func pythonWrite(content string) string {
+	return `{"session_id":"s","transcript_path":"/absent","tool_name":"Write","tool_input":{"content":"` + content + `","file_path":"/p/a.py"}}`
+}
+
+func fed(cmd *exec.Cmd, input string) *exec.Cmd {
+	cmd.Stdin = strings.NewReader(input)
+	return cmd
+}
+
+// installedHook is the command that hooks.json runs for an event, once the plugin is installed.
+func installedHook(t testing.TB, box *probetest.Sandbox, binary, event string) func() *exec.Cmd {
+	t.Helper()
+	folder, bundle := plugin.Folder(box.Host()), plugin.For(host.Linux, binary)
+	if err := bundle.Write(folder); err != nil {
+		t.Fatal(err)
+	}
+	entry := gjson.Get(bundle.Files[plugin.Dir+"/hooks/hooks.json"], "hooks."+event+".0.hooks.0")
+	var args []string
+	for _, arg := range entry.Get("args").Array() {
+		args = append(args, strings.ReplaceAll(arg.Str, "${CLAUDE_PLUGIN_ROOT}", filepath.Join(folder, plugin.Dir)))
+	}
+	return func() *exec.Cmd { return box.Program(entry.Get("command").Str, args...) }
+}
+
+func TestHookHoldsTheFirstWriteOnly(t *testing.T) {
+	t.Parallel()
+	box := probetest.New(t)
+	hook := installedHook(t, box, probetest.Binary(t), "PreToolUse")
+	first := box.Finish(fed(hook(), pythonWrite(strings.Repeat("x", 4<<20))))
+	reply := gjson.Get(first.Stdout, "hookSpecificOutput")
+	if first.Code != 0 || reply.Get("hookEventName").Str != "PreToolUse" || reply.Get("permissionDecision").Str != "deny" ||
+		!strings.Contains(reply.Get("permissionDecisionReason").Str, "resolve_library") {
+		t.Errorf("first: %+v", first)
+	}
+	if again := box.Finish(fed(hook(), pythonWrite("x"))); again != (probetest.Result{}) {
+		t.Errorf("again: %+v", again)
+	}
+}
+
+func TestHookSeedsTheNamedProject(t *testing.T) {
+	t.Parallel()
+	box := probetest.New(t)
+	box.Setenv("CLAUDE_PLUGIN_OPTION_LCPCOMMAND", "/opt/lcp")
+	box.Write("sub/a.py", "")
+	result := box.Run("hook", "session-start", "--bogus", "--project", "sub")
+	if !gjson.Get(result.Stdout, "systemMessage").Exists() || gjson.Get(box.Read("sub/"+projectFile), "command").Str != "/opt/lcp" {
+		t.Errorf("%+v", result)
+	}
+}
+
+func TestHooksNeverFail(t *testing.T) {
+	t.Parallel()
+	box := probetest.New(t)
+	box.Setenv("CLAUDE_PLUGIN_OPTION_LCPCOMMAND", "/opt/lcp")
+	wantNothing := func(what string, cmd *exec.Cmd) {
+		if result := box.Finish(cmd); result.Code != 0 || result.Stdout != "" {
+			t.Errorf("%.40q: %+v", what, result)
+		}
+	}
+	for _, line := range []string{
+		"hook", "hook bogus", "hook --bogus", "hook pre-tool-use --bogus extra", "--bogus hook pre-tool-use",
+		"hook session-start --project /nowhere", "--project /nowhere hook session-start", "hook session-start --project",
+	} {
+		wantNothing(line, box.Command(strings.Fields(line)...))
+	}
+	for _, input := range []string{"", "null", "[]", "\xff\x00", `{"session_id":7}`, `{"tool_input":"a.py"}`, pythonWrite("x")[:90], strings.Repeat("[", 8<<20)} {
+		wantNothing(input, fed(box.Command("hook", "pre-tool-use"), input))
+	}
+	wantNothing("closed streams", box.Program("/bin/sh", "-c", `"$0" hook pre-tool-use <&- >&- 2>&-`, probetest.Binary(t)))
+}
+
+// BenchmarkHook times the command in hooks.json against a Python script that only imports.
+func BenchmarkHook(b *testing.B) {
+	box := probetest.New(b)
+	python, script := probetest.BasePython(b), box.Write("imports.py", "import json, re, pathlib\n")
+	hook := installedHook(b, box, probetest.Binary(b), "PreToolUse")
+	elapsed := func(cmd *exec.Cmd) float64 {
+		start := time.Now()
+		if err := fed(cmd, pythonWrite("x")).Run(); err != nil {
+			b.Fatal(err)
+		}
+		return time.Since(start).Seconds() * 1000
+	}
+	var ours, pythons []float64
+	for b.Loop() {
+		ours, pythons = append(ours, elapsed(hook())), append(pythons, elapsed(box.Program(python, script)))
+	}
+	median := func(times []float64) float64 { return slices.Sorted(slices.Values(times))[len(times)/2] }
+	b.ReportMetric(median(ours), "hook-ms")
+	b.ReportMetric(median(pythons), "python-ms")
+	b.ReportMetric(median(pythons)/median(ours), "times-faster")
+}

@@ -1,0 +1,154 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"lcp-configure/config/safetext"
+	"lcp-configure/plugin/client/claude"
+	"lcp-configure/tui/render"
+)
+
+var errNoClaude = errors.New("cannot find claude, the command of Claude Code; install it or put it on PATH. For another client, use 'lcp-configure connect'")
+
+type pluginOptions struct {
+	*App
+	dryRun, yes bool
+}
+
+func newPluginCommand(app *App) *cobra.Command {
+	options := &pluginOptions{App: app}
+	cmd := &cobra.Command{
+		Use:   "plugin",
+		Short: "Put the lcp plugin into Claude Code, or take it out",
+		Example: `  lcp-configure plugin install
+  lcp-configure plugin uninstall`,
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error { return usageErrorf("say install or uninstall") },
+	}
+	cmd.PersistentFlags().BoolVar(&options.dryRun, "dry-run", false, "show the steps, and change nothing")
+	cmd.PersistentFlags().BoolVarP(&options.yes, "yes", "y", false, "do not ask")
+	cmd.AddCommand(&cobra.Command{
+		Use:   "install",
+		Short: "Install or update the plugin, running on this binary",
+		Long: `Install the plugin that this binary carries into Claude Code, for all your projects.
+Run it again after an upgrade; with nothing to change, it does nothing.
+
+If another plugin named lcp is enabled, you are asked before it is disabled and its
+options are taken over. Without a terminal, that needs --yes.`,
+		Example: `  lcp-configure plugin install --dry-run
+  lcp-configure plugin install`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return options.install(cmd.Context()) },
+	}, &cobra.Command{
+		Use:   "uninstall",
+		Short: "Take the plugin out of Claude Code",
+		Long: `Take out what 'plugin install' put in, and enable again any plugin that it disabled.
+Config files, connections made with 'connect', and lcp itself stay.`,
+		Example: `  lcp-configure plugin uninstall`,
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return options.uninstall(cmd.Context()) },
+	})
+	return cmd
+}
+
+// installPlugin is 'plugin install' with no flags. It asks for itself before displacing anything.
+func (app *App) installPlugin(ctx context.Context) error {
+	return pluginOptions{App: app}.install(ctx)
+}
+
+// pluginJob is an install or an uninstall.
+type pluginJob struct {
+	plan           func(claude.CLI, string) ([]claude.Step, error)
+	verify         func(claude.CLI, string) error
+	needless, done string
+}
+
+func (o pluginOptions) install(ctx context.Context) error {
+	return o.run(ctx, pluginJob{
+		plan: claude.CLI.PlanInstall, verify: claude.CLI.VerifyInstall,
+		needless: "The plugin is already installed and up to date.",
+		done:     "The plugin is installed. Start Claude Code, or type /reload-plugins in an open session.",
+	})
+}
+
+func (o pluginOptions) uninstall(ctx context.Context) error {
+	return o.run(ctx, pluginJob{
+		plan: claude.CLI.PlanUninstall, verify: claude.CLI.VerifyUninstall,
+		needless: "The plugin is not installed for your user, so there is nothing to take out.",
+		done:     "The plugin is uninstalled. Your config files are as they were.",
+	})
+}
+
+func (o pluginOptions) run(ctx context.Context, job pluginJob) error {
+	dir, err := o.projectDir()
+	if err != nil {
+		return err
+	}
+	cli, found := claude.Find(o.Host)
+	cli.Host = o.Host // planning only reads files
+	steps, err := job.plan(cli, dir)
+	page := o.page(dir)
+	switch {
+	case err != nil:
+		return err
+	case len(steps) == 0:
+		o.print(page.Paragraph("", job.needless))
+		return nil
+	case !found:
+		return errNoClaude
+	case o.dryRun:
+		o.print(page.Paragraph("", "Dry run. This would:") + o.describe(page, steps))
+		return nil
+	}
+	if err := o.consent(ctx, page, steps); err != nil {
+		return err
+	}
+	for _, step := range steps {
+		if err := step.Do(ctx); err != nil {
+			o.print(page.Paragraph(render.Bad.Render(render.MarkBad)+" ", render.Text(step.What)))
+			return err
+		}
+		o.print(page.Paragraph(render.Good.Render(render.MarkGood)+" ", render.Text(step.What)))
+	}
+	if err := job.verify(cli, dir); err != nil {
+		return err
+	}
+	o.print("\n" + page.Paragraph("", job.done))
+	return nil
+}
+
+func (o pluginOptions) describe(page render.Page, steps []claude.Step) string {
+	var text strings.Builder
+	for _, step := range steps {
+		text.WriteString(page.Paragraph("  "+render.MarkNote+" ", render.Text(step.What)))
+		if step.Args != nil {
+			line := safetext.Command(o.Host.OS, append([]string{"claude"}, step.Args...)...)
+			text.WriteString("    " + render.Quiet.Render(render.Text(line)) + "\n")
+		}
+	}
+	return text.String()
+}
+
+// consent asks before anything is done, if a step changes what someone else set up.
+func (o pluginOptions) consent(ctx context.Context, page render.Page, steps []claude.Step) error {
+	displacing := slices.DeleteFunc(slices.Clone(steps), func(step claude.Step) bool { return step.Displaces == "" })
+	if len(displacing) == 0 || o.yes {
+		return nil
+	}
+	for _, step := range displacing {
+		o.print(page.Paragraph(render.Warn.Render(render.MarkWarn)+" ", render.Text(step.Displaces)))
+	}
+	o.print("\nThis would:\n" + o.describe(page, steps) + "\n")
+	if !o.canPrompt() {
+		return errors.New("nothing was changed; to go ahead, run 'lcp-configure plugin install --yes'")
+	}
+	if agreed, err := o.confirm(ctx, "Go ahead?"); !agreed {
+		return errors.Join(err, errors.New("nothing was changed"))
+	}
+	return nil
+}

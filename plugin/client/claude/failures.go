@@ -1,0 +1,118 @@
+package claude
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf16"
+
+	"github.com/tidwall/gjson"
+
+	"lcp-configure/config/host"
+	"lcp-configure/config/safefile"
+	"lcp-configure/config/safetext"
+	"lcp-configure/probe/doctor"
+)
+
+const (
+	failureMemory = 15 * time.Minute
+	maxLog        = 8 << 20
+	maxLogsRead   = 20
+	maxSlug       = 200 // a longer one is cut there and given a hash
+	stderrLines   = 10
+)
+
+var (
+	failureIsCached = define("plugin-failure-cached", doctor.Warning, "Claude Code remembers a failed start for 15 minutes, and does not try the plugin's server meanwhile.")
+	lastStartFailed = define("plugin-last-failure", doctor.Info, "Claude Code's log shows that its last start of the plugin's server failed here.")
+)
+
+func (in inspection) failureCached() []doctor.Finding {
+	if time.Since(in.state.FailedAt) >= failureMemory {
+		return nil
+	}
+	remove := "rm"
+	if in.Host.OS == host.Windows {
+		remove = "Remove-Item"
+	}
+	return []doctor.Finding{failureIsCached.Found(
+		fmt.Sprintf("The plugin's server failed to start at %s, so until %s new Claude Code sessions may skip it, even once it is repaired. Restarting does not help: type /mcp reconnect %s in the session, or delete the record.",
+			in.state.FailedAt.Format("15:04"), in.state.FailedAt.Add(failureMemory).Format("15:04"), PluginServerID),
+		safetext.Command(in.Host.OS, remove, failureCache(in.Host)))}
+}
+
+// lastFailure quotes the stderr that Claude Code logs and never shows.
+func (in inspection) lastFailure() []doctor.Finding {
+	for _, path := range in.logs() {
+		switch attempt := readLog(path); {
+		case attempt.connected:
+			return nil
+		case attempt.failure != "":
+			lines := strings.FieldsFunc(attempt.stderr, func(r rune) bool { return r == '\n' || r == '\r' })
+			evidence := append(lines[max(0, len(lines)-stderrLines):], "log: "+path)
+			return []doctor.Finding{lastStartFailed.Found("Claude Code's last start of the plugin's server here failed: "+attempt.failure, "", evidence...)}
+		}
+	}
+	return nil
+}
+
+// logs lists the latest logs of the plugin's server in this project, newest first.
+func (in inspection) logs() (paths []string) {
+	root := filepath.Join(in.Host.UserCacheDir(), "claude-cli-nodejs")
+	if in.Host.OS == host.Windows {
+		root = filepath.Join(root, "Cache")
+	}
+	name := slug(physical(in.Dir))
+	if len(name) > maxSlug {
+		projects, _ := os.ReadDir(root)
+		if project, found := first(projects, func(entry os.DirEntry) bool { return strings.HasPrefix(entry.Name(), name[:maxSlug]) }); found {
+			name = project.Name()
+		}
+	}
+	dir := filepath.Join(root, name, "mcp-logs-"+slug(PluginServerID))
+	entries, _ := os.ReadDir(dir) // their names are their times
+	for _, entry := range slices.Backward(entries[max(0, len(entries)-maxLogsRead):]) {
+		paths = append(paths, filepath.Join(dir, entry.Name()))
+	}
+	return paths
+}
+
+// slug works on UTF-16 units, as JavaScript does.
+func slug(text string) string {
+	var name []byte
+	for _, unit := range utf16.Encode([]rune(text)) {
+		if '0' <= unit && unit <= '9' || 'a' <= unit|0x20 && unit|0x20 <= 'z' {
+			name = append(name, byte(unit))
+		} else {
+			name = append(name, '-')
+		}
+	}
+	return string(name)
+}
+
+// attempt is how a log's last start ended. One that was skipped has no end.
+type attempt struct {
+	connected       bool
+	failure, stderr string
+}
+
+func readLog(path string) (last attempt) {
+	data, _ := safefile.Read(path, maxLog)
+	var stderr string
+	for line := range strings.Lines(string(data)) {
+		entry := gjson.Parse(line)
+		said := entry.Get("error").Str
+		if text, isStderr := strings.CutPrefix(said, "Server stderr: "); isStderr {
+			stderr += text
+		} else if entry.Get("event").Str == "dial_failed" || strings.HasPrefix(said, "Connection failed") {
+			last, stderr = attempt{failure: said, stderr: cmp.Or(stderr, last.stderr)}, ""
+		} else if strings.HasPrefix(entry.Get("debug").Str, "Successfully connected") {
+			last, stderr = attempt{connected: true}, ""
+		}
+	}
+	return last
+}

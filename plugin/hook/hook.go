@@ -1,0 +1,45 @@
+// Package hook is the plugin's two Claude Code hooks. Whatever goes wrong in
+// one, it has no objection and nothing to say.
+package hook
+
+import "time"
+
+// Patience is how long a hook may keep a session waiting.
+const Patience = 3 * time.Second
+
+// Reply is what a hook prints. It has no way to say "allow", which would skip
+// the person's own permission prompt.
+type Reply struct {
+	// SystemMessage is shown to the person, and not to the model.
+	SystemMessage string  `json:"systemMessage,omitempty"`
+	Denial        *denial `json:"hookSpecificOutput,omitempty"`
+}
+
+type denial struct {
+	Event    string `json:"hookEventName"`
+	Decision string `json:"permissionDecision"`
+	Reason   string `json:"permissionDecisionReason"`
+}
+
+func deny(reason string) *Reply {
+	return &Reply{Denial: &denial{Event: "PreToolUse", Decision: "deny", Reason: reason}}
+}
+
+// Guard runs a hook, and returns nil in place of a panic or a long wait.
+func Guard(patience time.Duration, hook func() *Reply) *Reply {
+	replies := make(chan *Reply, 1)
+	go func() {
+		defer func() {
+			if recover() != nil {
+				replies <- nil
+			}
+		}()
+		replies <- hook()
+	}()
+	select {
+	case reply := <-replies:
+		return reply
+	case <-time.After(patience):
+		return nil
+	}
+}

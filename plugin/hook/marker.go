@@ -1,0 +1,41 @@
+package hook
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"os"
+	"path/filepath"
+	"time"
+
+	"lcp-configure/config/host"
+)
+
+// markerLife is how long a conversation is remembered. One that is resumed later is reminded again.
+const markerLife = 7 * 24 * time.Hour
+
+func markerDir(h host.Host) string { return filepath.Join(h.CacheDir(), "conversations") }
+
+// mark notes that a conversation needs no reminder, and reports whether this
+// very call did so. Of several at once only one does. Where nothing can be
+// written none does, or every write would be held.
+func mark(h host.Host, session string) (first bool) {
+	name := sha256.Sum256([]byte(session)) // an id may be anything
+	if os.MkdirAll(markerDir(h), 0o700) != nil {
+		return false
+	}
+	marker, err := os.OpenFile(filepath.Join(markerDir(h), hex.EncodeToString(name[:16])), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if err != nil {
+		return false
+	}
+	_ = marker.Close()
+	return true
+}
+
+func pruneMarkers(h host.Host) {
+	entries, _ := os.ReadDir(markerDir(h))
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > markerLife {
+			_ = os.Remove(filepath.Join(markerDir(h), entry.Name()))
+		}
+	}
+}

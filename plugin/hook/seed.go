@@ -1,0 +1,40 @@
+package hook
+
+import (
+	"lcp-configure/config"
+	"lcp-configure/config/host"
+	"lcp-configure/config/safefile"
+	"lcp-configure/probe"
+	"lcp-configure/probe/doctor/repair"
+)
+
+// SessionStart seeds a project that has no config from the plugin's options,
+// and forgets old conversations. It runs no program.
+func SessionStart(h host.Host, projectDir string) *Reply {
+	defer pruneMarkers(h)
+	changes := seed(h, projectDir)
+	if len(changes) == 0 || safefile.NewStore(h).Apply(repair.HistoryKey(projectDir), changes...) != nil {
+		return nil
+	}
+	return &Reply{SystemMessage: "Wrote " + config.ProjectFileName + " from the lcp plugin's options. In this project the file counts from now on, and the options do not."}
+}
+
+func seed(h host.Host, dir string) []safefile.Change {
+	options := probe.PluginOptions(h, dir)
+	if options == nil || options.Fatal() != nil || !h.CanBeProject(dir) || config.Find(h, dir).Active != nil {
+		return nil
+	}
+	draft := config.NewDraft(h, dir, config.Lookup{}, config.ScopeProject)
+	if options.Settings.Python != "" {
+		// In a project's file, "python" would outrank an environment that is made later.
+		// Until there is one to name beside it, the server goes on reading the options.
+		scan := probe.Look(h, dir).Scan
+		if scan == nil || scan.Origin != probe.FromProject || draft.SetProjectPython(scan.Python) != nil {
+			return nil
+		}
+	}
+	if draft.CarryOver(options) != nil || draft.File().Fatal() != nil {
+		return nil
+	}
+	return draft.Changes()
+}

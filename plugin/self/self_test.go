@@ -1,0 +1,59 @@
+package self
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"lcp-configure/config/host"
+	"lcp-configure/probe/probetest"
+)
+
+func TestTemporaryPlaces(t *testing.T) {
+	t.Parallel()
+	h := host.New(host.Linux, []string{"HOME=/home/ada", "TMPDIR=/scratch"})
+	for path, want := range map[string]bool{
+		"/tmp/go-build123/b001/exe/lcp-configure":                   true,
+		"/home/ada/.cache/go-build/ab/cd-d/lcp-configure":           true,
+		"/cache/ab/" + strings.Repeat("a", 64) + "-d/lcp-configure": true,
+		"/tmp/unpacked/lcp-configure":                               true,
+		"/scratch/lcp-configure":                                    true,
+		"/home/ada/go/bin/lcp-configure":                            false,
+		"/home/ada/go-builder/bin/lcp-configure":                    false,
+		"/tmpfs/lcp-configure":                                      false,
+	} {
+		if got := temporary(h, path); got != want {
+			t.Errorf("temporary(%s) = %v", path, got)
+		}
+	}
+}
+
+func TestTemporaryBinaryIsCopiedAndRefreshed(t *testing.T) {
+	t.Parallel()
+	box := probetest.New(t)
+	for _, word := range []string{"first", "second"} {
+		running := box.Script(filepath.Join(box.Root, "go-build1", "exe", Name), "echo "+word)
+		path, err := keep(box.Host(), running)
+		if err != nil || path != Copy(box.Host()) || os.Remove(running) != nil {
+			t.Fatalf("kept at %s: %v", path, err)
+		}
+		if said := box.Output(path); said != word {
+			t.Errorf("the copy says %q, want %q", said, word)
+		}
+	}
+}
+
+func TestLinkOnPathBeatsItsVersionedTarget(t *testing.T) {
+	t.Parallel()
+	box := probetest.New(t)
+	running := box.Script(filepath.Join(box.Root, "Cellar", "1.0", Name), "true")
+	other := box.Script(filepath.Join(box.Root, "other", Name), "false")
+	box.Setenv("PATH", filepath.Dir(other)+":"+box.Bin)
+	if got := lasting(box.Host(), running); got != running {
+		t.Errorf("with no link: %s", got)
+	}
+	if link := box.Link(running); lasting(box.Host(), running) != link {
+		t.Errorf("with a link: %s", lasting(box.Host(), running))
+	}
+}

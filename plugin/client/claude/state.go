@@ -65,7 +65,7 @@ type Server struct {
 // ReadState never fails: a file that is absent or of an unknown shape says nothing.
 func ReadState(h host.Host, projectDir string) State {
 	state := State{
-		File:       filepath.Join(h.DirFrom("CLAUDE_CONFIG_DIR", h.Home()), ".claude.json"),
+		File:       StateFile(h),
 		ProjectKey: projectKey(projectDir),
 		Plugins:    readPlugins(h, projectDir),
 	}
@@ -100,6 +100,11 @@ func (s State) rivals() []Plugin {
 	return slices.DeleteFunc(s.EnabledPlugins(), func(plugin Plugin) bool { return plugin.ID == PluginID })
 }
 
+// StateFile is the path of .claude.json.
+func StateFile(h host.Host) string {
+	return filepath.Join(h.DirFrom("CLAUDE_CONFIG_DIR", h.Home()), ".claude.json")
+}
+
 func configDir(h host.Host) string {
 	return h.DirFrom("CLAUDE_CONFIG_DIR", filepath.Join(h.Home(), ".claude"))
 }
@@ -119,9 +124,30 @@ func physical(dir string) string {
 func projectKey(dir string) string {
 	dir = physical(dir)
 	if root, found := host.RepositoryRoot(dir); found {
-		return root
+		return mainCheckout(root)
 	}
 	return dir
+}
+
+// mainCheckout is the checkout that a worktree was made from, or the bare repository.
+func mainCheckout(root string) string {
+	follow := func(dir, file, prefix string) string {
+		data, _ := safefile.Read(filepath.Join(dir, file), maxLog)
+		target := strings.TrimSpace(strings.TrimPrefix(string(data), prefix))
+		if target == "" || filepath.IsAbs(target) {
+			return target
+		}
+		return filepath.Join(dir, target)
+	}
+	gitDir := follow(root, ".git", "gitdir:")
+	if gitDir == "" {
+		return root
+	}
+	common := follow(gitDir, "commondir", "")
+	if common == "" { // a submodule
+		return root
+	}
+	return strings.TrimSuffix(physical(common), string(filepath.Separator)+".git")
 }
 
 func servers(parent gjson.Result, scope Scope) (found []Server) {

@@ -103,6 +103,9 @@ func (d *Draft) store(key Key, values []string) error {
 			return err
 		}
 	}
+	if key == KeyScanPython && d.pinned {
+		d.inherited = nil // it is now asked for, and worth a file
+	}
 	before := d.doc.Bytes()
 	previous, err := d.clear(key, true)
 	if err != nil {

@@ -71,7 +71,7 @@ func (in inspection) notRunning(serverOff bool) []doctor.Finding {
 	case !in.state.Present || len(in.added) > 0:
 		return nil
 	case serverOff:
-		return []doctor.Finding{pluginDisabled.Found("The plugin's server is switched off for this project in Claude Code.",
+		return []doctor.Finding{pluginDisabled.Found("The plugin's server is switched off for this project, under /mcp in Claude Code.",
 			safetext.Command(in.Host.OS, "claude", "/mcp enable "+PluginServerID))}
 	case installed:
 		return []doctor.Finding{pluginDisabled.Found(fmt.Sprintf("The lcp plugin is disabled in Claude Code's %s settings.", ours.DecidedBy), installFix(in.Survey))}

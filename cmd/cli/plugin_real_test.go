@@ -1,0 +1,218 @@
+//go:build real
+
+package cli_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"lcp-configure/plugin"
+	"lcp-configure/plugin/client/claude"
+	"lcp-configure/plugin/client/claudetest"
+	"lcp-configure/probe/probetest"
+)
+
+const pluginTool = "mcp__plugin_lcp_lcp__"
+
+var allowLCP = []string{"--permission-mode", "default", "--allowedTools", "mcp__plugin_lcp_lcp,Write"}
+
+// withClaude runs body offline, in a project that has demo 1.4, on a machine whose PATH lacks lcp-configure.
+func withClaude(t *testing.T, body func(*probetest.Sandbox, *claudetest.Claude)) {
+	t.Helper()
+	t.Parallel()
+	probetest.Offline(t, func() {
+		box := probetest.New(t)
+		box.Venv(".venv").Install("demo", "1.4")
+		body(box, claudetest.Install(t, box))
+	})
+}
+
+func succeed(t *testing.T, result probetest.Result) string {
+	t.Helper()
+	if result.Code != 0 {
+		t.Fatalf("exit %d:\n%s%s", result.Code, result.Stdout, result.Stderr)
+	}
+	return result.Stdout
+}
+
+func resolveDemo() claudetest.Turn {
+	return claudetest.Use(pluginTool+"resolve_library", probetest.Object{"name": "demo"})
+}
+
+func writePython(box *probetest.Sandbox) claudetest.Turn {
+	return claudetest.Use("Write", probetest.Object{"file_path": box.Path("app.py"), "content": "import demo\n"})
+}
+
+// wantToolResults wants the model to have been told these things, one for each call.
+func wantToolResults(t *testing.T, run claudetest.Transcript, parts ...string) {
+	t.Helper()
+	if got := run.Last().ToolResults(); !slices.EqualFunc(got, parts, func(r claudetest.ToolResult, part string) bool { return strings.Contains(r.Text, part) }) {
+		t.Errorf("want %q, but the model was told %+v", parts, got)
+	}
+}
+
+func TestRealPluginValidates(t *testing.T) {
+	withClaude(t, func(box *probetest.Sandbox, cc *claudetest.Claude) {
+		succeed(t, box.Run("plugin", "install"))
+		for _, root := range []string{probetest.Repository(), plugin.Folder(box.Host())} {
+			succeed(t, cc.Run("plugin", "validate", "--strict", root))
+			succeed(t, cc.Run("plugin", "validate", "--strict", filepath.Join(root, plugin.Dir)))
+		}
+	})
+}
+
+func TestRealPluginFromInstallToUninstall(t *testing.T) {
+	withClaude(t, func(box *probetest.Sandbox, cc *claudetest.Claude) {
+		box.GlobalLCP(probetest.LCP{})
+		succeed(t, box.Run("plugin", "install"))
+		before := probetest.Snapshot(t, box.Root)
+		if said := succeed(t, box.Run("plugin", "install")); !strings.Contains(said, "already") || probetest.Snapshot(t, box.Root) != before {
+			t.Errorf("a second install did something: %s", said)
+		}
+
+		run := cc.Prompt("hi", allowLCP, resolveDemo(), writePython(box), claudetest.Say("done"))
+		if run.ServerStatus(claude.PluginServerID) != "connected" || !slices.Contains(run.Requests[0].Tools(), pluginTool+"resolve_library") {
+			t.Errorf("not connected on the first turn: %s", run.Init().Get("mcp_servers"))
+		}
+		wantToolResults(t, run, `1.4`, "created")
+		for list, names := range map[string][]string{
+			"skills":         {"lcp-universal", "lcp-usage", "lcp-configure"},
+			"slash_commands": {"resolve", "scan", "configure"},
+			"agents":         {"library-explorer"},
+		} {
+			for _, name := range names {
+				if !strings.Contains(run.Init().Get(list).Raw, `"lcp:`+name+`"`) {
+					t.Errorf("%s lacks %s: %s", list, name, run.Init().Get(list))
+				}
+			}
+		}
+		if report := succeed(t, box.Run("doctor", "--json")); strings.Contains(report, `"plugin-`) {
+			t.Errorf("doctor objects to a healthy plugin: %s", report)
+		}
+
+		succeed(t, box.Run("plugin", "uninstall"))
+		left := succeed(t, cc.Run("plugin", "list", "--json")) + succeed(t, cc.Run("plugin", "marketplace", "list")) + box.Read(box.Home+"/.claude/settings.json")
+		if _, err := os.Stat(plugin.Folder(box.Host())); err == nil || strings.Contains(left, "lcp") {
+			t.Errorf("left behind: %s", left)
+		}
+		succeed(t, box.Run("plugin", "uninstall"))
+	})
+}
+
+func TestRealPluginRemindsOnceFromItsFolder(t *testing.T) {
+	withClaude(t, func(box *probetest.Sandbox, cc *claudetest.Claude) {
+		box.GlobalLCP(probetest.LCP{})
+		box.Link(probetest.Binary(t))
+		flags := append([]string{"--plugin-dir", filepath.Join(probetest.Repository(), plugin.Dir)}, allowLCP...)
+		run := cc.Prompt("hi", flags, writePython(box), writePython(box), resolveDemo(), claudetest.Say("done"))
+		wantToolResults(t, run, "Held once", "created", "1.4")
+	})
+}
+
+// rivalMarketplace stands in for upstream's: a plugin of the same name and options.
+func rivalMarketplace(box *probetest.Sandbox) string {
+	root := filepath.Join(box.Root, "rival")
+	box.Write(root+"/.claude-plugin/marketplace.json", `{"name":"lcp","owner":{"name":"test"},"plugins":[{"name":"lcp","source":"./lcp"}]}`)
+	box.Write(root+"/lcp/.claude-plugin/plugin.json", plugin.Source()[plugin.Dir+"/.claude-plugin/plugin.json"])
+	return root
+}
+
+func TestRealPluginTakesOverAndHonoursOptionsAtOnce(t *testing.T) {
+	for _, scope := range []string{"user", "project"} {
+		t.Run(scope, func(t *testing.T) {
+			withClaude(t, func(box *probetest.Sandbox, cc *claudetest.Claude) {
+				hidden := box.Venv(filepath.Join(box.Home, "out of sight")).InstallLCP(probetest.LCP{})
+				succeed(t, cc.Run("plugin", "marketplace", "add", rivalMarketplace(box)))
+				succeed(t, cc.Run("plugin", "install", claude.UpstreamID, "--scope", scope, "--config", "lcpCommand="+hidden))
+				wantEnabled := func(id string) {
+					t.Helper()
+					if enabled := claude.ReadState(box.Host(), box.Project).EnabledPlugins(); len(enabled) != 1 || enabled[0].ID != id {
+						t.Fatalf("want only %s enabled, got %+v", id, enabled)
+					}
+				}
+				succeed(t, box.Run("plugin", "install", "--yes"))
+				wantEnabled(claude.PluginID)
+				succeed(t, box.Run("doctor")) // it finds lcp only through the option
+
+				wantToolResults(t, cc.Prompt("hi", allowLCP, resolveDemo(), claudetest.Say("done")), "1.4")
+				if seeded := box.Read(projectFile); !strings.Contains(seeded, hidden) {
+					t.Errorf("seeded %s", seeded)
+				}
+				succeed(t, box.Run("plugin", "uninstall"))
+				wantEnabled(claude.UpstreamID)
+			})
+		})
+	}
+}
+
+func TestRealPluginServerGetsOptionsThatAreNotSeeded(t *testing.T) {
+	withClaude(t, func(box *probetest.Sandbox, cc *claudetest.Claude) {
+		if err := os.RemoveAll(box.Path(".venv")); err != nil {
+			t.Fatal(err)
+		}
+		tools := box.Venv(filepath.Join(box.Home, "tools"))
+		tools.InstallLCP(probetest.LCP{})
+		tools.Install("demo", "2.7")
+		succeed(t, box.Run("plugin", "install"))
+		succeed(t, cc.Run("plugin", "install", claude.PluginID, "--config", "pythonPath="+tools.Python))
+		wantToolResults(t, cc.Prompt("hi", allowLCP, resolveDemo(), claudetest.Say("done")), "2.7")
+		if _, err := os.Stat(box.Path(projectFile)); err == nil {
+			t.Error("seeded a python that would outrank a later environment")
+		}
+	})
+}
+
+func TestRealPluginIsRepairedWithNoReconnect(t *testing.T) {
+	withClaude(t, func(box *probetest.Sandbox, cc *claudetest.Claude) {
+		box.GlobalLCP(probetest.LCP{})
+		box.Write(projectFile, `{"scan_python": "gone/bin/python"}`)
+		succeed(t, box.Run("plugin", "install"))
+		bash := func(args string) claudetest.Turn {
+			return claudetest.Use("Bash", probetest.Object{"command": "lcp-configure " + strings.ReplaceAll(args, "DIR", `"`+box.Project+`"`)})
+		}
+		diagnose := claudetest.Use(pluginTool+"diagnose_startup", probetest.Object{})
+		// The person has agreed to this one repair; the rest runs on what the skill pre-approves.
+		flags := []string{"--permission-mode", "default", "--allowedTools", "mcp__plugin_lcp_lcp", "Bash(lcp-configure --non-interactive --unset scan_python)"}
+		run := cc.Prompt("/lcp:configure demo is missing", flags,
+			claudetest.Use("Skill", probetest.Object{"skill": "lcp:lcp-configure", "args": "demo is missing"}),
+			diagnose, bash("doctor --project DIR --json"), bash("doctor --project DIR --json --library demo"),
+			bash("trust --project DIR"), bash("--non-interactive --unset scan_python"),
+			diagnose, resolveDemo(), claudetest.Say("done"))
+		wantToolResults(t, run, "lcp:lcp-configure", "gone/bin/python", `"ok": false`, `"ok": false`, "approval", "Wrote", "", "1.4")
+		if text := run.Last().Text(); !strings.Contains(text, `--project "`+box.Project+`"`) || strings.Contains(text, "${CLAUDE_") {
+			t.Error("the skill's placeholders were not filled in")
+		}
+	})
+}
+
+func TestRealPluginWithNoBinaryNamesTheInstallCommand(t *testing.T) {
+	withClaude(t, func(box *probetest.Sandbox, cc *claudetest.Claude) {
+		succeed(t, cc.Run("plugin", "marketplace", "add", probetest.Repository()))
+		succeed(t, cc.Run("plugin", "install", claude.PluginID))
+		run := cc.Prompt("hi", allowLCP, writePython(box), claudetest.Say("done"))
+		wantToolResults(t, run, "created")
+		if !strings.Contains(run.Stdout, "go install ./cmd/lcp-configure") {
+			t.Errorf("the person was not told:\n%s", run.Stdout)
+		}
+		report := box.Run("doctor", "--json").Stdout
+		for _, want := range []string{"plugin-failure-cached", "plugin-last-failure", "cannot find its program"} {
+			if !strings.Contains(report, want) {
+				t.Errorf("doctor does not say %s: %s", want, report)
+			}
+		}
+
+		box.GlobalLCP(probetest.LCP{})
+		succeed(t, box.Run("plugin", "install", "--yes"))
+		wantToolResults(t, cc.Prompt("hi", allowLCP, resolveDemo(), claudetest.Say("done")), "1.4")
+		if report := box.Run("doctor", "--json").Stdout; strings.Contains(report, `"plugin-`) {
+			t.Errorf("doctor dwells on the past: %s", report)
+		}
+		succeed(t, box.Run("plugin", "uninstall"))
+		if known := succeed(t, cc.Run("plugin", "marketplace", "list")); !strings.Contains(known, probetest.Repository()) {
+			t.Errorf("the person's own marketplace is gone: %s", known)
+		}
+	})
+}

@@ -21,7 +21,9 @@ func TestRealWizardRepairsAndServeThenResolves(t *testing.T) {
 			box.RealVenv(".venv").Install("weather", "1.4.2")
 			box.Setenv("TERM", "xterm-256color")
 			box.Write(configFile, broken)
-			start(t, box, false).await("recommended", "\r").await("y yes", "y").await("Saved. lcp works", "\r").ends(0, "scanned weather 1.4.2")
+			x := box.Terminal(box.Command(), probetest.TerminalOptions{})
+			x.Await("recommended").Type("\r").Await("y yes").Type("y").Await("Saved. lcp works").Type("\r")
+			ends(t, x, 0, "scanned weather 1.4.2")
 			wantFile(t, box, configFile, `{"expose": ["weather"]}`)
 			if reply := box.Connect(box.Command("serve")).Resolve("weather"); reply.Get("version").String() != "1.4.2" {
 				t.Errorf("resolve_library gave %s", reply)

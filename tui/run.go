@@ -5,11 +5,15 @@ package tui
 import (
 	"context"
 	"io"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"lcp-configure/tui/flow"
 )
+
+// firstFrame is a little more than Bubble Tea takes to paint, at 60 frames a second.
+const firstFrame = 30 * time.Millisecond
 
 // FollowUp is something that the last step offers, to run once the terminal is given back.
 type FollowUp = flow.FollowUp
@@ -27,6 +31,9 @@ type Options struct {
 func Run(ctx context.Context, options Options) (flow.Result, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	if !options.Accessible {
+		options.HeadStart = firstFrame
+	}
 	wizard := flow.Start(ctx, options.Options)
 	var err error
 	if options.Accessible {

@@ -3,28 +3,37 @@ package flow
 import (
 	"context"
 	"sync"
+	"time"
 )
 
 // jobs runs slow work, and queues its news for the front end's goroutine.
 type jobs struct {
-	ctx     context.Context
-	cancel  context.CancelFunc
-	running sync.WaitGroup
-	ready   chan struct{}
+	ctx       context.Context
+	cancel    context.CancelFunc
+	running   sync.WaitGroup
+	ready     chan struct{}
+	notBefore time.Time
 
 	mu   sync.Mutex
 	news []func()
 }
 
-func newJobs(ctx context.Context) *jobs {
-	j := &jobs{ready: make(chan struct{}, 1)}
+func newJobs(ctx context.Context, delay time.Duration) *jobs {
+	j := &jobs{ready: make(chan struct{}, 1), notBefore: time.Now().Add(delay)}
 	j.ctx, j.cancel = context.WithCancel(ctx)
 	return j
 }
 
 // start runs work in the background. The function that it returns is its news.
 func (j *jobs) start(ctx context.Context, work func(context.Context) (news func())) {
-	j.running.Go(func() { j.post(ctx, work(ctx)) })
+	j.spawn(func() { j.post(ctx, work(ctx)) })
+}
+
+func (j *jobs) spawn(work func()) {
+	j.running.Go(func() {
+		time.Sleep(time.Until(j.notBefore))
+		work()
+	})
 }
 
 // post never blocks. News is dropped if its context ends before it is delivered.

@@ -109,7 +109,7 @@ func (w *Wizard) probe(survey *probe.Survey, launchers []probe.Launcher, interpr
 		}
 		w.jobs.post(l.ctx, func() { *l.interpreters[interpreter.Python] = news })
 	}
-	w.jobs.running.Go(func() { fresh.ProbeAll(l.ctx, report) })
+	w.jobs.spawn(func() { fresh.ProbeAll(l.ctx, report) })
 }
 
 // enrol adds the items that are not known yet, and returns them.

@@ -5,6 +5,7 @@ package flow
 
 import (
 	"context"
+	"time"
 
 	"lcp-configure/config"
 	"lcp-configure/config/host"
@@ -19,6 +20,8 @@ type Options struct {
 	Dir     string
 	Library string // open on the step that makes this library resolve
 	Global  bool
+	// HeadStart holds the first probes back, to leave the processor to the first paint.
+	HeadStart time.Duration
 	// Checks are run with doctor's own.
 	Checks []doctor.Check
 	// FollowUps, if set, lists what to offer beside finishing, for the project in dir.
@@ -55,7 +58,7 @@ type Wizard struct {
 
 // Start opens on the overview. Its probes run until Close, or the context's end.
 func Start(ctx context.Context, options Options) *Wizard {
-	w := &Wizard{options: options, jobs: newJobs(ctx), library: options.Library, leave: func() {}}
+	w := &Wizard{options: options, jobs: newJobs(ctx, options.HeadStart), library: options.Library, leave: func() {}}
 	w.result.Cancelled = true
 	w.startOver()
 	return w

@@ -61,7 +61,7 @@ func (o agentOptions) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	o.notef("--agent uses your Claude account: one run of %s, capped at %d turns and $%g.", o.Model, o.MaxTurns, o.BudgetUSD)
+	o.notef("--agent uses your Claude account: one run of %s, capped at %d turns and %g USD.", o.Model, o.MaxTurns, o.BudgetUSD)
 	report := o.diagnose(ctx, survey)
 	if ctx.Err() != nil {
 		return ctx.Err()

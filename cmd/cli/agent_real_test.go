@@ -64,6 +64,18 @@ func TestRealAgentCallsTheToolAndLoadsNothingElse(t *testing.T) {
 	})
 }
 
+func TestRealAgentReachesTheRealLCP(t *testing.T) {
+	t.Parallel()
+	probetest.Offline(t, func() {
+		box := probetest.New(t)
+		box.RealVenv(".venv").Install("demo", "1.4")
+		box.Write(projectFile, `{"expose": ["demo"]}`)
+		claudetest.Install(t, box)
+		signIn(box, claudetest.NewAPI(t, resolving("demo")).URL)
+		wantSaid(t, wantAgent(t, box, "", "result passed").Stdout, "demo 1.4")
+	})
+}
+
 func TestRealAgentFindings(t *testing.T) {
 	t.Parallel()
 	probetest.Offline(t, func() {

@@ -123,7 +123,12 @@ func (o clientOptions) connect(ctx context.Context, c *client.Client, dir string
 		outcome += "\nThe earlier entry is backed up: 'lcp-configure undo' brings it back."
 	}
 	o.print(page.Paragraph("", outcome))
-	return nil
+	if plan.Needed() && !o.dryRun {
+		if trouble := plan.Trouble(ctx); len(trouble) > 0 {
+			o.print("\n" + page.Findings(trouble))
+		}
+	}
+	return ctx.Err()
 }
 
 func (o clientOptions) agreeToReplace(ctx context.Context, plan *client.Plan) error {

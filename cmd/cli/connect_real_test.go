@@ -78,6 +78,12 @@ func TestRealClaudeCodeListsOurEntry(t *testing.T) {
 		exits(t, box, 0, "connect", "claude-code", "--global")
 		wantSaid(t, claude("mcp", "get", "lcp"), "User config", "Connected")
 		exits(t, box, 0, "disconnect", "claude-code", "--global")
+
+		exits(t, box, 0, "plugin", "install", "--yes")
+		wantSaid(t, exits(t, box, 0, "connect", "claude-code", "--global"), "no second server")
+		if gjson.Get(box.Read(box.Home+"/.claude.json"), "mcpServers.lcp").Exists() {
+			t.Error("a server was added beside the plugin")
+		}
 	})
 }
 
@@ -111,6 +117,12 @@ func TestRealCodexListsOurEntry(t *testing.T) {
 		box.Write(file, "model = 'x'\r\n"+box.Read(file))
 		exits(t, box, 0, "disconnect", "codex")
 		wantFile(t, box, file, "model = 'x'\r\n"+neighbour)
+
+		const inline = `mcp_servers = { other = { command = "o", args = ["serve"] }`
+		box.Write(file, inline+" }\n")
+		exits(t, box, 0, "connect", "codex")
+		wantSaid(t, box.Read(file), inline)
+		wantSaid(t, codex("mcp", "get", "lcp", "--json"), `"startup_timeout_sec": 30`)
 	})
 }
 

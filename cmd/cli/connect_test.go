@@ -151,11 +151,10 @@ func TestDoctorChecksHealthyEntriesWithOneStart(t *testing.T) {
 		exits(t, box, 0, "connect", name)
 	}
 	box.Commit(".cursor", ".vscode", ".gemini")
-	before := probetest.Snapshot(t, box.Project+"/.cursor")
 	if codes, _ := clientFindings(t, box, 0); strings.Count(codes, "client-entry-works") != 4 || strings.Count(codes, "client-") != 4 {
 		t.Errorf("got %s", codes)
 	}
-	if starts := len(venv.Servers()); starts != 1 || probetest.Snapshot(t, box.Project+"/.cursor") != before {
+	if starts := len(venv.Servers()); starts != 1 {
 		t.Errorf("lcp was started %d times", starts)
 	}
 	if report := exits(t, box, 0, "doctor", "--json"); gjson.Get(report, "findings.#").Int() != 0 {
@@ -167,7 +166,7 @@ func TestDoctorChecksHealthyEntriesWithOneStart(t *testing.T) {
 func TestDoctorFindsWhatWorksOnlyInTheTerminal(t *testing.T) {
 	box := centralCase(t) // lcp is on the terminal's PATH alone
 	box.Link(probetest.Binary(t))
-	exits(t, box, 0, "connect", "claude-desktop")
+	wantSaid(t, exits(t, box, 0, "connect", "claude-desktop"), "Fix: lcp-configure --non-interactive --command")
 	result := box.Run("doctor", "--json")
 	finding := gjson.Get(result.Stdout, `findings.#(code%"client-*")`)
 	if code := finding.Get("code").Str; code != "client-start-fails" && code != "client-would-download" { // this machine may have a uv

@@ -49,6 +49,17 @@ func Check(ctx context.Context, survey *probe.Survey) []doctor.Finding {
 	return append(found, slices.Concat(results...)...)
 }
 
+// Trouble tries an entry that has just been written, if its client hides some of
+// the terminal's variables from it. It finds nothing if all is well.
+func (plan *Plan) Trouble(ctx context.Context) []doctor.Finding {
+	s := plan.start(plan.After)
+	if s.program == "" || slices.Equal(plan.Client.environment(plan.host, plan.After).Environ(), plan.host.Environ()) {
+		return nil
+	}
+	found := s.check(ctx, newTrials(ctx, probe.Look(plan.host, plan.dir)))
+	return slices.DeleteFunc(found, func(f doctor.Finding) bool { return f.Code == entryWorks.Code || ctx.Err() != nil })
+}
+
 // registered lists our entries that the clients would start, and the files that stop them.
 func registered(survey *probe.Survey) (starts []start, broken []doctor.Finding) {
 	for _, c := range All {

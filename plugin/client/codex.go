@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -106,27 +105,37 @@ func codexComplaint(stderr string) string {
 	return strings.Join(strings.Fields(quotedText().ReplaceAllString(stderr, "")), " ")
 }
 
-// complete adds the keys for which Codex has no flag to the table that it has
-// just written, gives back the line ends that it changed, and reads the entry back.
+// complete reads back what Codex has written, with the keys added for which it
+// has no flag, and gives back the line ends that it changed.
 func (f codexFile) complete(plan *Plan) error {
 	file, err := safefile.Read(plan.Path, maxFileSize)
 	if err != nil {
 		return err
 	}
-	lines := slices.Collect(strings.Lines(string(file)))
-	if table := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "[mcp_servers."+serverName+"]") }); table >= 0 && !plan.removing {
-		keys, err := toml.Marshal(plan.Client.template.codexKeys)
-		if err != nil {
-			return err
+	keys, err := toml.Marshal(plan.Client.template.codexKeys)
+	if err != nil {
+		return err
+	}
+	for _, text := range withKeys(string(file), strings.Split(strings.TrimSpace(string(keys)), "\n")) {
+		if bytes.Contains(plan.file, []byte("\r\n")) {
+			text = strings.NewReplacer("\r\n", "\r\n", "\n", "\r\n").Replace(text)
 		}
-		lines = slices.Insert(lines, min(table+3, len(lines)), string(keys)) // after command and args
+		if entry, err := f.entry(plan.Place, []byte(text)); err == nil && entry.equal(plan.After) {
+			return safefile.WriteAtomic(plan.Path, []byte(text), 0o600)
+		}
 	}
-	text := strings.Join(lines, "")
-	if bytes.Contains(plan.file, []byte("\r\n")) {
-		text = strings.NewReplacer("\r\n", "\r\n", "\n", "\r\n").Replace(text)
+	return fmt.Errorf("codex reported success, but %s did not hold the change, and was put back", plan.Path)
+}
+
+var codexArgs = safetext.Pattern(`args = \["serve"\]`)
+
+// withKeys lists the text as it is, and with the keys in each spot where our entry may be, as a table or inline.
+func withKeys(text string, keys []string) []string {
+	texts := []string{text}
+	for _, at := range codexArgs().FindAllStringIndex(text, -1) {
+		for _, separator := range []string{"\n", ", "} {
+			texts = append(texts, text[:at[1]]+separator+strings.Join(keys, separator)+text[at[1]:])
+		}
 	}
-	if entry, err := f.entry(plan.Place, []byte(text)); err != nil || !entry.equal(plan.After) {
-		return fmt.Errorf("codex reported success, but %s did not hold the change, and was put back", plan.Path)
-	}
-	return safefile.WriteAtomic(plan.Path, []byte(text), 0o600)
+	return texts
 }

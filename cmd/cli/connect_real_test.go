@@ -52,6 +52,7 @@ func TestRealClaudeCodeListsOurEntry(t *testing.T) {
 			return gjson.Get(box.Read(box.Home+"/.claude.json"), "projects.@values.0.mcpServers|@ugly").Raw
 		}
 		box.Commit(box.Write("sub/x", ""))
+		box.Write(box.Home+"/.claude.json", `{"projects": {"`+box.Project+`": {"hasTrustDialogAccepted": true}}}`)
 		claude("mcp", "add-json", "other", `{"command":"/bin/true","env":{"K":"${K}"}}`)
 		alone := servers()
 		claude("mcp", "add", "lcp", "--env", "K=hunter2", "--", "uvx", "lcp")
@@ -62,7 +63,7 @@ func TestRealClaudeCodeListsOurEntry(t *testing.T) {
 			t.Error(said)
 		}
 		wantSaid(t, exits(t, box, 0, "connect", "claude-code"), "already connected")
-		wantSaid(t, claude("mcp", "list"), "other: /bin/true", "lcp: "+box.Bin+"/lcp-configure serve")
+		wantSaid(t, claude("mcp", "list"), "other: /bin/true", "lcp: "+box.Bin+"/lcp-configure serve - ✔ Connected")
 		wantEntryWorks(t, box)
 		if exits(t, box, 0, "disconnect", "claude-code"); servers() != alone {
 			t.Errorf("after disconnect: %s", servers())

@@ -22,7 +22,7 @@ func (app *App) runWizard(ctx context.Context, options wizardOptions) error {
 	}
 	accessible := options.accessible || app.Host.Getenv("ACCESSIBLE") != "" || app.Host.Getenv("TERM") == "dumb"
 	result, err := tui.Run(ctx, tui.Options{
-		Options: flow.Options{Host: app.Host, Dir: dir, Library: options.library, Global: options.global, Checks: app.doctorChecks()},
+		Options: flow.Options{Host: app.Host, Dir: dir, Library: options.library, Global: options.global, Checks: app.doctorChecks(), FollowUps: app.followUps},
 		In:      app.In, Out: app.Out, Accessible: accessible,
 	})
 	if err != nil {

@@ -19,12 +19,12 @@ var claudeCode = Client{
 	Title:    "Claude Code",
 	Next:     "Start a new Claude Code session.",
 	program:  "claude",
-	settings: claudeStateFile,
+	settings: claude.StateFile,
 	places: func(h host.Host, dir string) []Place {
 		return []Place{
-			{Scope: Local, Path: claudeStateFile(h), keeper: claudeState{}},
+			{Scope: Local, Path: claude.StateFile(h), keeper: claudeState{}},
 			{Scope: Project, Path: filepath.Join(dir, ".mcp.json"), keeper: mcpServers, readOnly: true},
-			{Scope: User, Path: claudeStateFile(h), keeper: claudeState{}},
+			{Scope: User, Path: claude.StateFile(h), keeper: claudeState{}},
 		}
 	},
 	template:        definition{Type: "stdio"},
@@ -84,8 +84,4 @@ func (claudeState) prepare(plan *Plan) error {
 	}
 	plan.apply = func(ctx context.Context) error { return swap.apply(ctx, plan.Place) }
 	return nil
-}
-
-func claudeStateFile(h host.Host) string {
-	return filepath.Join(h.DirFrom("CLAUDE_CONFIG_DIR", h.Home()), ".claude.json")
 }

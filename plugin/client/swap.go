@@ -66,7 +66,7 @@ func (s Swap) apply(ctx context.Context, place Place) error {
 }
 
 func (s Swap) current(h host.Host) (Entry, error) {
-	entry, _, err := Place{Scope: s.Scope, Path: claudeStateFile(h), keeper: claudeState{}, host: h, dir: s.Dir}.read()
+	entry, _, err := Place{Scope: s.Scope, Path: claude.StateFile(h), keeper: claudeState{}, host: h, dir: s.Dir}.read()
 	return entry, err
 }
 
@@ -86,7 +86,7 @@ func (s Swap) set(ctx context.Context, h host.Host, wanted Entry) error {
 		}
 	}
 	if now, err = s.current(h); err == nil && !now.equal(wanted) {
-		err = fmt.Errorf("claude reported success, but %s does not hold the change", claudeStateFile(h))
+		err = fmt.Errorf("claude reported success, but %s does not hold the change", claude.StateFile(h))
 	}
 	return err
 }

@@ -33,11 +33,11 @@ func TestWritesSpanProjectsNewestFirst(t *testing.T) {
 	must(t, store.Apply(project, change(path, "old", "1"), change(path+".other", absent, "x")))
 	must(t, store.Apply(t.TempDir(), change(path, "1", "2")))
 	must(t, store.Apply(project, change(path, "2", "3")))
-	got := ""
+	var got []byte
 	for _, write := range store.Writes(path) {
-		got += string(write.After)
+		got = append(got, write.After...)
 	}
-	if got != "321" {
+	if string(got) != "321" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"strings"
 
 	"lcp-configure/plugin/client/agent"
 )
@@ -33,12 +34,13 @@ func AgentStep(step agent.Step) string {
 
 // Agent shows the stages that the proof through an agent reached.
 func (p Page) Agent(result agent.Result) string {
-	text := Heading.Render("Through a real agent") + "\n"
+	var out strings.Builder
+	out.WriteString(Heading.Render("Through a real agent") + "\n")
 	for _, step := range result.Stages {
-		text += p.Paragraph("", AgentStep(step))
+		out.WriteString(p.Paragraph("", AgentStep(step)))
 	}
 	if result.CostUSD != nil {
-		text += Quiet.Render(fmt.Sprintf("Claude Code puts the cost at $%.4f.", *result.CostUSD)) + "\n"
+		out.WriteString(Quiet.Render(fmt.Sprintf("Claude Code puts the cost at $%.4f.", *result.CostUSD)) + "\n")
 	}
-	return text
+	return out.String()
 }

@@ -4,7 +4,7 @@ export LCP_TOOLS ?= $(CURDIR)/.tools
 # The race detector needs cgo, which Go turns off when there is no C compiler.
 RACE = $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 
-.PHONY: build test test-real lint demo bench dist
+.PHONY: build test test-real lint demo picture bench dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X lcp-configure/cmd/cli.version=$(VERSION)' \
@@ -26,6 +26,9 @@ lint:
 
 demo: build
 	@go run ./cmd/demo bin/lcp-configure
+
+picture:
+	go run ./cmd/demo/picture docs/wizard.png
 
 bench: build
 	go run ./cmd/bench

@@ -33,6 +33,7 @@ func TestTheRecommendedRepairIsTwoKeysAway(t *testing.T) {
 		"dead command":        `{"command": "~/gone/lcp", "expose": ["weather"]}`,
 		"deleted interpreter": `{"scan_python": "~/gone/bin/python", "expose": ["weather"]}`,
 		"dead and misspelt":   `{"command": "~/gone/lcp", "expsoe": ["weather"]}`,
+		"three faults":        `{"command": "~/gone/lcp", "scan_timeout": "soon", "scan_python": "~/gone/bin/python", "expose": ["weather"]}`,
 		"malformed JSON":      "{\n  \"expose\": [\"weather\"]\n",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -126,6 +127,22 @@ func TestEqualRivalsAreAskedAbout(t *testing.T) {
 	}
 	open(t, box, flow.Options{}).sees("❯ Choose among the 2 environments").press("enter").choose("worker").saveAndFinish()
 	wantFile(t, box, configFile, `{"scan_python": "worker/.venv/bin/python"}`)
+}
+
+func TestRivalsAreAskedAboutEvenWhenTheFirstWorks(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	box.Venv("venv").Install("tides", "2.0")
+	open(t, box, flow.Options{}).sees("equal claim", "❯ Choose among the 2").press("enter").settle().press("enter").saveAndFinish()
+	wantFile(t, box, configFile, `{"scan_python": ".venv/bin/python"}`)
+}
+
+func TestRepairingAtOnceKeepsWhatMayBeMeant(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	box.Write(configFile, `{"command": "~/gone/lcp", "scan_python": "~/gone/bin/python", "team": "a", "expose": ["weather", "remote"]}`)
+	open(t, box, flow.Options{}).sees("❯ Make 2 repairs at once").press("enter").saveAndFinish()
+	wantFile(t, box, configFile, `{"team": "a", "expose": ["weather", "remote"]}`)
 }
 
 func TestOutsideAProjectAFolderCanBePicked(t *testing.T) {

@@ -97,13 +97,12 @@ func (w *Wizard) verdict(p render.Page) (out string) {
 	switch {
 	case !report.OK:
 		return out
+	case w.rivals() > 0:
+		out += warn(p, count(w.rivals(), "environment")+" have an equal claim to this project.") + good(p, "lcp works with the first: "+proven(*report))
 	case len(found) == 0:
 		out += good(p, "All is well: "+proven(*report))
 	default:
 		out += good(p, "lcp works all the same: "+proven(*report))
-	}
-	if rivals := w.rivals(); rivals > 0 {
-		out += warn(p, count(rivals, "environment")+" have an equal claim to this project.")
 	}
 	aboutLibrary := func(f doctor.Finding) bool { return f.Severity == doctor.Info && f.Topic == doctor.TopicLibraries }
 	if i := slices.IndexFunc(report.Findings, aboutLibrary); i >= 0 && w.options.Library != "" {

@@ -64,44 +64,11 @@ func (w *Wizard) mends(report doctor.Report) []Row {
 	}
 	for _, finding := range problems(report) {
 		q, found := questionFor(finding)
-		if found && !slices.ContainsFunc(rows, func(row Row) bool { return row.Label == q.invitation() }) {
+		if found && (q != askScan || w.rivals() == 0) {
 			return append(rows, Row{Label: q.invitation(), Choose: func() { w.mend(q, w.scopeAtFault(finding), &finding) }})
 		}
 	}
 	return rows
-}
-
-// repairs has a row for each offer. Every change includes the safe repairs, so
-// where those come first, the next offer for the same file goes ahead and mends both.
-func (w *Wizard) repairs(offers []repair.Offer) []Row {
-	rows := make([]Row, len(offers))
-	for i, offer := range offers {
-		rows[i] = Row{Label: w.offerLabel(offer.Remedy), Choose: func() { w.accept(offer) }}
-	}
-	if len(offers) > 1 {
-		safe, next := offers[0].Remedy, offers[1].Remedy
-		if !safe.Rebuild && len(safe.Set)+len(safe.Unset) == 0 && safe.Global == next.Global {
-			rows[0], rows[1] = rows[1], rows[0]
-			rows[0].Label += ", with the safe repairs"
-		}
-	}
-	return rows
-}
-
-// offerLabel words a remedy with its keys in quotes, since "Remove command" reads
-// as plain English, and with its paths shortened.
-func (w *Wizard) offerLabel(remedy doctor.Remedy) string {
-	shown := doctor.Remedy{Global: remedy.Global, Rebuild: remedy.Rebuild}
-	for _, key := range remedy.Unset {
-		shown.Unset = append(shown.Unset, `"`+key+`"`)
-	}
-	for _, setting := range remedy.Set {
-		if setting.Key.IsPath() && len(setting.Values) == 1 {
-			setting.Values = []string{w.path(setting.Values[0])}
-		}
-		shown.Set = append(shown.Set, doctor.Setting{Key: `"` + setting.Key + `"`, Values: setting.Values})
-	}
-	return shown.String()
 }
 
 // scopeAtFault is the file that holds a finding's setting, or else the usual one.
@@ -122,12 +89,6 @@ func (w *Wizard) everySetting() {
 func (w *Wizard) setUpGlobal() {
 	w.plan = plan{scope: config.ScopeGlobal}
 	w.ask(askLauncher)
-}
-
-// accept takes a repair straight to its diff.
-func (w *Wizard) accept(offer repair.Offer) {
-	w.plan = plan{remedy: &offer.Remedy, short: true}
-	w.ask(review)
 }
 
 // mend asks one question, and then shows the diff.

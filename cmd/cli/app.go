@@ -7,12 +7,13 @@ package cli
 import (
 	"cmp"
 	"io"
-	"lcp-configure/config/host"
-	"lcp-configure/plugin/client/claude"
-	"lcp-configure/probe"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"lcp-configure/config/host"
+	"lcp-configure/plugin/client/claude"
+	"lcp-configure/probe"
 )
 
 // App is what every command works with.

@@ -19,12 +19,15 @@ const pluginTool = "mcp__plugin_lcp_lcp__"
 
 var allowLCP = []string{"--permission-mode", "default", "--allowedTools", "mcp__plugin_lcp_lcp,Write"}
 
-// withClaude runs body offline, in a project that has demo 1.4, on a machine whose PATH lacks lcp-configure.
+// withClaude runs body offline, in a project that has demo 1.4, on a machine whose PATH
+// lacks lcp-configure and whose folders have awkward names.
 func withClaude(t *testing.T, body func(*probetest.Sandbox, *claudetest.Claude)) {
 	t.Helper()
 	t.Parallel()
 	probetest.Offline(t, func() {
 		box := probetest.New(t)
+		box.Project = filepath.Dir(box.Write("my app (old), v2/README", ""))
+		box.Setenv("XDG_DATA_HOME", filepath.Join(box.Home, "Application Support"))
 		box.Venv(".venv").Install("demo", "1.4")
 		body(box, claudetest.Install(t, box))
 	})
@@ -185,6 +188,18 @@ func TestRealPluginIsRepairedWithNoReconnect(t *testing.T) {
 		if text := run.Last().Text(); !strings.Contains(text, `--project "`+box.Project+`"`) || strings.Contains(text, "${CLAUDE_") {
 			t.Error("the skill's placeholders were not filled in")
 		}
+	})
+}
+
+func TestRealPluginWithRealLCP(t *testing.T) {
+	probetest.RealLCP(t)
+	withClaude(t, func(box *probetest.Sandbox, cc *claudetest.Claude) {
+		if err := os.RemoveAll(box.Path(".venv")); err != nil {
+			t.Fatal(err)
+		}
+		box.RealVenv(".venv").Install("demo", "1.4")
+		succeed(t, box.Run("plugin", "install"))
+		wantToolResults(t, cc.Prompt("hi", allowLCP, resolveDemo(), claudetest.Say("done")), "1.4")
 	})
 }
 

@@ -53,7 +53,7 @@ func (in inspection) lastFailure() []doctor.Finding {
 			return nil
 		case attempt.failure != "":
 			lines := strings.FieldsFunc(attempt.stderr, func(r rune) bool { return r == '\n' || r == '\r' })
-			evidence := append(lines[max(0, len(lines)-stderrLines):], "log: "+path)
+			evidence := slices.Concat(lines[max(0, len(lines)-stderrLines):], []string{"log: " + path})
 			return []doctor.Finding{lastStartFailed.Found("Claude Code's last start of the plugin's server here failed: "+attempt.failure, "", evidence...)}
 		}
 	}

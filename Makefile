@@ -31,7 +31,8 @@ picture:
 	go run ./cmd/demo/picture docs/wizard.png
 
 bench: build
-	go run ./cmd/bench
+	.ci/tools managers
+	go run ./cmd/bench bin/lcp-configure $(ONLY)
 
 dist:
 	.ci/tools release

@@ -1,0 +1,42 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"lcp-configure/probe/probetest"
+)
+
+// size is how much there is of each thing that could slow a command down.
+type size struct{ environments, pathEntries, packages, files int }
+
+var (
+	usual = size{environments: 1, pathEntries: 6, packages: 100, files: 10_000}
+	large = size{environments: 200, pathEntries: 60, packages: 1_000, files: 100_000}
+)
+
+// machine makes a project with a .venv, and a global stand-in that starts at once.
+func (b bench) machine(s size) *probetest.Sandbox {
+	box := probetest.New(b.t)
+	box.PathPython()
+	box.GlobalLCP(probetest.LCP{})
+	box.Write("pyproject.toml", "[project]\nname = \"app\"\nversion = \"0\"\n")
+	venv := box.Venv(".venv")
+	for i := range s.packages {
+		venv.Install(fmt.Sprintf("package%04d", i), "1.0")
+	}
+	for i := 1; i < s.environments; i++ {
+		box.Venv(fmt.Sprintf("env%03d", i))
+	}
+	path := []string{box.Bin}
+	for i := 1; i < s.pathEntries; i++ {
+		dir := fmt.Sprintf("%s/tools%02d", box.Home, i)
+		box.Script(dir+"/tool", "")
+		path = append(path, dir)
+	}
+	box.Setenv("PATH", strings.Join(path, ":"))
+	for i := range s.files {
+		box.Write(fmt.Sprintf("src/part%03d/module%d.py", i/200, i), "")
+	}
+	return box
+}

@@ -3,11 +3,12 @@ package config
 import (
 	"bytes"
 	"fmt"
+	"path/filepath"
+	"slices"
+
 	"lcp-configure/config/host"
 	"lcp-configure/config/jsonc"
 	"lcp-configure/config/safefile"
-	"path/filepath"
-	"slices"
 )
 
 // Draft is an unsaved edit of one config file. Before saving its Changes, see

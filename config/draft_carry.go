@@ -3,8 +3,9 @@ package config
 import (
 	"bytes"
 	"fmt"
-	"lcp-configure/config/safetext"
 	"slices"
+
+	"lcp-configure/config/safetext"
 )
 
 // CarryOver copies the settings that the draft lacks from another file: the

@@ -2,10 +2,11 @@ package config
 
 import (
 	"fmt"
-	"lcp-configure/config/jsonc"
-	"lcp-configure/config/safetext"
 	"slices"
 	"strings"
+
+	"lcp-configure/config/jsonc"
+	"lcp-configure/config/safetext"
 )
 
 // Repair mends every problem marked Repairable. It changes how the file is

@@ -3,13 +3,14 @@ package config
 import (
 	"encoding/json"
 	"fmt"
-	"lcp-configure/config/host"
-	"lcp-configure/config/jsonc"
-	"lcp-configure/config/safetext"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"lcp-configure/config/host"
+	"lcp-configure/config/jsonc"
+	"lcp-configure/config/safetext"
 )
 
 // Set gives a key the values, which are read as a file's would be: one path, one

@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"lcp-configure/config/jsonc"
-	"lcp-configure/config/safefile"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -13,6 +11,9 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"lcp-configure/config/jsonc"
+	"lcp-configure/config/safefile"
 )
 
 func (m machine) draft(target Scope) *Draft {

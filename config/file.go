@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
+	"slices"
+
 	"lcp-configure/config/host"
 	"lcp-configure/config/jsonc"
 	"lcp-configure/config/safetext"
-	"path/filepath"
-	"slices"
 )
 
 // A file past these limits is refused.

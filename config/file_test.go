@@ -2,8 +2,6 @@ package config
 
 import (
 	"encoding/json"
-	"lcp-configure/config/host"
-	"lcp-configure/config/safetext"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +10,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"lcp-configure/config/host"
+	"lcp-configure/config/safetext"
 )
 
 // A machine is a scratch home with a project that has an environment.

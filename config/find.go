@@ -3,13 +3,14 @@ package config
 import (
 	"errors"
 	"io/fs"
-	"lcp-configure/config/host"
-	"lcp-configure/config/jsonc"
-	"lcp-configure/config/safefile"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"lcp-configure/config/host"
+	"lcp-configure/config/jsonc"
+	"lcp-configure/config/safefile"
 )
 
 // The names of a project's config file.

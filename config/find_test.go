@@ -1,7 +1,6 @@
 package config
 
 import (
-	"lcp-configure/config/host"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"lcp-configure/config/host"
 )
 
 func (m machine) names(l Lookup) []string {

@@ -2,9 +2,10 @@ package config
 
 import (
 	"fmt"
-	"lcp-configure/config/jsonc"
 	"slices"
 	"strings"
+
+	"lcp-configure/config/jsonc"
 )
 
 // An entry is a member of the file that stands for a setting.

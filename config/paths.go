@@ -1,12 +1,13 @@
 package config
 
 import (
-	"lcp-configure/config/host"
-	"lcp-configure/config/safetext"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
+
+	"lcp-configure/config/host"
+	"lcp-configure/config/safetext"
 )
 
 var pythonName = safetext.Pattern(`^(python|pypy)(\d+(\.\d+)?[tdw]?)?$`)

@@ -3,8 +3,9 @@ package config
 import (
 	"encoding/json"
 	"fmt"
-	"lcp-configure/config/safetext"
 	"strings"
+
+	"lcp-configure/config/safetext"
 )
 
 // ProblemCode is a stable name for a kind of problem.

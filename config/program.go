@@ -1,10 +1,11 @@
 package config
 
 import (
-	"lcp-configure/config/jsonc"
 	"slices"
 	"strings"
 	"unicode"
+
+	"lcp-configure/config/jsonc"
 )
 
 const maxPath = 4096

@@ -1,12 +1,13 @@
 package config
 
 import (
-	"lcp-configure/config/jsonc"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/agnivade/levenshtein"
+
+	"lcp-configure/config/jsonc"
 )
 
 // aliases are the plugin's option names and other spellings with one meaning, folded.

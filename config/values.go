@@ -2,14 +2,15 @@ package config
 
 import (
 	"fmt"
-	"lcp-configure/config/jsonc"
-	"lcp-configure/config/safetext"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
+
+	"lcp-configure/config/jsonc"
+	"lcp-configure/config/safetext"
 )
 
 // A meaning is what one value says.

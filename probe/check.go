@@ -2,14 +2,15 @@ package probe
 
 import (
 	"context"
+	"path/filepath"
+	"slices"
+	"time"
+
 	"lcp-configure/config/host"
 	"lcp-configure/config/safetext"
 	"lcp-configure/probe/filecache"
 	"lcp-configure/probe/locate"
 	"lcp-configure/probe/proc"
-	"path/filepath"
-	"slices"
-	"time"
 )
 
 const (
@@ -53,6 +54,9 @@ func (s *Survey) inspect(ctx context.Context, l Launcher) (Launcher, *Failure) {
 		return l, l.Flaw
 	}
 	if l.Form == Module {
+		if l.Origin != FromConfig && s.Host.Getenv("PYTHONPATH") == "" && l.Env.Lacks("lcp") {
+			return l, notInstalled(l.Env.Python)
+		}
 		python, failure := s.ProbeInterpreter(ctx, Interpreter{Env: l.Env, Origin: l.Origin, Key: l.Key})
 		if failure == nil && python.LCPDir == "" {
 			failure = notInstalled(l.Env.Python)
@@ -89,11 +93,11 @@ func (s *Survey) behindShim(ctx context.Context, shim Launcher) Launcher {
 	if !found {
 		return shim
 	}
-	real := ProgramLauncher(s.Host, path, shim.Origin, shim.Source+", through the shim "+shim.Argv[0])
-	if real.Key = shim.Key; real.Flaw != nil || s.holdLauncher(ctx, real) != nil {
+	script := ProgramLauncher(s.Host, path, shim.Origin, shim.Source+", through the shim "+shim.Argv[0])
+	if script.Key = shim.Key; script.Flaw != nil || s.holdLauncher(ctx, script) != nil {
 		return shim
 	}
-	return real
+	return script
 }
 
 // envOf looks through a shim to the environment that answered.

@@ -5,13 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
+	"strings"
+	"time"
+
 	"lcp-configure/config/safetext"
 	"lcp-configure/probe/locate"
 	"lcp-configure/probe/proc"
 	"lcp-configure/probe/trust"
-	"slices"
-	"strings"
-	"time"
 )
 
 // FailureKind says what the engine saw. Finding the cause behind it is doctor's work.

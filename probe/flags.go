@@ -2,13 +2,14 @@ package probe
 
 import (
 	"context"
-	"lcp-configure/probe/filecache"
-	"lcp-configure/probe/proc"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"lcp-configure/probe/filecache"
+	"lcp-configure/probe/proc"
 )
 
 // Flags of "lcp serve-all" that older releases reject.

@@ -2,12 +2,13 @@ package probe
 
 import (
 	"context"
-	"lcp-configure/probe/locate"
-	"lcp-configure/probe/trust"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"lcp-configure/probe/locate"
+	"lcp-configure/probe/trust"
 )
 
 // Gate is the project's trust gate.

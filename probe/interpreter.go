@@ -1,9 +1,10 @@
 package probe
 
 import (
+	"slices"
+
 	"lcp-configure/config"
 	"lcp-configure/probe/locate"
-	"slices"
 )
 
 // Origin is the rule that brought a candidate in.

@@ -1,10 +1,11 @@
 package probe
 
 import (
+	"time"
+
 	"lcp-configure/config/host"
 	"lcp-configure/config/safetext"
 	"lcp-configure/probe/filecache"
-	"time"
 )
 
 // maxNotes bounds the record of a start.

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"lcp-configure/config"
 	"sync"
 	"time"
+
+	"lcp-configure/config"
 )
 
 // DefaultPatience is how long a silent candidate holds up the next. Slow is not

@@ -216,3 +216,12 @@ func TestOneUnreachableIndexEndsTheDownloads(t *testing.T) {
 		t.Error("pipx was tried")
 	}
 }
+
+func TestLCPIsFoundThroughAPathFile(t *testing.T) {
+	box := newBox(t)
+	elsewhere, venv := box.Venv("../elsewhere"), box.Venv(".venv")
+	elsewhere.InstallLCP(probetest.LCP{})
+	wantPassedOver(t, launch(t, box), probe.NotInstalled)
+	box.Write(filepath.Join(venv.Site, "shared.pth"), elsewhere.Site)
+	wantLauncher(t, launch(t, box), venv.Python)
+}

@@ -3,12 +3,13 @@ package probe
 import (
 	"errors"
 	"io/fs"
-	"lcp-configure/config"
-	"lcp-configure/config/host"
-	"lcp-configure/probe/locate"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"lcp-configure/config"
+	"lcp-configure/config/host"
+	"lcp-configure/probe/locate"
 )
 
 // Form is the way a launcher runs lcp.
@@ -91,11 +92,11 @@ func (l Launcher) scriptFlaw(h host.Host) *Failure {
 	if l.Env.Fault != nil {
 		return envFailure(l.Env.Fault)
 	}
-	real, err := filepath.EvalSymlinks(l.Argv[0])
-	if err != nil || !l.importsLCP || filepath.Dir(real) == filepath.Dir(python) {
+	target, err := filepath.EvalSymlinks(l.Argv[0])
+	if err != nil || !l.importsLCP || filepath.Dir(target) == filepath.Dir(python) {
 		return nil
 	}
-	if sibling, found := h.ProgramIn(filepath.Dir(real), "python"); found {
+	if sibling, found := h.ProgramIn(filepath.Dir(target), "python"); found {
 		home := locate.Inspect(h, sibling)
 		if _, hasLCP := locate.Installed(home.SitePackages(), "lcp"); hasLCP && !locate.SameEnv(home, l.Env) {
 			return &Failure{Kind: CopiedScript, Path: python, Summary: "it is a copy, and would run the original's " + python}

@@ -1,12 +1,13 @@
 package probe
 
 import (
-	"lcp-configure/config"
-	"lcp-configure/config/host"
-	"lcp-configure/probe/locate"
 	"os"
 	"path/filepath"
 	"slices"
+
+	"lcp-configure/config"
+	"lcp-configure/config/host"
+	"lcp-configure/probe/locate"
 )
 
 // PrivateEnv is the virtualenv that lcp-configure installs lcp into when there is neither uv nor pipx.

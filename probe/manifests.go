@@ -2,9 +2,6 @@ package probe
 
 import (
 	"errors"
-	"lcp-configure/config/host"
-	"lcp-configure/probe/filecache"
-	"lcp-configure/probe/locate"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,6 +9,10 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/rogpeppe/go-internal/lockedfile"
+
+	"lcp-configure/config/host"
+	"lcp-configure/probe/filecache"
+	"lcp-configure/probe/locate"
 )
 
 // maxManifestIdle is how long the manifests of an unused environment stay.

@@ -2,13 +2,14 @@ package probe
 
 import (
 	"context"
+	"slices"
+	"strconv"
+
 	"lcp-configure/config/host"
 	"lcp-configure/probe/filecache"
 	"lcp-configure/probe/locate"
 	"lcp-configure/probe/proc"
 	"lcp-configure/probe/trust"
-	"slices"
-	"strconv"
 )
 
 // ServerOptions are the arguments of "lcp serve-all".

@@ -4,15 +4,16 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
-	"lcp-configure/config/host"
-	"lcp-configure/probe/filecache"
-	"lcp-configure/probe/locate"
-	"lcp-configure/probe/proc"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"lcp-configure/config/host"
+	"lcp-configure/probe/filecache"
+	"lcp-configure/probe/locate"
+	"lcp-configure/probe/proc"
 )
 
 //go:embed python.py

@@ -5,9 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"lcp-configure/config/host"
 	"slices"
 	"time"
+
+	"lcp-configure/config/host"
 )
 
 // startPlan starts one plan, and again if the start itself shows what to leave out.

@@ -7,10 +7,11 @@
 package probe
 
 import (
+	"path/filepath"
+
 	"lcp-configure/config"
 	"lcp-configure/config/host"
 	"lcp-configure/probe/locate"
-	"path/filepath"
 )
 
 // Request says what to look at.

@@ -1,11 +1,12 @@
 package probe
 
 import (
-	"lcp-configure/config/host"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"lcp-configure/config/host"
 )
 
 // serverEnv keeps FastMCP on stdio, away from the project's .env, and off the network.

@@ -43,4 +43,3 @@ func (b bench) resident(cmd *exec.Cmd) string {
 	}
 	return fmt.Sprintf("%.1f MB", kilobytes/1024)
 }
-

@@ -96,4 +96,3 @@ func benchServe(b bench) {
 	})
 	row("the cause, offline with uv and pipx but no lcp", "none", ms(m[0]), "", "")
 }
-

@@ -5,7 +5,6 @@ package main
 import (
 	"bufio"
 	"fmt"
-	"lcp-configure/probe/probetest"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -13,6 +12,8 @@ import (
 	"syscall"
 
 	"github.com/charmbracelet/x/term"
+
+	"lcp-configure/probe/probetest"
 )
 
 const brokenConfig = `{

@@ -3,12 +3,13 @@ package safefile
 import (
 	"errors"
 	"fmt"
-	"lcp-configure/config/host"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
+
+	"lcp-configure/config/host"
 )
 
 const absent = "(absent)"

@@ -1,12 +1,13 @@
 package safetext
 
 import (
-	"lcp-configure/config/host"
 	"math/rand/v2"
 	"os/exec"
 	"slices"
 	"strings"
 	"testing"
+
+	"lcp-configure/config/host"
 )
 
 func TestPrintable(t *testing.T) {

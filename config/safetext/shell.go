@@ -2,10 +2,11 @@ package safetext
 
 import (
 	"fmt"
-	"lcp-configure/config/host"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
+
+	"lcp-configure/config/host"
 )
 
 // Command writes argv as one line to paste into the system's shell: a POSIX

@@ -7,11 +7,12 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
-	"lcp-configure/config/host"
-	"lcp-configure/config/safefile"
 	"os"
 	"path/filepath"
 	"time"
+
+	"lcp-configure/config/host"
+	"lcp-configure/config/safefile"
 )
 
 // maxIdle is how long an entry stays after it was last written.

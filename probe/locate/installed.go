@@ -28,6 +28,30 @@ func Installed(siteDirs []string, dist string) (version string, found bool) {
 	return "", false
 }
 
+// Lacks reports whether the files prove that a module is not in the environment.
+// They do for a closed virtualenv in which nothing extends the search path.
+func (e Env) Lacks(module string) bool {
+	sites := e.SitePackages()
+	if e.Layout != VirtualEnv || e.Fault != nil || e.SystemRoot != "" || len(sites) == 0 {
+		return false
+	}
+	for _, dir := range sites {
+		names, err := listNames(dir)
+		if err != nil || slices.ContainsFunc(names, func(name string) bool { return maySupply(name, module) }) {
+			return false
+		}
+	}
+	return true
+}
+
+func maySupply(entry, module string) bool {
+	if entry == "_virtualenv.pth" || entry == "distutils-precedence.pth" { // in most environments, and add no path
+		return false
+	}
+	stem, _, _ := strings.Cut(entry, ".")
+	return stem == module || stem == "sitecustomize" || strings.HasSuffix(entry, ".pth")
+}
+
 // InstalledStamp is a short hash that changes whenever a package is installed,
 // removed, upgraded or reinstalled. The folders' own times will not do: they
 // also change when an import leaves a __pycache__.

@@ -3,7 +3,6 @@
 package probetest_test
 
 import (
-	"lcp-configure/probe/probetest"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -12,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"lcp-configure/probe/probetest"
 )
 
 // observe gathers what a launcher or a client can see of lcp 1.0.2, without the

@@ -4,13 +4,14 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"lcp-configure/config/host"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"sync"
 	"syscall"
+
+	"lcp-configure/config/host"
 )
 
 // Sandbox is a scratch machine. Its PATH is Bin alone, which starts with a few

@@ -1,10 +1,11 @@
 package probetest_test
 
 import (
-	"lcp-configure/probe/probetest"
 	"os"
 	"path/filepath"
 	"testing"
+
+	"lcp-configure/probe/probetest"
 )
 
 func TestASandboxStartsWithoutPython(t *testing.T) {

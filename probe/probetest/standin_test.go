@@ -2,7 +2,6 @@ package probetest_test
 
 import (
 	"fmt"
-	"lcp-configure/probe/probetest"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
@@ -12,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"lcp-configure/probe/probetest"
 )
 
 func contains(t *testing.T, got string, wants ...string) {

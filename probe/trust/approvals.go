@@ -6,10 +6,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"lcp-configure/config/safefile"
-	"lcp-configure/probe/filecache"
 	"os"
 	"path/filepath"
+
+	"lcp-configure/config/safefile"
+	"lcp-configure/probe/filecache"
 )
 
 const approvalFormat = 1

@@ -5,8 +5,9 @@ package trust
 import (
 	"context"
 	"fmt"
-	"lcp-configure/config/host"
 	"path/filepath"
+
+	"lcp-configure/config/host"
 )
 
 // Subject is something about to be run or imported.

@@ -2,15 +2,16 @@ package trust
 
 import (
 	"context"
-	"lcp-configure/config/host"
-	"lcp-configure/config/safefile"
-	"lcp-configure/probe/filecache"
-	"lcp-configure/probe/proc"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"lcp-configure/config/host"
+	"lcp-configure/config/safefile"
+	"lcp-configure/probe/filecache"
+	"lcp-configure/probe/proc"
 )
 
 // placeholders are tracked to keep a folder in place, and are never run.
@@ -47,8 +48,8 @@ func (r Repository) Tracks(ctx context.Context, path string) bool {
 // names gives the names that git may know a path by: its own, and its target's.
 func (r Repository) names(path string) []string {
 	var names []string
-	for _, real := range []string{filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path)), resolve(path)} {
-		if rel, err := filepath.Rel(r.root, real); err == nil && filepath.IsLocal(rel) && rel != "." {
+	for _, resolved := range []string{filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path)), resolve(path)} {
+		if rel, err := filepath.Rel(r.root, resolved); err == nil && filepath.IsLocal(rel) && rel != "." {
 			names = append(names, filepath.ToSlash(rel))
 		}
 	}
@@ -117,8 +118,8 @@ func (r Repository) findGit() (path string, found bool) {
 }
 
 func resolve(path string) string {
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
 	}
 	return path
 }

@@ -21,6 +21,7 @@ var sections = []struct {
 	{"relay", benchRelay},
 	{"doctor", benchDoctor},
 	{"discover", benchDiscover},
+	{"hooks", benchHooks},
 	{"sizes", benchSizes},
 }
 

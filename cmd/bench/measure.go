@@ -71,10 +71,14 @@ func (b bench) ours(box *probetest.Sandbox, args ...string) func() *exec.Cmd {
 // cold takes a sample as on a first ever run: with lcp-configure's cache empty.
 func (b bench) cold(box *probetest.Sandbox, take sample) sample {
 	return func() time.Duration {
-		if err := os.RemoveAll(box.Host().CacheDir()); err != nil {
-			b.t.Fatalf("%v", err)
-		}
+		b.check(os.RemoveAll(box.Host().CacheDir()))
 		return take()
+	}
+}
+
+func (b bench) check(err error) {
+	if err != nil {
+		b.t.Fatalf("%v", err)
 	}
 }
 

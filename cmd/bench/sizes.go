@@ -16,14 +16,26 @@ func benchSizes(b bench) {
 		name   string
 		sample func(*probetest.Sandbox) sample
 	}{
+		{"wizard, first paint", b.firstPaint},
+		{"wizard, a key while probes run", b.keyWhileProbing},
+		{"wizard, a key in the library filter", b.filterKey},
 		{"`discover`", b.discover},
 		{"`doctor`", func(box *probetest.Sandbox) sample { return b.process(box, 0, b.ours(box, "doctor")) }},
 		{"`--non-interactive`, with a write", b.scriptedWrite},
 		{"`serve`, to tools listed", b.toolsListed},
 		{"`serve --dry-run`", func(box *probetest.Sandbox) sample { return b.process(box, 0, b.ours(box, "serve", "--dry-run")) }},
+		{"`hook session-start`, seeding", b.seeding},
+		{"`connect cursor`", b.connect},
 	} {
 		m := medians(slowRounds, b.cold(small, c.sample(small)), c.sample(small), b.cold(big, c.sample(big)), c.sample(big))
 		row(c.name, ms(m[0]), ms(m[1]), ms(m[2]), ms(m[3]))
+	}
+}
+
+func (b bench) connect(box *probetest.Sandbox) sample {
+	return func() time.Duration {
+		defer box.Output(b.binary, "disconnect", "cursor")
+		return b.process(box, 0, b.ours(box, "connect", "cursor"))()
 	}
 }
 

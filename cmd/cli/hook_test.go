@@ -3,10 +3,8 @@ package cli_test
 import (
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -25,7 +23,7 @@ func fed(cmd *exec.Cmd, input string) *exec.Cmd {
 }
 
 // installedHook is the command that hooks.json runs for an event, once the plugin is installed.
-func installedHook(t testing.TB, box *probetest.Sandbox, binary, event string) func() *exec.Cmd {
+func installedHook(t *testing.T, box *probetest.Sandbox, binary, event string) func() *exec.Cmd {
 	t.Helper()
 	folder, bundle := plugin.Folder(box.Host()), plugin.For(host.Linux, binary)
 	if err := bundle.Write(folder); err != nil {
@@ -84,26 +82,4 @@ func TestHooksNeverFail(t *testing.T) {
 		wantNothing(input, fed(box.Command("hook", "pre-tool-use"), input))
 	}
 	wantNothing("closed streams", box.Program("/bin/sh", "-c", `"$0" hook pre-tool-use <&- >&- 2>&-`, probetest.Binary(t)))
-}
-
-// BenchmarkHook times the command in hooks.json against a Python script that only imports.
-func BenchmarkHook(b *testing.B) {
-	box := probetest.New(b)
-	python, script := probetest.BasePython(b), box.Write("imports.py", "import json, re, pathlib\n")
-	hook := installedHook(b, box, probetest.Binary(b), "PreToolUse")
-	elapsed := func(cmd *exec.Cmd) float64 {
-		start := time.Now()
-		if err := fed(cmd, pythonWrite("x")).Run(); err != nil {
-			b.Fatal(err)
-		}
-		return time.Since(start).Seconds() * 1000
-	}
-	var ours, pythons []float64
-	for b.Loop() {
-		ours, pythons = append(ours, elapsed(hook())), append(pythons, elapsed(box.Program(python, script)))
-	}
-	median := func(times []float64) float64 { return slices.Sorted(slices.Values(times))[len(times)/2] }
-	b.ReportMetric(median(ours), "hook-ms")
-	b.ReportMetric(median(pythons), "python-ms")
-	b.ReportMetric(median(pythons)/median(ours), "times-faster")
 }

@@ -12,7 +12,11 @@ import (
 )
 
 func main() {
-	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, args := context.Background(), os.Args[1:]
+	// A hook has nothing to wind up, and runs before every write: catching signals would add a quarter to its time.
+	if len(args) == 0 || args[0] != "hook" {
+		ctx, _ = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	}
 	app := &cli.App{Host: host.New(host.OS(runtime.GOOS), os.Environ()), In: os.Stdin, Out: os.Stdout, Err: os.Stderr}
-	os.Exit(app.Run(ctx, os.Args[1:]))
+	os.Exit(app.Run(ctx, args))
 }

@@ -151,7 +151,7 @@ func TestRealPluginTakesOverAndHonoursOptionsAtOnce(t *testing.T) {
 	}
 }
 
-func TestRealPluginServerGetsOptionsThatAreNotSeeded(t *testing.T) {
+func TestRealPluginServerGetsOptionsWithNoHook(t *testing.T) {
 	withClaude(t, func(box *probetest.Sandbox, cc *claudetest.Claude) {
 		if err := os.RemoveAll(box.Path(".venv")); err != nil {
 			t.Fatal(err)
@@ -161,10 +161,13 @@ func TestRealPluginServerGetsOptionsThatAreNotSeeded(t *testing.T) {
 		tools.Install("demo", "2.7")
 		succeed(t, box.Run("plugin", "install"))
 		succeed(t, cc.Run("plugin", "install", claude.PluginID, "--config", "pythonPath="+tools.Python))
-		wantToolResults(t, cc.Prompt("hi", allowLCP, resolveDemo(), claudetest.Say("done")), "2.7")
+		noHooks := append([]string{"--settings", `{"disableAllHooks": true}`}, allowLCP...)
+		wantToolResults(t, cc.Prompt("hi", noHooks, resolveDemo(), claudetest.Say("done")), "2.7")
 		if _, err := os.Stat(box.Path(projectFile)); err == nil {
-			t.Error("seeded a python that would outrank a later environment")
+			t.Error("the hook ran, so the server may have read its file")
 		}
+		wantToolResults(t, cc.Prompt("hi", allowLCP, resolveDemo(), claudetest.Say("done")), "2.7")
+		wantSaid(t, box.Read(projectFile), tools.Python)
 	})
 }
 

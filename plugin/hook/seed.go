@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"lcp-configure/probe/locate"
 	"lcp-configure/config"
 	"lcp-configure/config/host"
 	"lcp-configure/config/safefile"
@@ -26,10 +27,10 @@ func seed(h host.Host, dir string) []safefile.Change {
 	}
 	draft := config.NewDraft(h, dir, config.Lookup{}, config.ScopeProject)
 	if options.Settings.Python != "" {
-		// In a project's file, "python" would outrank an environment that is made later.
-		// Until there is one to name beside it, the server goes on reading the options.
-		scan := probe.Look(h, dir).Scan
-		if scan == nil || scan.Origin != probe.FromProject || draft.SetProjectPython(scan.Python) != nil {
+		// In a project's file, "python" outranks the project's environment. So that one is named
+		// beside it; while it cannot be, the server goes on reading the options, and reports the fault.
+		project := locate.Find(h, dir)
+		if project.Fault != nil || project.Own != nil && draft.SetProjectPython(project.Own.Python) != nil {
 			return nil
 		}
 	}

@@ -30,20 +30,27 @@ func TestSeedingCanBeUndone(t *testing.T) {
 	}
 }
 
-func TestSeededPythonNeverOutranksTheProjectsEnvironment(t *testing.T) {
+func TestSeededPythonLeavesTheScanAsItWas(t *testing.T) {
 	t.Parallel()
-	box := probetest.New(t)
-	python := box.Venv(filepath.Join(box.Home, "tools")).Python
-	box.Setenv("CLAUDE_PLUGIN_OPTION_PYTHONPATH", python)
-	box.Setenv("VIRTUAL_ENV", box.Venv(filepath.Join(box.Home, "activated")).Root)
-	if SessionStart(box.Host(), box.Project) != nil {
-		t.Error("seeded before the project had an environment")
-	}
-	own := box.Venv(".venv")
-	SessionStart(box.Host(), box.Project)
-	survey := probe.Look(box.Host(), box.Project)
-	if survey.Config.Active.Scope != config.ScopeProject || survey.Settings.Python != python || survey.Scan.Python != own.Python {
-		t.Errorf("scans %s with %+v", survey.Scan.Python, survey.Settings)
+	for name, own := range map[string]func(*probetest.Sandbox) (python string){
+		"no environment": func(*probetest.Sandbox) string { return "" },
+		"a .venv":        func(b *probetest.Sandbox) string { return b.Venv(".venv").Python },
+		"an activated one": func(b *probetest.Sandbox) string {
+			active := b.Venv(filepath.Join(b.Home, "activated"))
+			b.Setenv("VIRTUAL_ENV", active.Root)
+			return active.Python
+		},
+	} {
+		box := probetest.New(t)
+		python, own := box.Venv(filepath.Join(box.Home, "tools")).Python, own(box)
+		box.Setenv("CLAUDE_PLUGIN_OPTION_PYTHONPATH", python)
+		before := probe.Look(box.Host(), box.Project)
+		SessionStart(box.Host(), box.Project)
+		after := probe.Look(box.Host(), box.Project)
+		if after.Config.Active.Scope != config.ScopeProject || after.Settings.Python != python ||
+			(after.Settings.ScanPython == "") != (own == "") || after.Scan.Python != before.Scan.Python {
+			t.Errorf("%s: scans %s with %+v", name, after.Scan.Python, after.Settings)
+		}
 	}
 }
 
@@ -57,6 +64,12 @@ func TestWhenNothingIsSeeded(t *testing.T) {
 			b.Write(".git/HEAD", "")
 			b.Write(".lcp-config.json", "{}")
 			return filepath.Dir(b.Write("sub/a.py", ""))
+		},
+		"an environment that is yet to be made": func(b *probetest.Sandbox) string {
+			b.Setenv("CLAUDE_PLUGIN_OPTION_PYTHONPATH", "/opt/python")
+			b.Write("pyproject.toml", "[project]\nname = 'app'\n")
+			b.Write("uv.lock", "version = 1\n")
+			return b.Project
 		},
 		"the home folder": func(b *probetest.Sandbox) string { return b.Home },
 		"no option":       func(b *probetest.Sandbox) string { b.Setenv("CLAUDE_PLUGIN_OPTION_LCPCOMMAND", " "); return b.Project },

@@ -95,6 +95,8 @@ func TestAgentIsNotAskedInVain(t *testing.T) {
 	box := centralCase(t)
 	wantAgent(t, box, "agent-cli-missing", "cli failed")
 	scriptedAgent(box, "")
+	box.Write(projectFile, `{"expose": ["absent"]}`)
+	wantAgent(t, box, "agent-nothing-to-resolve", "server failed")
 	box.Write(projectFile, "{oops")
 	wantAgent(t, box, "agent-server-not-connected", "server failed")
 	for _, flags := range []string{"--model haiku", "--agent --max-turns 0", "--agent --max-budget-usd NaN", "--agent --library demo", "--agent --offline"} {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -20,7 +21,12 @@ type clientOptions struct {
 }
 
 func (o *clientOptions) bind(cmd *cobra.Command, yesUsage string) {
-	cmd.ValidArgs = clientNames()
+	cmd.ValidArgsFunction = func(_ *cobra.Command, args []string, typed string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
+		if len(args) == 0 {
+			names = slices.DeleteFunc(clientNames(), func(name string) bool { return !strings.HasPrefix(name, typed) })
+		}
+		return names, cobra.ShellCompDirectiveNoFileComp
+	}
 	cmd.Flags().BoolVar(&o.dryRun, "dry-run", false, "show the change, and make none")
 	cmd.Flags().BoolVarP(&o.yes, "yes", "y", false, yesUsage)
 	cmd.Flags().BoolVar(&o.global, "global", false, "for all your projects, not this one")
@@ -141,8 +147,9 @@ func (o clientOptions) agreeToReplace(ctx context.Context, plan *client.Plan) er
 	return o.agree(ctx, "Replace the lcp entry that is there?")
 }
 
-func (o clientOptions) agree(ctx context.Context, question string) error {
-	if agreed, err := o.confirm(ctx, question); !agreed {
+// agree makes a no into an error.
+func (app *App) agree(ctx context.Context, question string) error {
+	if agreed, err := app.confirm(ctx, question); !agreed {
 		return errors.Join(err, errors.New("nothing was changed"))
 	}
 	return nil

@@ -69,6 +69,41 @@ func TestConnectListsTheClients(t *testing.T) {
 	exits(t, box, 2, "disconnect")
 }
 
+func TestClientNamesAreCompleted(t *testing.T) {
+	t.Parallel()
+	box := probetest.New(t)
+	for _, verb := range []string{"connect", "disconnect"} {
+		for typed, want := range map[string]string{
+			"":            "claude-code claude-desktop cursor vscode codex gemini :4",
+			"--global cl": "claude-code claude-desktop :4",
+			"cursor ":     ":4",
+		} {
+			got := box.Run(append([]string{"__complete", verb}, strings.Split(typed, " ")...)...).Stdout
+			if strings.Join(strings.Fields(got), " ") != want {
+				t.Errorf("%s %s: %q", verb, typed, got)
+			}
+		}
+	}
+}
+
+func TestWhatIsSwitchedOffInClaudeCodeStartsNothing(t *testing.T) {
+	t.Parallel()
+	box := probetest.New(t)
+	box.Script(filepath.Join(box.Bin, "claude"), "exit 1")
+	withPlugin(box, "lcp@lcp-configure", "{}")
+	box.Write("../.mcp.json", `{"mcpServers": {"lcp": {"command": "lcp-configure", "args": ["serve"]}}}`)
+	for _, c := range []struct{ off, want string }{
+		{`"lcp"`, "plugin"}, {`"plugin:lcp:lcp", "lcp"`, "disabled"}, {`"plugin:lcp:lcp"`, "connected"},
+	} {
+		box.Write(box.Home+"/.claude.json", `{"projects": {"`+box.Project+`": {"disabledMcpServers": [`+c.off+`]}}}`)
+		if got := gjson.Get(exits(t, box, 0, "connect", "--json"), "clients.0.state").Str; got != c.want {
+			t.Errorf("with %s off: %s", c.off, got)
+		}
+	}
+	wantSaid(t, exits(t, box, 0, "connect", "claude-code", "--dry-run"), "add-json")
+	wantSaid(t, exits(t, box, 0, "connect", "claude-code", "--dry-run", "--global"), "no second server")
+}
+
 // fakeClaudeMCP plays "claude mcp" in the user's scope. It refuses entries that hold the text of ~/refuse.
 func fakeClaudeMCP(t *testing.T, box *probetest.Sandbox) {
 	t.Helper()
@@ -92,7 +127,7 @@ func TestConnectPutsBackAnEntryThatCouldNotBeReplaced(t *testing.T) {
 	state, refuse := filepath.Join(box.Home, ".claude.json"), filepath.Join(box.Home, "refuse")
 	const original = `{"mcpServers": {"lcp": {"command": "uvx", "env": {"K": "hunter2"}}}}`
 	box.Write(state, original)
-	wantSaid(t, exits(t, box, 1, "connect", "claude-code", "--global", "--yes"), "claude command was not found")
+	wantSaid(t, exits(t, box, 1, "connect", "claude-code", "--global", "--yes"), "cannot find claude")
 	fakeClaudeMCP(t, box)
 
 	box.Write(refuse, "serve")
@@ -255,4 +290,56 @@ func TestDoctorNamesBrokenEntries(t *testing.T) {
 	}
 	box.Output("/bin/sh", "-c", first.Get("fix").Str)
 	clientFindings(t, box, 0)
+}
+
+func TestDoctorNamesAFileThatOnlyItsClientCannotRead(t *testing.T) {
+	box, _ := clientCase(t)
+	const plain, settings = `{"mcpServers": {"lcp": {"command": "lcp-configure", "args": ["serve"]}}}`, ".gemini/settings.json"
+	for _, text := range []string{"\ufeff// mine\n" + plain, "// mine\n" + strings.Replace(plain, "]", "],", 1)} {
+		box.Write(settings, text)
+		codes, finding := clientFindings(t, box, 0)
+		if codes != `["client-file-broken"]` {
+			t.Fatalf("%q: %s", text, codes)
+		}
+		wantSaid(t, exits(t, box, 0, "connect"), "Gemini CLI cannot read")
+		box.Output("/bin/sh", "-c", finding.Get("fix").Str)
+		wantFile(t, box, settings, "// mine\n"+plain)
+	}
+	box.Write(".mcp.json", "// ours\n"+plain)
+	if codes, _ := clientFindings(t, box, 0); codes != `["client-file-broken","client-entry-works"]` {
+		t.Errorf("got %s", codes)
+	}
+}
+
+func TestDoctorFindsAnEntryThatRunsAnotherBuild(t *testing.T) {
+	box, _ := clientCase(t)
+	other := box.Script(box.Home+"/old/lcp-configure", `echo '{"argv": ["/opt/lcp", "serve-all"]}'`)
+	box.Write(filepath.Join(box.Home, cursorServers), `{"mcpServers": {"lcp": {"command": "`+other+`", "args": ["serve"]}}}`)
+	wantMended(t, box, "client-other-build")
+}
+
+func TestDoctorFindsAClientThatWouldDownload(t *testing.T) {
+	t.Parallel()
+	box := probetest.New(t)
+	box.Link(probetest.Binary(t))
+	box.Venv(".venv").Install("demo", "1.4")
+	box.Script(filepath.Join(box.Bin, "uvx"), "exit 1")
+	active := box.Venv(filepath.Join(box.Home, "active"))
+	active.InstallLCP(probetest.LCP{})
+	box.Setenv("VIRTUAL_ENV", active.Root)
+	exits(t, box, 0, "connect", "cursor")
+	wantMended(t, box, "client-would-download")
+}
+
+// wantMended wants one warning about a client, and its fix to make the entry work.
+func wantMended(t *testing.T, box *probetest.Sandbox, code string) {
+	t.Helper()
+	codes, finding := clientFindings(t, box, 0)
+	if codes != `["`+code+`"]` {
+		t.Fatalf("got %s: %s", codes, finding)
+	}
+	box.Output("/bin/sh", "-c", finding.Get("fix").Str)
+	if codes, _ := clientFindings(t, box, 0); codes != `["client-entry-works"]` {
+		t.Errorf("after the fix: %s", codes)
+	}
 }

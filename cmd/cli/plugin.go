@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -12,8 +13,6 @@ import (
 	"lcp-configure/plugin/client/claude"
 	"lcp-configure/tui/render"
 )
-
-var errNoClaude = errors.New("cannot find claude, the command of Claude Code; install it or put it on PATH. For another client, use 'lcp-configure connect'")
 
 type pluginOptions struct {
 	*App
@@ -90,7 +89,6 @@ func (o pluginOptions) run(ctx context.Context, job pluginJob) error {
 		return err
 	}
 	cli, found := claude.Find(o.Host)
-	cli.Host = o.Host // planning only reads files
 	steps, err := job.plan(cli, dir)
 	page := o.page(dir)
 	switch {
@@ -100,7 +98,7 @@ func (o pluginOptions) run(ctx context.Context, job pluginJob) error {
 		o.print(page.Paragraph("", job.needless))
 		return nil
 	case !found:
-		return errNoClaude
+		return fmt.Errorf("%w. For another client, use 'lcp-configure connect'", claude.ErrNotFound)
 	case o.dryRun:
 		o.print(page.Paragraph("", "Dry run. This would:") + o.describe(page, steps))
 		return nil
@@ -147,8 +145,5 @@ func (o pluginOptions) consent(ctx context.Context, page render.Page, steps []cl
 	if !o.canPrompt() {
 		return errors.New("nothing was changed; to go ahead, run 'lcp-configure plugin install --yes'")
 	}
-	if agreed, err := o.confirm(ctx, "Go ahead?"); !agreed {
-		return errors.Join(err, errors.New("nothing was changed"))
-	}
-	return nil
+	return o.agree(ctx, "Go ahead?")
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"lcp-configure/plugin"
 	"lcp-configure/plugin/client/claude"
 	"lcp-configure/plugin/client/claudetest"
@@ -232,5 +234,39 @@ func TestRealPluginWithNoBinaryNamesTheInstallCommand(t *testing.T) {
 		if known := succeed(t, cc.Run("plugin", "marketplace", "list")); !strings.Contains(known, probetest.Repository()) {
 			t.Errorf("the person's own marketplace is gone: %s", known)
 		}
+	})
+}
+
+func TestRealPluginTakesOverFromASubFolder(t *testing.T) {
+	withClaude(t, func(box *probetest.Sandbox, cc *claudetest.Claude) {
+		box.Commit(box.Write("sub/a.py", ""))
+		succeed(t, cc.Run("plugin", "marketplace", "add", rivalMarketplace(box)))
+		succeed(t, cc.Run("plugin", "install", claude.UpstreamID, "--scope", "local"))
+		enabled := func() string {
+			return gjson.Get(succeed(t, cc.Run("plugin", "list", "--json")), `#(enabled==true)#|#(id%"lcp@*")#.id`).Raw
+		}
+		succeed(t, box.Run("plugin", "install", "--yes", "--project", "sub"))
+		if got := enabled(); got != `["`+claude.PluginID+`"]` {
+			t.Errorf("after install: %s", got)
+		}
+		succeed(t, box.Run("plugin", "uninstall"))
+		if got := enabled(); got != `["`+claude.UpstreamID+`"]` {
+			t.Errorf("after uninstall: %s", got)
+		}
+	})
+}
+
+func TestRealPluginServerIsSwitchedOnByTheFix(t *testing.T) {
+	withClaude(t, func(box *probetest.Sandbox, _ *claudetest.Claude) {
+		box.GlobalLCP(probetest.LCP{})
+		succeed(t, box.Run("plugin", "install"))
+		box.Write(claude.StateFile(box.Host()), `{"hasCompletedOnboarding": true, "customApiKeyResponses": {"approved": ["mock"]},
+			"projects": {"`+box.Project+`": {"hasTrustDialogAccepted": true, "disabledMcpServers": ["plugin:lcp:lcp"]}}}`)
+		fix := gjson.Get(succeed(t, box.Run("doctor", "--json")), `findings.#(code=="plugin-disabled").fix`).Str
+		box.Setenv("TERM", "xterm")
+		box.Setenv("ANTHROPIC_API_KEY", "mock")
+		box.Setenv("ANTHROPIC_BASE_URL", claudetest.NewAPI(t).URL)
+		box.Terminal(box.Program("/bin/sh", "-c", "exec "+fix), probetest.TerminalOptions{Height: 50}).Await("Turned on")
+		probetest.Eventually(t, "the switch to be saved", func() bool { return !claude.ReadState(box.Host(), box.Project).PluginServerOff })
 	})
 }

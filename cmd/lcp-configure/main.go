@@ -3,12 +3,13 @@ package main
 
 import (
 	"context"
-	"lcp-configure/cmd/cli"
-	"lcp-configure/config/host"
 	"os"
 	"os/signal"
 	"runtime"
 	"syscall"
+
+	"lcp-configure/cmd/cli"
+	"lcp-configure/config/host"
 )
 
 func main() {

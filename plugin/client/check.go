@@ -2,7 +2,6 @@ package client
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -71,9 +70,12 @@ func registered(survey *probe.Survey) (starts []start, broken []doctor.Finding) 
 			if entry == nil {
 				continue
 			}
-			if entry.ours(p.host) && !entry.disabled() {
-				starts = append(starts, p.start(entry))
-				broken = append(broken, p.checkStrict(survey, file)...)
+			if entry.ours(p.host) && !p.off(entry) {
+				if err := p.refusal(file); err != nil {
+					broken = append(broken, fileBroken.Found(err.Error()+".", p.mend(survey)))
+				} else {
+					starts = append(starts, p.start(entry))
+				}
 			}
 			break
 		}
@@ -81,17 +83,13 @@ func registered(survey *probe.Survey) (starts []start, broken []doctor.Finding) 
 	return starts, broken
 }
 
-func (p Place) checkStrict(survey *probe.Survey, file []byte) []doctor.Finding {
-	if keeper, is := p.keeper.(jsonFile); !is || !keeper.strict || json.Valid(file) {
-		return nil
+// mend is the fix for a file that its client refuses: connect, if that alone would do.
+func (p Place) mend(survey *probe.Survey) string {
+	plan, err := p.Client.Connect(p.host, p.dir, slices.Contains(p.commandArgs("connect"), "--global"))
+	if p.readOnly || err != nil || plan.Doubtful {
+		return doctor.EditCommand(survey, p.Path)
 	}
-	fix := doctor.Command(survey, p.commandArgs("connect")...)
-	if doc, err := jsonc.Parse(file); err == nil {
-		if _, commented := doc.FirstComment(); commented {
-			fix = doctor.EditCommand(survey, p.Path)
-		}
-	}
-	return []doctor.Finding{fileBroken.Found(fmt.Sprintf("%s cannot read %s: it takes no byte order mark, comment or trailing comma.", p.Client.Title, p.short()), fix)}
+	return doctor.Command(survey, p.commandArgs("connect")...)
 }
 
 func (s start) check(ctx context.Context, t *trials) []doctor.Finding {

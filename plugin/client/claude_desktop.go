@@ -15,7 +15,7 @@ var claudeDesktop = Client{
 	settings: desktopHome,
 	places: func(h host.Host, _ string) []Place {
 		path := filepath.Join(desktopHome(h), "claude_desktop_config.json")
-		return []Place{{Scope: User, Path: path, keeper: jsonFile{parent: mcpServers.parent, strict: true}}}
+		return []Place{{Scope: User, Path: path, keeper: jsonFile{parent: mcpServers, noMark: true, noComment: true, noTrailingComma: true}}}
 	},
 	blind: true,
 	environment: func(terminal host.Host, _ Entry) host.Host {

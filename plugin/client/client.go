@@ -45,6 +45,10 @@ type Client struct {
 	expansion expansion
 	// environment is what a server inherits from it, given the terminal's variables.
 	environment func(terminal host.Host, entry Entry) host.Host
+	// plugin, if it has plugins, gives the id of one that starts lcp in a project.
+	plugin func(h host.Host, dir string) string
+	// switchedOff is set if it keeps a server's switch outside the entry.
+	switchedOff func(Place) bool
 }
 
 // Named finds a client by its name.
@@ -71,6 +75,13 @@ func (c *Client) Places(h host.Host, dir string) (places []Place) {
 		}
 	}
 	return places
+}
+
+func (c *Client) runningPlugin(h host.Host, dir string) string {
+	if c.plugin == nil {
+		return ""
+	}
+	return c.plugin(h, dir)
 }
 
 func exists(path string) bool {

@@ -12,9 +12,10 @@ var cursor = Client{
 	Next:     "Switch lcp on in Cursor's MCP settings, if it asks.",
 	settings: cursorHome,
 	places: func(h host.Host, dir string) []Place {
+		servers := jsonFile{parent: mcpServers}
 		return []Place{
-			{Scope: Project, Path: filepath.Join(dir, ".cursor", "mcp.json"), keeper: mcpServers},
-			{Scope: User, Path: filepath.Join(cursorHome(h), "mcp.json"), keeper: mcpServers},
+			{Scope: Project, Path: filepath.Join(dir, ".cursor", "mcp.json"), keeper: servers},
+			{Scope: User, Path: filepath.Join(cursorHome(h), "mcp.json"), keeper: servers},
 		}
 	},
 	placeholder:     workspaceFolder,

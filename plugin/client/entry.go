@@ -59,16 +59,7 @@ func (e Entry) disabled() bool {
 }
 
 // ours reports whether the entry starts this program's serve.
-func (e Entry) ours(h host.Host) bool {
-	command := e.command()
-	name := strings.TrimSuffix(command[strings.LastIndexAny(command, `/\`)+1:], ".exe")
-	return e.get("args.0").Str == "serve" && (name == self.Name || isThisProgram(h, command))
-}
-
-func isThisProgram(h host.Host, path string) bool {
-	own, err := self.Path(h)
-	return err == nil && path == own
-}
+func (e Entry) ours(h host.Host) bool { return self.Starts(h, e.command(), e.texts("args")) }
 
 // equal ignores the order of keys, and those that only spell out a default.
 func (e Entry) equal(other Entry) bool {

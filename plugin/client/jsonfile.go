@@ -12,11 +12,12 @@ import (
 // jsonFile keeps entries in a file that we edit ourselves.
 type jsonFile struct {
 	parent string // the key that holds the servers
-	// strict says that the client reads only UTF-8 with no mark, comment or trailing comma.
-	strict bool
+	// These are what the client cannot read. A mark is a byte order mark, which UTF-16 has too.
+	noMark, noComment, noTrailingComma bool
 }
 
-var mcpServers = jsonFile{parent: "mcpServers"}
+// mcpServers is the parent in most clients.
+const mcpServers = "mcpServers"
 
 func parseJSON(path string, file []byte) (*jsonc.Document, error) {
 	doc, err := jsonc.Parse(file)
@@ -62,8 +63,8 @@ func (f jsonFile) prepare(plan *Plan) error {
 		return err
 	case plan.removing:
 		return f.remove(plan, doc)
-	case f.strict:
-		if err := makeStrict(plan, doc); err != nil {
+	case f.objection(plan.Place, doc) != nil:
+		if err := f.makeReadable(plan, doc); err != nil {
 			return err
 		}
 	}
@@ -78,14 +79,30 @@ func (f jsonFile) prepare(plan *Plan) error {
 	return nil
 }
 
-func makeStrict(plan *Plan, doc *jsonc.Document) error {
-	if at, found := doc.FirstComment(); found {
-		return malformedAt(plan.Path, at, "%s cannot read a file with comments", plan.Client.Title)
+// objection names the first thing in the file that its client cannot read.
+func (f jsonFile) objection(p Place, doc *jsonc.Document) error {
+	refuse := func(at jsonc.Position, what string) error {
+		return malformedAt(p.Path, at, "%s cannot read a file with %s", p.Client.Title, what)
 	}
-	if _, found := doc.FirstTrailingComma(); found || doc.Encoding() != jsonc.UTF8 {
-		plan.notef("The file is saved as plain UTF-8 with no trailing comma, since %s reads nothing else.", plan.Client.Title)
+	if at, found := doc.FirstComment(); found && f.noComment {
+		return refuse(at, "comments")
 	}
-	return doc.MakeStrict()
+	if at, found := doc.FirstTrailingComma(); found && f.noTrailingComma {
+		return refuse(at, "a trailing comma")
+	}
+	if f.noMark && doc.Encoding() != jsonc.UTF8 {
+		return refuse(jsonc.Position{Line: 1, Column: 1}, "a byte order mark")
+	}
+	return nil
+}
+
+// makeReadable drops what holds no meaning. A comment does, so it stays an error.
+func (f jsonFile) makeReadable(plan *Plan, doc *jsonc.Document) error {
+	if err := doc.MakeStrict(); err != nil {
+		return err
+	}
+	plan.notef("The file is saved as plain UTF-8 with no trailing comma, since %s reads nothing else.", plan.Client.Title)
+	return f.objection(plan.Place, doc)
 }
 
 // remove takes back what connect added, and keeps what others have changed since.

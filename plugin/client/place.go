@@ -8,15 +8,16 @@ import (
 
 	"lcp-configure/config/host"
 	"lcp-configure/config/safefile"
+	"lcp-configure/plugin/client/claude"
 	"lcp-configure/plugin/self"
 	"lcp-configure/probe/doctor/repair"
 )
 
 // serverName is the name of our entry in every client.
-const serverName = "lcp"
+const serverName = claude.ServerName
 
-// maxFileSize is generous: Claude Code's state file grows with every project.
-const maxFileSize = 64 << 20
+// maxFileSize is that of the largest of the clients' files.
+const maxFileSize = claude.MaxStateFile
 
 // ErrNoProject means that an entry for one project was asked for where there can be none.
 var ErrNoProject = repair.ErrNoProject
@@ -70,6 +71,24 @@ func (p Place) read() (entry Entry, file []byte, err error) {
 	}
 	entry, err = p.keeper.entry(p, file)
 	return entry, file, err
+}
+
+// off reports whether the client would leave this place's entry alone.
+func (p Place) off(entry Entry) bool {
+	return entry.disabled() || p.Client.switchedOff != nil && p.Client.switchedOff(p)
+}
+
+// refusal is the client's reason for not reading a file that we can read.
+func (p Place) refusal(file []byte) error {
+	keeper, isJSON := p.keeper.(jsonFile)
+	if !isJSON {
+		return nil
+	}
+	doc, err := keeper.parse(p.Path, file)
+	if err != nil {
+		return err
+	}
+	return keeper.objection(p, doc)
 }
 
 // target is the place that connect and disconnect change.

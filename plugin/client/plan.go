@@ -67,7 +67,11 @@ func leftAlone(err error) error {
 
 // Connect plans to register serve for the project in dir or, if global, for the user.
 func (c *Client) Connect(h host.Host, dir string, global bool) (*Plan, error) {
-	if plugin := c.plugin(h, dir); plugin != "" {
+	plugin := c.runningPlugin(h, dir)
+	if plugin == "" && global { // off here, it may be on everywhere else
+		plugin = c.runningPlugin(h, h.Home())
+	}
+	if plugin != "" {
 		return nil, PluginError{ID: plugin}
 	}
 	plan, err := c.begin(h, dir, global)
@@ -79,6 +83,9 @@ func (c *Client) Connect(h host.Host, dir string, global bool) (*Plan, error) {
 	}
 	plan.Doubtful = plan.Before != nil && !plan.Before.equal(plan.After)
 	plan.noteReach(global)
+	if plan.off(plan.After) {
+		plan.notef("The server is switched off in %s: switch it on there.", c.Title)
+	}
 	plan.noteOthers()
 	return plan, leftAlone(plan.keeper.prepare(plan))
 }
@@ -120,6 +127,8 @@ func (plan *Plan) noteReach(global bool) {
 		plan.notef("%s names no project, so this entry describes no project's libraries. Without --global it is tied to one.", c.Title)
 	case c.blind:
 		plan.notef("%s has no projects of its own, so every conversation gets this project's libraries.", c.Title)
+	case c == &vsCode && global:
+		plan.notef("%s refuses to start this entry where it cannot fill in %s, as in a window with no folder. A project's own entry always can.", c.Title, c.placeholder)
 	case plan.Scope == User && !global:
 		plan.notef("%s adds servers for all projects. Each gets the libraries of the folder that it is started in.", c.Title)
 	}
@@ -141,7 +150,7 @@ func (plan *Plan) noteOthers() {
 			plan.notef("In this project, another %s entry wins over this one: that of the %s scope, in %s.", serverName, other.Scope, other.short())
 		}
 	}
-	if plugin := plan.Client.plugin(plan.host, plan.dir); plugin != "" {
+	if plugin := plan.Client.runningPlugin(plan.host, plan.dir); plugin != "" {
 		plan.notef("The plugin %s is enabled, and still starts lcp.", plugin)
 	}
 }

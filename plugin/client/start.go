@@ -96,20 +96,14 @@ func flagValue(args []string, flag string) (value string) {
 
 // servesAnother reports whether the entry is tied to a project other than this one.
 func (s start) servesAnother() bool {
-	return s.env.CanBeProject(s.project) && !sameFile(s.project, s.dir)
-}
-
-func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
+	return s.env.CanBeProject(s.project) && !self.SameFile(s.project, s.dir)
 }
 
 // ordinary reports whether the entry has no say in what runs beyond what connect gives it.
 func (s start) ordinary() bool {
 	plainArgs := slices.Equal(s.args, []string{"serve"}) || slices.Equal(s.args, []string{"serve", "--project", s.dir})
-	command := s.entry.command()
-	return plainArgs && s.workDir == s.dir && len(s.entry.env()) == 0 && (command == self.Name || isThisProgram(s.host, command))
+	own, _ := self.Path(s.host)
+	return plainArgs && s.workDir == s.dir && len(s.entry.env()) == 0 && slices.Contains([]string{self.Name, own}, s.entry.command())
 }
 
 // hold returns nil if the entry may be run.
@@ -129,7 +123,7 @@ func (s start) hold(ctx context.Context, gate trust.Gate) *trust.Hold {
 		}
 		return gate.Entry(ctx, s.Path, string(s.entry), named, reason)
 	}
-	if running, _ := os.Executable(); s.program == "" || sameFile(s.program, running) {
+	if running, _ := os.Executable(); s.program == "" || self.SameFile(s.program, running) {
 		return nil
 	}
 	return gate.Program(ctx, trust.Subject{Path: s.program}) // PATH may lead into the repository

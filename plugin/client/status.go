@@ -49,18 +49,21 @@ func List(h host.Host, dir string) []Status {
 
 func (c *Client) status(h host.Host, dir string) Status {
 	status := Status{Client: c, Name: c.Name, Found: c.Installed(h), State: NotConnected}
-	if status.Detail = c.plugin(h, dir); status.Detail != "" {
+	if status.Detail = c.runningPlugin(h, dir); status.Detail != "" {
 		status.State = ByPlugin
 		return status
 	}
 	for _, p := range c.Places(h, dir) {
-		entry, _, err := p.read()
+		entry, file, err := p.read()
+		if entry != nil {
+			err = p.refusal(file)
+		}
 		switch {
 		case err != nil:
 			status.State, status.Detail = Unreadable, err.Error()
 		case entry == nil:
 			continue
-		case entry.disabled():
+		case p.off(entry):
 			status.State = Disabled
 		case !entry.ours(h):
 			status.State = OtherServer

@@ -66,7 +66,7 @@ func (s Swap) apply(ctx context.Context, place Place) error {
 }
 
 func (s Swap) current(h host.Host) (Entry, error) {
-	entry, _, err := Place{Scope: s.Scope, Path: claude.StateFile(h), keeper: claudeState{}, host: h, dir: s.Dir}.read()
+	entry, _, err := Place{Client: &claudeCode, Scope: s.Scope, Path: claude.StateFile(h), keeper: claudeState{}, host: h, dir: s.Dir}.read()
 	return entry, err
 }
 
@@ -78,7 +78,7 @@ func (s Swap) set(ctx context.Context, h host.Host, wanted Entry) error {
 	}
 	cli, found := claude.Find(h)
 	if !found {
-		return errNoClaude
+		return claude.ErrNotFound
 	}
 	for _, args := range s.commands(now, wanted) {
 		if _, err := cli.Run(ctx, s.Dir, args...); err != nil {

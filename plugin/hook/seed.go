@@ -1,12 +1,12 @@
 package hook
 
 import (
-	"lcp-configure/probe/locate"
 	"lcp-configure/config"
 	"lcp-configure/config/host"
 	"lcp-configure/config/safefile"
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor/repair"
+	"lcp-configure/probe/locate"
 )
 
 // SessionStart seeds a project that has no config from the plugin's options,

@@ -4,6 +4,7 @@ package self
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -51,7 +52,7 @@ func lasting(h host.Host, running string) string {
 	}
 	// A package manager's link outlives the versioned folder that it leads to.
 	for _, dir := range h.PathDirs() {
-		if path, found := h.ProgramIn(dir, Name); found && sameFile(path, running) && !temporary(h, path) {
+		if path, found := h.ProgramIn(dir, Name); found && SameFile(path, running) && !temporary(h, path) {
 			return path
 		}
 	}
@@ -60,15 +61,12 @@ func lasting(h host.Host, running string) string {
 
 func keep(h host.Host, running string) (string, error) {
 	path := lasting(h, running)
-	if sameFile(path, running) {
+	if sameBuild(path, running) {
 		return path, nil
 	}
 	program, err := os.ReadFile(running)
 	if err != nil {
 		return "", err
-	}
-	if kept, _ := os.ReadFile(path); bytes.Equal(kept, program) {
-		return path, nil
 	}
 	if err := safefile.WriteAtomic(path, program, 0o755); err != nil {
 		return "", fmt.Errorf("keeping a copy of this temporary binary: %w", err)
@@ -94,8 +92,34 @@ func temporary(h host.Host, path string) bool {
 	return inScratch(path) && !inScratch(h.DataDir())
 }
 
-func sameFile(a, b string) bool {
+// Is reports whether path is the running binary, or a true copy of it.
+func Is(path string) bool {
+	running, _ := os.Executable()
+	return sameBuild(path, running)
+}
+
+// Starts reports whether a client's command line starts the serve of some lcp-configure.
+func Starts(h host.Host, command string, args []string) bool {
+	name := strings.TrimSuffix(command[strings.LastIndexAny(command, `/\`)+1:], ".exe")
+	if len(args) == 0 || args[0] != "serve" {
+		return false
+	}
+	own, err := Path(h)
+	return name == Name || err == nil && command == own
+}
+
+// SameFile reports whether two paths lead to one file or folder.
+func SameFile(a, b string) bool {
 	first, errA := os.Stat(a)
 	second, errB := os.Stat(b)
 	return errA == nil && errB == nil && os.SameFile(first, second)
+}
+
+func sameBuild(a, b string) bool {
+	if SameFile(a, b) {
+		return true
+	}
+	mine, errA := os.ReadFile(a)
+	theirs, errB := os.ReadFile(b)
+	return cmp.Or(errA, errB) == nil && bytes.Equal(mine, theirs)
 }

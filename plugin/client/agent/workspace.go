@@ -10,11 +10,12 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"lcp-configure/plugin/client/claude"
 	"lcp-configure/probe/proc"
 )
 
 const (
-	serverName  = "lcp"
+	serverName  = claude.ServerName
 	toolPrefix  = "mcp__" + serverName
 	resolveTool = toolPrefix + "__resolve_library"
 )

@@ -3,8 +3,6 @@ package claude
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -38,12 +36,12 @@ type inspection struct {
 // Check is doctor's look at the plugin's side. It only reads Claude Code's files.
 func Check(ctx context.Context, survey *probe.Survey) []doctor.Finding {
 	in := inspection{Survey: survey, state: ReadState(survey.Host, survey.Dir)}
-	in.added = slices.DeleteFunc(slices.Concat(in.state.Servers, servers(readJSON(filepath.Join(survey.Dir, ".mcp.json")), ScopeProject)),
-		func(server Server) bool {
-			return !server.startsLCP() || slices.Contains(in.state.Disabled, server.Name)
-		})
+	in.added = slices.DeleteFunc(slices.Clone(in.state.Servers), func(s Server) bool {
+		startsLCP := s.Name == ServerName || slices.Contains(s.Args, "serve-all") || self.Starts(in.Host, s.Command, s.Args)
+		return s.Off || !startsLCP
+	})
 	enabled := in.state.EnabledPlugins()
-	if len(enabled) == 0 || slices.Contains(in.state.Disabled, PluginServerID) {
+	if len(enabled) == 0 || in.state.PluginServerOff {
 		return in.notRunning(len(enabled) > 0)
 	}
 	found := slices.Concat(in.doubled(), in.failureCached(), in.lastFailure())
@@ -58,11 +56,6 @@ func Check(ctx context.Context, survey *probe.Survey) []doctor.Finding {
 	return found
 }
 
-func (s Server) startsLCP() bool {
-	return s.Name == "lcp" || slices.Contains(s.Args, "serve-all") ||
-		strings.TrimSuffix(filepath.Base(s.Command), ".exe") == self.Name && slices.Contains(s.Args, "serve")
-}
-
 func installFix(survey *probe.Survey) string { return doctor.Command(survey, "plugin", "install") }
 
 func (in inspection) notRunning(serverOff bool) []doctor.Finding {
@@ -71,7 +64,7 @@ func (in inspection) notRunning(serverOff bool) []doctor.Finding {
 	case !in.state.Present || len(in.added) > 0:
 		return nil
 	case serverOff:
-		return []doctor.Finding{pluginDisabled.Found("The plugin's server is switched off for this project, under /mcp in Claude Code.",
+		return []doctor.Finding{pluginDisabled.Found("The plugin's server is switched off for this project. Switch it on under /mcp in a session, or open one in the project with this line.",
 			safetext.Command(in.Host.OS, "claude", "/mcp enable "+PluginServerID))}
 	case installed:
 		return []doctor.Finding{pluginDisabled.Found(fmt.Sprintf("The lcp plugin is disabled in Claude Code's %s settings.", ours.DecidedBy), installFix(in.Survey))}
@@ -111,13 +104,12 @@ func (in inspection) whyOutdated(ours Plugin) string {
 		return ""
 	}
 	folder, binary := plugin.Folder(in.Host), plugin.InstalledBinary(in.Host)
-	_, err := os.Stat(binary)
 	switch {
 	case !plugin.For(in.Host.OS, binary).WrittenIn(folder):
 		return "The plugin's files in " + in.Host.Shorten(in.Dir, folder) + " are missing, or are not those that this binary carries."
-	case err != nil:
+	case !exists(binary):
 		return "The plugin was installed to run " + binary + ", which is gone."
-	case !isThisProgram(binary):
+	case !self.Is(binary):
 		return "The plugin runs " + binary + ", which is another build than this one."
 	}
 	return ""

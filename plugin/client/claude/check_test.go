@@ -69,9 +69,15 @@ func TestCheck(t *testing.T) {
 			install(b, PluginID)
 			save(b, ".claude/plugins/installed_plugins.json", object{"plugins": object{PluginID: []object{{"version": "0.0.1"}}}})
 		}, "plugin-outdated"},
-		"beside upstream's":   {func(b sandbox) { install(b, PluginID, UpstreamID) }, "plugin-clash"},
-		"beside one by hand":  {func(b sandbox) { install(b, PluginID); byHand(b) }, "plugin-doubled"},
-		"beside the team's":   {func(b sandbox) { install(b, PluginID); b.Write(".mcp.json", `{"mcpServers":{"lcp":{}}}`) }, "plugin-doubled"},
+		"beside upstream's":     {func(b sandbox) { install(b, PluginID, UpstreamID) }, "plugin-clash"},
+		"beside one by hand":    {func(b sandbox) { install(b, PluginID); byHand(b) }, "plugin-doubled"},
+		"beside the team's":     {func(b sandbox) { install(b, PluginID); b.Write(".mcp.json", `{"mcpServers":{"lcp":{}}}`) }, "plugin-doubled"},
+		"beside one from above": {func(b sandbox) { install(b, PluginID); b.Write("../.mcp.json", `{"mcpServers":{"lcp":{}}}`) }, "plugin-doubled"},
+		"the team's declined": {func(b sandbox) {
+			install(b, PluginID)
+			b.Write(".mcp.json", `{"mcpServers":{"lcp":{}}}`)
+			b.Write(".claude/settings.local.json", `{"disabledMcpjsonServers":["lcp"]}`)
+		}, ""},
 		"a fresh failure":     {func(b sandbox) { failedAgo(b, time.Minute) }, "plugin-failure-cached"},
 		"a forgotten failure": {func(b sandbox) { failedAgo(b, 16*time.Minute) }, ""},
 	} {

@@ -5,6 +5,7 @@ package claude
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -17,20 +18,23 @@ import (
 
 const commandTimeout = 90 * time.Second
 
+// ErrNotFound means that a change needs Claude Code's command, which Find does not find.
+var ErrNotFound = errors.New("cannot find claude, the command of Claude Code; install it or put it on PATH")
+
 // CLI is Claude Code's command.
 type CLI struct {
 	Host host.Host
 	Path string
 }
 
-// Find looks on PATH, then where Claude Code's own installers put it.
+// Find looks on PATH, then where Claude Code's own installers put it. A CLI that was not found can still plan.
 func Find(h host.Host) (CLI, bool) {
 	for _, dir := range append(h.PathDirs(), filepath.Join(h.Home(), ".local", "bin"), filepath.Join(configDir(h), "local")) {
 		if path, found := h.ProgramIn(dir, "claude"); found {
 			return CLI{Host: h, Path: path}, true
 		}
 	}
-	return CLI{}, false
+	return CLI{Host: h}, false
 }
 
 // Command is claude with these arguments, for a caller that needs its own limits.

@@ -1,11 +1,9 @@
 package claude
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 
 	"lcp-configure/plugin"
@@ -28,7 +26,7 @@ func (c CLI) PlanInstall(dir string) ([]Step, error) {
 func (c CLI) VerifyInstall(dir string) error { return nothingLeft(c.PlanInstall(dir)) }
 
 func (c CLI) writeOut(binary string, bundle plugin.Bundle) (steps []Step) {
-	if !isThisProgram(binary) {
+	if !self.Is(binary) {
 		steps = append(steps, Step{What: "Copy this temporary binary to " + binary, Do: func(context.Context) error {
 			_, err := self.Stable(c.Host)
 			return err
@@ -113,20 +111,4 @@ func (c CLI) takeOver(dir string, state State) (steps []Step) {
 		}
 	}
 	return steps
-}
-
-// isThisProgram reports whether path is the running binary, or a true copy of it.
-func isThisProgram(path string) bool {
-	running, _ := os.Executable()
-	mine, myErr := os.Stat(running)
-	theirs, err := os.Stat(path)
-	if cmp.Or(myErr, err) != nil || mine.Size() != theirs.Size() {
-		return false
-	}
-	if os.SameFile(mine, theirs) {
-		return true
-	}
-	myBytes, myErr := os.ReadFile(running)
-	theirBytes, err := os.ReadFile(path)
-	return cmp.Or(myErr, err) == nil && bytes.Equal(myBytes, theirBytes)
 }

@@ -43,7 +43,7 @@ func (o Options) pairs() (pairs []string) {
 // WithOptions adds the enabled plugin's options to a host, as Claude Code does
 // for the server, so that a look from a terminal sees the settings that it sees.
 func WithOptions(h host.Host, projectDir string) host.Host {
-	ours, found := first(readPlugins(h, projectDir), func(p Plugin) bool { return p.ID == PluginID && p.Enabled })
+	ours, found := first(readPlugins(h, projectDir, readSettings(h, projectDir)), func(p Plugin) bool { return p.ID == PluginID && p.Enabled })
 	if !found || probe.PluginOptions(h, projectDir) != nil {
 		return h
 	}
@@ -75,11 +75,12 @@ func readSettings(h host.Host, projectDir string) []settings {
 	return append(files,
 		settings{ScopeProject, readJSON(filepath.Join(projectDir, ".claude", "settings.json"))},
 		settings{ScopeLocal, readJSON(filepath.Join(projectDir, ".claude", "settings.local.json"))},
+		// Wherever it starts, Claude Code keeps the local settings in the main checkout, and those win.
+		settings{ScopeLocal, readJSON(filepath.Join(projectKey(projectDir), ".claude", "settings.local.json"))},
 	)
 }
 
-func readPlugins(h host.Host, projectDir string) (found []Plugin) {
-	files := readSettings(h, projectDir)
+func readPlugins(h host.Host, projectDir string, files []settings) (found []Plugin) {
 	here := []string{physical(projectDir), projectKey(projectDir)}
 	for id, installs := range readJSON(filepath.Join(configDir(h), "plugins", "installed_plugins.json")).Get("plugins").ForEach {
 		install, applies := first(installs.Array(), func(install gjson.Result) bool {

@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,8 +20,8 @@ const (
 	PluginServerID  = "plugin:lcp:lcp"
 )
 
-// maxStateFile is generous: .claude.json grows with every project.
-const maxStateFile = 256 << 20
+// MaxStateFile is generous: .claude.json grows with every project.
+const MaxStateFile = 256 << 20
 
 // Scope is where Claude Code keeps a plugin or a server, as its --scope flag spells it.
 type Scope string
@@ -38,51 +37,30 @@ const (
 type State struct {
 	// Present is false if Claude Code has left no files for this user.
 	Present bool
-	// File is the path of .claude.json, which only Claude Code may write.
-	File string
-	// ProjectKey is what File knows the project by: the root of its repository, if it has one.
-	ProjectKey string
 	// Plugins are those named lcp that are installed for this project, from any marketplace.
 	Plugins []Plugin
-	// Servers are those of the local scope, then those of the user's.
+	// Servers are those added without a plugin, the one that wins first.
 	Servers []Server
-	// Disabled are the servers switched off under /mcp for this project.
-	Disabled []string
+	// PluginServerOff says that the plugin's server is switched off under /mcp for this project.
+	PluginServerOff bool
 	// FailedAt is when the plugin's server entered the failure cache; zero if it is not there.
 	FailedAt time.Time
 }
 
-// Server is an MCP server that was added with "claude mcp add".
-type Server struct {
-	Name    string
-	Scope   Scope
-	Command string
-	Args    []string
-	// Entry is the whole JSON object. It may hold secrets.
-	Entry json.RawMessage
-}
-
 // ReadState never fails: a file that is absent or of an unknown shape says nothing.
 func ReadState(h host.Host, projectDir string) State {
+	main, files := readJSON(StateFile(h)), readSettings(h, projectDir)
+	project := projectIn(main, projectDir)
 	state := State{
-		File:       StateFile(h),
-		ProjectKey: projectKey(projectDir),
-		Plugins:    readPlugins(h, projectDir),
+		Plugins:         readPlugins(h, projectDir, files),
+		Servers:         readServers(main, project, projectDir, files),
+		PluginServerOff: switchedOff(project, PluginServerID),
 	}
-	main := readJSON(state.File)
-	project := member(main.Get("projects"), filepath.ToSlash(state.ProjectKey))
 	state.Present = main.Exists() || len(state.Plugins) > 0
-	state.Servers = append(servers(project, ScopeLocal), servers(main, ScopeUser)...)
-	state.Disabled = texts(project.Get("disabledMcpServers"))
 	if at := member(readJSON(failureCache(h)), PluginServerID).Get("timestamp"); at.Type == gjson.Number {
 		state.FailedAt = time.UnixMilli(at.Int())
 	}
 	return state
-}
-
-// Server finds a server by its name and scope.
-func (s State) Server(name string, scope Scope) (Server, bool) {
-	return first(s.Servers, func(server Server) bool { return server.Name == name && server.Scope == scope })
 }
 
 // Plugin finds an installed plugin by its full id.
@@ -113,59 +91,12 @@ func failureCache(h host.Host) string {
 	return filepath.Join(configDir(h), "mcp-needs-auth-cache.json")
 }
 
-// physical is a folder as Claude Code sees it, which asks the system for its working directory.
-func physical(dir string) string {
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		return resolved
-	}
-	return dir
-}
-
-func projectKey(dir string) string {
-	dir = physical(dir)
-	if root, found := host.RepositoryRoot(dir); found {
-		return mainCheckout(root)
-	}
-	return dir
-}
-
-// mainCheckout is the checkout that a worktree was made from, or the bare repository.
-func mainCheckout(root string) string {
-	follow := func(dir, file, prefix string) string {
-		data, _ := safefile.Read(filepath.Join(dir, file), maxLog)
-		target := strings.TrimSpace(strings.TrimPrefix(string(data), prefix))
-		if target == "" || filepath.IsAbs(target) {
-			return target
-		}
-		return filepath.Join(dir, target)
-	}
-	gitDir := follow(root, ".git", "gitdir:")
-	if gitDir == "" {
-		return root
-	}
-	common := follow(gitDir, "commondir", "")
-	if common == "" { // a submodule
-		return root
-	}
-	return strings.TrimSuffix(physical(common), string(filepath.Separator)+".git")
-}
-
-func servers(parent gjson.Result, scope Scope) (found []Server) {
-	for name, entry := range parent.Get("mcpServers").ForEach {
-		if name.Str != "" && entry.IsObject() {
-			found = append(found, Server{
-				Name: name.Str, Scope: scope, Entry: json.RawMessage(entry.Raw),
-				Command: entry.Get("command").Str, Args: texts(entry.Get("args")),
-			})
-		}
-	}
-	return found
-}
-
 func readJSON(path string) gjson.Result {
-	data, _ := safefile.Read(path, maxStateFile)
-	return gjson.Parse(strings.TrimPrefix(string(data), "\ufeff"))
+	data, _ := safefile.Read(path, MaxStateFile)
+	return parse(data)
 }
+
+func parse(data []byte) gjson.Result { return gjson.Parse(strings.TrimPrefix(string(data), "\ufeff")) }
 
 // member looks up a key that may hold dots and other characters of gjson's path syntax.
 func member(object gjson.Result, key string) gjson.Result { return object.Get(gjson.Escape(key)) }

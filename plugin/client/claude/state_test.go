@@ -51,9 +51,15 @@ func TestProjectIsKnownByItsMainCheckout(t *testing.T) {
 	box.Git("worktree", "add", "--detach", worktree)
 	box.Setenv("CLAUDE_CONFIG_DIR", filepath.Join(box.Home, "elsewhere"))
 	save(box, "elsewhere/.claude.json", object{"projects": object{box.Project: object{"mcpServers": object{"lcp": object{"command": "x"}}}}})
+	save(box, "elsewhere/plugins/installed_plugins.json", object{"plugins": object{PluginID: []object{{"scope": "user"}}}})
+	box.Write(".claude/settings.local.json", `{"enabledPlugins": {"lcp@lcp-configure": false}}`)
 	for _, dir := range []string{box.Project, box.Path("sub"), filepath.Join(worktree, "sub")} {
-		if server, _ := ReadState(box.Host(), dir).Server("lcp", ScopeLocal); server.Command != "x" {
-			t.Errorf("not found from %s", dir)
+		state := ReadState(box.Host(), dir)
+		if len(state.Servers) != 1 || state.Servers[0].Command != "x" || state.Servers[0].Scope != ScopeLocal {
+			t.Errorf("from %s: %+v", dir, state.Servers)
+		}
+		if ours, _ := state.Plugin(PluginID); ours.DecidedBy != ScopeLocal {
+			t.Errorf("from %s, the local settings do not count", dir)
 		}
 	}
 }

@@ -49,7 +49,7 @@ func receiptPath(h host.Host) string { return filepath.Join(h.DataDir(), "plugin
 
 func readReceipt(h host.Host) (receipt, error) {
 	r := receipt{Format: receiptFormat}
-	data, err := safefile.Read(receiptPath(h), maxStateFile)
+	data, err := safefile.Read(receiptPath(h), MaxStateFile)
 	if safefile.Absent(err) {
 		return r, nil
 	}

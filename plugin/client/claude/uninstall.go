@@ -57,7 +57,4 @@ func isOurFolder(h host.Host, source string) bool {
 }
 
 // goneFolder is false of a URL or a repository's name, which may well still be there.
-func goneFolder(path string) bool {
-	_, err := os.Stat(path)
-	return filepath.IsAbs(path) && err != nil
-}
+func goneFolder(path string) bool { return filepath.IsAbs(path) && !exists(path) }

@@ -1,0 +1,54 @@
+package claude
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"lcp-configure/config/host"
+	"lcp-configure/config/safefile"
+)
+
+// projectIn is the project's own part of .claude.json.
+func projectIn(main gjson.Result, dir string) gjson.Result {
+	return member(main.Get("projects"), filepath.ToSlash(projectKey(dir)))
+}
+
+// physical is a folder as Claude Code sees it, which asks the system for its working directory.
+func physical(dir string) string {
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		return resolved
+	}
+	return dir
+}
+
+// projectKey is what Claude Code knows a project by: the root of its repository, if it has one.
+func projectKey(dir string) string {
+	dir = physical(dir)
+	if root, found := host.RepositoryRoot(dir); found {
+		return mainCheckout(root)
+	}
+	return dir
+}
+
+// mainCheckout is the checkout that a worktree was made from, or the bare repository.
+func mainCheckout(root string) string {
+	follow := func(dir, file, prefix string) string {
+		data, _ := safefile.Read(filepath.Join(dir, file), maxLog)
+		target := strings.TrimSpace(strings.TrimPrefix(string(data), prefix))
+		if target == "" || filepath.IsAbs(target) {
+			return target
+		}
+		return filepath.Join(dir, target)
+	}
+	gitDir := follow(root, ".git", "gitdir:")
+	if gitDir == "" {
+		return root
+	}
+	common := follow(gitDir, "commondir", "")
+	if common == "" { // a submodule
+		return root
+	}
+	return strings.TrimSuffix(physical(common), string(filepath.Separator)+".git")
+}

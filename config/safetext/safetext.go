@@ -49,47 +49,6 @@ func isUnprintable(r rune) bool {
 	return unicode.IsControl(r) && r != '\n' && r != '\t' || unicode.Is(unicode.Bidi_Control, r)
 }
 
-// Masked stands in for a secret.
-const Masked = "***"
-
-// Mask hides what URLs in the text may hold of passwords and tokens: all of the
-// user information, since a token often stands in for the name, and query values.
-func Mask(text string) string {
-	if !strings.Contains(text, "//") && !strings.Contains(text, `\/\/`) {
-		return text
-	}
-	return urlPattern().ReplaceAllStringFunc(text, maskURL)
-}
-
-func maskURL(url string) string {
-	scheme, rest, _ := strings.Cut(url, ":")
-	address := strings.TrimLeft(rest, `\/`)
-	slashes := rest[:len(rest)-len(address)]
-	if end := userinfoEnd(address); end >= 0 {
-		address = Masked + address[end:]
-	}
-	return scheme + ":" + slashes + queryValuePattern().ReplaceAllString(address, "${1}"+Masked)
-}
-
-// userinfoEnd finds the @ before the host. People paste passwords unescaped, so
-// one that holds a slash still counts, unless what precedes it reads as host:port.
-func userinfoEnd(address string) int {
-	authority, _, _ := strings.Cut(address, "/")
-	if end := strings.LastIndex(authority, "@"); end >= 0 {
-		return end
-	}
-	_, port, hasColon := strings.Cut(authority, ":")
-	if _, err := strconv.Atoi(strings.TrimSuffix(port, `\`)); hasColon && err != nil && authority[0] != '[' {
-		return strings.LastIndex(address, "@")
-	}
-	return -1
-}
-
-var (
-	urlPattern        = Pattern(`[A-Za-z][A-Za-z0-9+.-]*:(?://|\\/\\/)[^\s"<>]+`)
-	queryValuePattern = Pattern(`([?&][^=&#]*=)[^&#'),\\]+`)
-)
-
 // Pattern compiles on first use, so that commands which never match pay nothing at start-up.
 func Pattern(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })

@@ -1,6 +1,7 @@
 package safetext
 
 import (
+	"encoding/json"
 	"math/rand/v2"
 	"os/exec"
 	"slices"
@@ -26,14 +27,22 @@ func TestPrintable(t *testing.T) {
 
 func TestMask(t *testing.T) {
 	for text, want := range map[string]string{
-		"https://me:hunter2@example.com/lcp":           "https://***@example.com/lcp",
-		`"https://ghp_token@example.com",`:             `"https://***@example.com",`,
-		"https://me:p@ss@example.com/a":                "https://***@example.com/a",
-		"https://me:pa/ss@example.com/a":               "https://***@example.com/a",
-		`https:\/\/me:pw@example.com\/a`:               `https:\/\/***@example.com\/a`,
-		"(failed: http://example.com/r?token=x&k=y)":   "(failed: http://example.com/r?token=***&k=***)",
-		"https://example.com:8443/repo@main":           "https://example.com:8443/repo@main",
-		"http://[::1]:80/repo@main and me@example.com": "http://[::1]:80/repo@main and me@example.com",
+		"https://me:hunter2@example.com/lcp":            "https://***@example.com/lcp",
+		`"https://ghp_token@example.com",`:              `"https://***@example.com",`,
+		"https://me:p@ss@example.com/a":                 "https://***@example.com/a",
+		"https://me:pa/ss@example.com/a":                "https://***@example.com/a",
+		`https:\/\/me:pw@example.com\/a`:                `https:\/\/***@example.com\/a`,
+		"(failed: http://example.com/r?token=x&k=y)":    "(failed: http://example.com/r?token=***&k=***)",
+		"https://me:pass phrase@example.com/a":          "https://***@example.com/a",
+		`"https://me:pa\"s<s@example.com/a"`:            `"https://***@example.com/a"`,
+		`["me:pw@example.com/a"]`:                       `["***@example.com/a"]`,
+		"https://example.com/a?hunter2":                 "https://example.com/a?***",
+		"https://example.com/a?sig=x,y#token=z.":        "https://example.com/a?sig=***#token=***.",
+		"https://example.com/a&b#usage":                 "https://example.com/a&b#usage",
+		"http://example.com:80 is down: me@example.com": "http://example.com:80 is down: me@example.com",
+		"plugin:lcp@market. git@example.com:a/b":        "plugin:lcp@market. git@example.com:a/b",
+		"https://example.com:8443/repo@main":            "https://example.com:8443/repo@main",
+		"http://[::1]:80/repo@main and me@example.com":  "http://[::1]:80/repo@main and me@example.com",
 	} {
 		if got := Mask(text); got != want {
 			t.Errorf("Mask(%q) = %q, want %q", text, got, want)
@@ -71,5 +80,21 @@ func TestCommandForPowerShell(t *testing.T) {
 	got := Command(host.Windows, `C:\Jo's Apps\python.exe`, "-m", "pip", `C:\plain`, "$x")
 	if want := `& 'C:\Jo''s Apps\python.exe' -m pip C:\plain '$x'`; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestMaskKeepsJSONValid(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	pieces := []string{"http://", "http://me:", "me", ":", "@", "example.com", "/", `\`, `"`, "\x1b", " ", "?", "=", "&", "#"}
+	for range 20000 {
+		texts := make([]string, 2)
+		for range 10 {
+			texts[random.IntN(2)] += pieces[random.IntN(len(pieces))]
+		}
+		document, _ := json.Marshal(texts)
+		var masked []string
+		if err := json.Unmarshal([]byte(Mask(string(document))), &masked); err != nil || len(masked) != 2 {
+			t.Fatalf("%s became %s", document, Mask(string(document)))
+		}
 	}
 }

@@ -83,35 +83,6 @@ func (d *Document) replace(old Value, value any, path []string) error {
 	return d.splice(splice{old.node.StartOffset, old.node.EndOffset, text})
 }
 
-// replaceElements edits a list one element at a time, so that its comments stay.
-func (d *Document) replaceElements(wanted []Value, path []string) error {
-	lastWanted := map[string]int{}
-	for i, value := range wanted {
-		lastWanted[value.String()] = i
-	}
-	for kept := 0; ; {
-		list, _ := d.Get(path...)
-		var err error
-		switch elements := list.Elements(); {
-		case kept < len(elements) && kept < len(wanted) && elements[kept].Equal(wanted[kept]):
-			kept++
-		case kept < len(elements) && lastWanted[elements[kept].String()] > kept:
-			err = d.insertBefore(elements[kept], wanted[kept])
-			kept++
-		case kept < len(elements):
-			err = d.remove(list, kept)
-		case kept < len(wanted):
-			err = d.add(list, nil, wanted[kept])
-			kept++
-		default:
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-	}
-}
-
 // Delete removes the key at path with all its duplicates; comments around it
 // stay. Parents go too if this Document's Set created them and they are empty
 // again. A key that is not there is no error.
@@ -141,7 +112,7 @@ func (d *Document) keepLast(count int, path []string) error {
 		if len(indexes) <= count {
 			return nil
 		}
-		if err := d.remove(parent, indexes[0]); err != nil {
+		if err := d.splice(d.removal(parent, items(parent), indexes[0])...); err != nil {
 			return err
 		}
 	}

@@ -2,7 +2,7 @@ package jsonc
 
 import "bytes"
 
-// An item is the text of an object's member or a list's element. add and remove
+// An item is the text of an object's member or a list's element. add and removal
 // are each other's inverse, byte for byte, with no memory between them.
 type item struct {
 	start, end int
@@ -59,14 +59,6 @@ func (d *Document) add(container Value, name *string, value any) error {
 	return d.splice(splice{last.end, last.end, ","}, splice{at, at, lead + text})
 }
 
-func (d *Document) insertBefore(element, value Value) error {
-	at, gap := element.node.StartOffset, " "
-	if d.startsLine(at) {
-		gap = d.layoutAt(at).lineBreak()
-	}
-	return d.splice(splice{at, at, string(value.source()) + "," + gap})
-}
-
 // nextLayout is the layout of an item that follows the siblings.
 func (d *Document) nextLayout(container Value, siblings []item) layout {
 	if len(siblings) > 0 {
@@ -83,9 +75,9 @@ func (d *Document) nextLayout(container Value, siblings []item) layout {
 	return style
 }
 
-func (d *Document) remove(container Value, index int) error {
-	all, closer := items(container), container.node.EndOffset-1
-	it := all[index]
+// removal takes one of a container's items out.
+func (d *Document) removal(container Value, all []item, index int) []splice {
+	it, closer := all[index], container.node.EndOffset-1
 	if it.comma != 0 && d.skipBlanks(it.end) == it.comma {
 		it.end = it.comma + 1
 	}
@@ -93,14 +85,14 @@ func (d *Document) remove(container Value, index int) error {
 	switch {
 	case len(all) == 1 && d.onlySpaceAround(it, container):
 		if d.startsLine(closer) && d.lineBreakBefore(closer) >= cut.end {
-			return d.splice(cut, splice{start: d.lineBreakBefore(closer), end: closer})
+			return []splice{cut, {start: d.lineBreakBefore(closer), end: closer}}
 		}
 	case it.comma >= it.end:
-		return d.splice(cut, splice{start: it.comma, end: it.comma + 1})
+		return []splice{cut, {start: it.comma, end: it.comma + 1}}
 	case it.comma == 0 && index > 0:
-		return d.splice(splice{start: all[index-1].comma, end: all[index-1].comma + 1}, cut)
+		return []splice{{start: all[index-1].comma, end: all[index-1].comma + 1}, cut}
 	}
-	return d.splice(cut)
+	return []splice{cut}
 }
 
 // withSpacing widens an item to the spacing that exists for its sake.

@@ -62,14 +62,26 @@ func (d *Draft) interpretTyped(key Key, values []string) (meaning, error) {
 	switch {
 	case m.unusable:
 		return refuse(m.code, m.why)
-	case key == KeyExpose && slices.ContainsFunc(m.values, isPattern):
+	case key == KeyExpose && slices.ContainsFunc(m.values, IsPattern):
 		return refuse(CodeExposeWildcard, "has no wildcards; list import names, or unset it to allow every library")
 	case m.python != "":
 		m.python = d.spell(project, m.python)
 	case key.IsPath() && len(m.values) > 0:
 		m.values[0] = d.spell(project, m.values[0])
+	case key.IsList():
+		m.values = distinct(m.values)
 	}
 	return m, nil
+}
+
+// distinct keeps the first of each value.
+func distinct(values []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(values, func(value string) bool {
+		repeats := seen[value]
+		seen[value] = true
+		return repeats
+	})
 }
 
 // spell rewrites a path, which counts from another file's folder, to mean the

@@ -128,7 +128,7 @@ func (f *File) reportUnknown(m jsonc.Member) {
 	case slices.Contains(serverOptions, fold(m.Name)):
 		f.report(e, CodeUnused, SeverityWarning, "%s has no effect: it is an option of lcp serve-all that this file cannot set", show(m.Name))
 	default:
-		f.report(e, CodeUnknownKey, SeverityWarning, "%s is not a key and has no effect; the keys are %s", show(m.Name), strings.Trim(fmt.Sprint(Keys), "[]"))
+		f.report(e, CodeUnknownKey, SeverityWarning, "%s is not a key and has no effect; the keys are %s", show(m.Name), strings.ReplaceAll(strings.Trim(fmt.Sprint(Keys), "[]"), " ", ", "))
 	}
 }
 
@@ -172,7 +172,7 @@ func (f *File) checkLists(winners map[Key]entry) {
 	exposed := map[string]bool{}
 	var patterns []string
 	for _, name := range s.Expose {
-		if exposed[name] = true; isPattern(name) {
+		if exposed[name] = true; IsPattern(name) {
 			patterns = append(patterns, name)
 		}
 	}
@@ -188,7 +188,8 @@ func (f *File) checkLists(winners map[Key]entry) {
 	}
 }
 
-func isPattern(name string) bool { return strings.ContainsAny(name, "*?") }
+// IsPattern reports whether a name has a wildcard, which lcp takes literally.
+func IsPattern(name string) bool { return strings.ContainsAny(name, "*?") }
 
 func (f *File) report(e entry, code ProblemCode, severity Severity, format string, args ...any) {
 	at := e.Position()

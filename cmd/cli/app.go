@@ -56,7 +56,12 @@ func (app *App) survey() (*probe.Survey, error) {
 	if err != nil {
 		return nil, err
 	}
-	return probe.Look(claude.WithOptions(app.Host, dir), dir), nil
+	h := claude.WithOptions(app.Host, dir)
+	// Fixes are written for the folder in PWD, which only POSIX shells keep up to date.
+	if working, err := os.Getwd(); err == nil {
+		h = h.With("PWD", working)
+	}
+	return probe.Look(h, dir), nil
 }
 
 // survey for serve takes only the options that it is passed: any client may have started it.

@@ -62,7 +62,8 @@ func bindConfigure(app *App, root *cobra.Command) {
 			return options.openWizard(cmd.Context(), scriptFlags(cmd.Flags()))
 		}
 		for _, name := range *unset {
-			options.remedy.Unset = append(options.remedy.Unset, keyOfFlag(name))
+			// A flag's name stands for its key, and may also be a stray key in the file.
+			options.remedy.Unset = append(options.remedy.Unset, slices.Compact([]config.Key{doctor.KeyOfFlag(name), config.Key(name)})...)
 		}
 		for _, key := range config.Keys {
 			if values := *settings[key]; values != nil {
@@ -93,16 +94,6 @@ func scriptFlags(flags *pflag.FlagSet) (given []string) {
 		}
 	})
 	return given
-}
-
-// keyOfFlag lets --unset take a flag's name for its key. Any other name may be a stray key in the file.
-func keyOfFlag(name string) config.Key {
-	for _, key := range config.Keys {
-		if doctor.Flag(key) == name {
-			return key
-		}
-	}
-	return config.Key(name)
 }
 
 // settingFlag collects the values of one config key.

@@ -4,10 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"sync"
 
-	"github.com/charmbracelet/x/ansi"
-	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"lcp-configure/config/safetext"
@@ -59,18 +56,23 @@ func (o doctorOptions) run(ctx context.Context) error {
 		diagnose, show = doctor.CheckConfig, o.page(survey.Dir).ConfigReport
 	}
 	report := diagnose(ctx, survey)
-	switch {
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case o.json:
-		err = o.printJSON(report)
-	default:
-		o.print(show(report))
+	if err := ctx.Err(); err != nil {
+		return err
 	}
-	if err == nil && !report.OK {
+	return o.conclude(report.OK, o.json, report, show(report))
+}
+
+// conclude prints a report in the form asked for, and ends the command by its verdict.
+func (app *App) conclude(ok, asJSON bool, document any, text string) error {
+	if !asJSON {
+		app.print(text)
+	} else if err := app.printJSON(document); err != nil {
+		return err
+	}
+	if !ok {
 		return errReported
 	}
-	return err
+	return nil
 }
 
 func (o doctorOptions) diagnose(ctx context.Context, survey *probe.Survey) doctor.Report {
@@ -90,21 +92,4 @@ func (app *App) progressLine() (progress func(doctor.Progress), erase func()) {
 			draw(fmt.Sprintf("Checking the %s… %s", p.Stage, safetext.Line(render.Text(p.Detail))))
 		}
 	}, func() { draw("") }
-}
-
-// statusLine draws on one line of stderr, if that is a terminal which can redraw it.
-func (app *App) statusLine() (draw func(text string), canRedraw bool) {
-	fd, isTerminal := terminal(app.Err)
-	if !isTerminal || app.Host.Getenv("TERM") == "dumb" {
-		return func(string) {}, false
-	}
-	var mu sync.Mutex
-	return func(text string) {
-		mu.Lock()
-		defer mu.Unlock()
-		if width, _, _ := term.GetSize(fd); width > 1 {
-			text = ansi.Truncate(text, width-1, "…")
-		}
-		fmt.Fprint(app.Err, "\r"+ansi.EraseLineRight+text)
-	}, true
 }

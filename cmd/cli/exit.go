@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"lcp-configure/probe/doctor"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"lcp-configure/config"
+	"lcp-configure/probe/doctor"
 )
 
 // Exit codes.
@@ -65,14 +67,24 @@ func (app *App) Run(ctx context.Context, args []string) int {
 	default:
 		app.notef("%s", message)
 	}
-	if !app.wroteJSON && (slices.Contains(args, "--json") || slices.Contains(args, "--json=true")) {
-		_ = app.printJSON(failureDocument{Report: doctor.Report{Findings: []doctor.Finding{}}, Error: message})
+	if !app.wroteJSON && hasSwitch(args, "--json") {
+		document := failureDocument{Report: doctor.Report{Findings: []doctor.Finding{}}, Error: message}
+		if hasSwitch(args, "--non-interactive") {
+			document.Changes = []config.Edit{}
+		}
+		_ = app.printJSON(document)
 	}
 	return code
+}
+
+// hasSwitch reads a command line that may not have parsed.
+func hasSwitch(args []string, flag string) bool {
+	return slices.Contains(args, flag) || slices.Contains(args, flag+"=true")
 }
 
 // failureDocument keeps stdout one JSON document, of doctor's shape, when a command fails early.
 type failureDocument struct {
 	doctor.Report
-	Error string `json:"error"`
+	Changes []config.Edit `json:"changes,omitzero"`
+	Error   string        `json:"error"`
 }

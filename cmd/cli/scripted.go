@@ -40,10 +40,17 @@ func (o configureOptions) runScripted(ctx context.Context) error {
 	sound := len(extra) == 0 && change.Draft.File().Fatal() == nil
 	if sound {
 		extra = change.Warnings(ctx)
-		if survey, err = o.commit(ctx, change, survey, &result); err != nil {
-			return err
+		after, err := o.commit(ctx, change, survey, &result)
+		if sound = err == nil; sound {
+			survey = after
+		} else {
+			extra = []doctor.Finding{change.NotSaved(err, o.remedy)}
 		}
-	} else {
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if !sound {
 		o.say("Nothing was written. As things stand:\n")
 	}
 	result.Report = o.diagnose(ctx, survey)
@@ -54,15 +61,7 @@ func (o configureOptions) runScripted(ctx context.Context) error {
 		return err
 	}
 	result.Add(extra...)
-	if o.json {
-		err = o.printJSON(result)
-	} else {
-		o.print("\n" + o.page(survey.Dir).Report(result.Report))
-	}
-	if err == nil && !result.OK {
-		return errReported
-	}
-	return err
+	return o.conclude(result.OK, o.json, result, "\n"+o.page(survey.Dir).Report(result.Report))
 }
 
 // beginChange makes the edits that the flags ask for. A file that cannot be
@@ -86,18 +85,20 @@ func (o configureOptions) commit(ctx context.Context, change *repair.Change, bef
 		return before, nil
 	}
 	diff := page.Diff(change.Draft.Changes())
-	result.Changes, result.Diff = append(result.Changes, change.Draft.Edits()...), ansi.Strip(diff)
-	o.say(diff + "\n" + page.Edits(result.Changes) + "\n")
+	edits := change.Draft.Edits()
+	o.say(diff + "\n" + page.Edits(edits) + "\n")
+	if !o.dryRun {
+		if err := change.Save(ctx); err != nil {
+			return nil, err
+		}
+	}
+	result.Changes, result.Diff, result.Written = append(result.Changes, edits...), ansi.Strip(diff), !o.dryRun
 	if o.dryRun {
 		o.say(page.Paragraph("", "Dry run: "+page.Path(path)+" was not written. With the change, doctor would say:"))
 		return change.Survey(), nil
 	}
-	if err := change.Save(ctx); err != nil {
-		return nil, err
-	}
-	result.Written = true
-	o.say(page.Paragraph("", "Wrote "+page.Path(path)+". "+render.Quiet.Render("To take it back: lcp-configure undo")))
-	return probe.Look(o.Host, before.Dir), nil
+	o.say("Wrote " + page.Path(path) + ". " + render.Quiet.Render("To take it back: "+render.Text(doctor.Command(before, "undo"))) + "\n")
+	return probe.Look(before.Host, before.Dir), nil
 }
 
 func (o configureOptions) diagnose(ctx context.Context, survey *probe.Survey) doctor.Report {
@@ -108,7 +109,8 @@ func (o configureOptions) diagnose(ctx context.Context, survey *probe.Survey) do
 func (o configureOptions) installLCP(ctx context.Context, survey *probe.Survey, result *scriptedReport) []doctor.Finding {
 	installs := slices.DeleteFunc(doctor.Installs(survey, result.Outcome), func(install doctor.Install) bool { return install.InProject })
 	if len(installs) == 0 {
-		return []doctor.Finding{repair.InstallFailed(errors.New("there is no uv, no pipx and no Python 3.10 or newer to install it with"))}
+		o.notef("--install needs uv, pipx or Python 3.10 or newer, and found none")
+		return nil
 	}
 	edit := config.Edit{Kind: editInstalled, What: installs[0].Label, New: installs[0].Line(o.Host.OS)}
 	if o.dryRun {
@@ -117,10 +119,10 @@ func (o configureOptions) installLCP(ctx context.Context, survey *probe.Survey, 
 		return nil
 	}
 	if err := repair.Install(ctx, o.Host, installs[0], o.Err); err != nil {
-		return []doctor.Finding{repair.InstallFailed(err)}
+		return []doctor.Finding{repair.InstallFailed(o.Host, installs[0], err)}
 	}
 	result.Changes = append(result.Changes, edit)
-	result.Report = o.diagnose(ctx, probe.Look(o.Host, survey.Dir))
+	result.Report = o.diagnose(ctx, probe.Look(survey.Host, survey.Dir))
 	return nil
 }
 

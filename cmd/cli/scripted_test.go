@@ -54,7 +54,7 @@ func TestScriptedWritesEveryKeyOnce(t *testing.T) {
 	box := centralCase(t)
 	args := []string{
 		"--offline", "--command", "lcp", "--scan-python", box.Path(".venv"), "--scan-timeout", "90",
-		"--registry", "https://example.com/lcp", "--expose", "demo", "--expose", "json", "--preload", "demo",
+		"--registry", "https://example.com/lcp", "--expose", "demo", "--expose", "json", "--expose", "demo", "--preload", "demo",
 	}
 	report := scripted(t, box, 0, args...)
 	got := gjson.Get(box.Read(projectFile), "@ugly").Raw
@@ -101,8 +101,10 @@ func TestUndoRefusesAFileEditedSince(t *testing.T) {
 	box := centralCase(t)
 	scripted(t, box, 0, "--expose", "demo")
 	box.Write(projectFile, `{"expose": ["json"]}`)
-	if undo := box.Run("undo"); undo.Code != 1 {
-		t.Errorf("got %+v", undo)
+	for _, args := range [][]string{{"undo", "--dry-run"}, {"undo"}} {
+		if undo := box.Run(args...); undo.Code != 1 || !strings.Contains(undo.Stderr, "earlier bytes") {
+			t.Errorf("%v: %+v", args, undo)
+		}
 	}
 	wantFile(t, box, projectFile, `{"expose": ["json"]}`)
 }
@@ -261,7 +263,7 @@ func TestUsageErrorsExit2(t *testing.T) {
 			t.Errorf("%q: %+v", line, result)
 		}
 	}
-	if report := scripted(t, box, 2, "--no-such-flag"); !strings.Contains(report.Get("error").Str, "unknown flag") {
+	if report := scripted(t, box, 2, "--no-such-flag"); !strings.Contains(report.Get("error").Str, "unknown flag") || report.Get("changes").Raw != "[]" {
 		t.Errorf("got %s", report.Raw)
 	}
 }

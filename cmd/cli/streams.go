@@ -4,13 +4,16 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"lcp-configure/config/safetext"
-	"lcp-configure/tui/render"
 	"os"
 	"strings"
+	"sync"
 
 	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
+
+	"lcp-configure/config/safetext"
+	"lcp-configure/tui/render"
 )
 
 func terminal(stream any) (fd uintptr, is bool) {
@@ -59,4 +62,21 @@ func (app *App) printJSON(document any) error {
 	app.wroteJSON = true
 	_, err := io.WriteString(app.Out, safetext.PrintableJSON(safetext.Mask(out.String())))
 	return err
+}
+
+// statusLine draws on one line of stderr, if that is a terminal which can redraw it.
+func (app *App) statusLine() (draw func(text string), canRedraw bool) {
+	fd, isTerminal := terminal(app.Err)
+	if !isTerminal || app.Host.Getenv("TERM") == "dumb" {
+		return func(string) {}, false
+	}
+	var mu sync.Mutex
+	return func(text string) {
+		mu.Lock()
+		defer mu.Unlock()
+		if width, _, _ := term.GetSize(fd); width > 1 {
+			text = ansi.Truncate(text, width-1, "…")
+		}
+		fmt.Fprint(app.Err, "\r"+ansi.EraseLineRight+text)
+	}, true
 }

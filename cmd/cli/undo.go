@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -39,9 +41,9 @@ func (o undoOptions) run(ctx context.Context) error {
 	}
 	store, history := safefile.NewStore(o.Host), repair.HistoryKey(dir)
 	var step safefile.Step
-	verb := "Took back"
+	verb, restored, removed := "Took back", "  restored ", "  removed "
 	if o.dryRun {
-		verb = "Would take back"
+		verb, restored, removed = "Would take back", "  restore ", "  remove "
 		step, err = store.Last(history)
 	} else {
 		step, err = store.Undo(history, func(action safefile.Action) error {
@@ -52,18 +54,20 @@ func (o undoOptions) run(ctx context.Context) error {
 			return swap.Undo(ctx, o.Host)
 		})
 	}
-	if err != nil {
+	if errors.Is(err, safefile.ErrChanged) {
+		return fmt.Errorf("cannot %w\nThe earlier bytes are in %s", err, step.Backup)
+	} else if err != nil {
 		return err
 	}
 	page := o.page(dir)
 	o.print(verb + " the write of " + step.Time.Local().Format(time.DateTime) + ":\n")
 	// Only names are shown: a client's file may hold other servers' secrets.
 	for _, change := range step.Changes {
-		what := "restored "
+		what := restored
 		if change.Before == nil {
-			what = "removed "
+			what = removed
 		}
-		o.print("  " + what + page.Path(change.Path) + "\n")
+		o.print(what + page.Path(change.Path) + "\n")
 	}
 	if step.Action == nil {
 		return nil
@@ -72,10 +76,10 @@ func (o undoOptions) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	what := "restored"
+	what := restored
 	if swap.Before == nil {
-		what = "removed"
+		what = removed
 	}
-	o.print("  " + what + " Claude Code's lcp entry (" + string(swap.Scope) + " scope)\n")
+	o.print(what + "Claude Code's lcp entry (" + string(swap.Scope) + " scope)\n")
 	return nil
 }

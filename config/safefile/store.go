@@ -77,17 +77,9 @@ func runAll(moves []move) error {
 
 // takeBack reverses the moves, or none if any of their files was edited since.
 func takeBack(moves []move) error {
-	var reversed []move
-	for _, m := range slices.Backward(moves) {
-		back, err := m.reverse()
-		if err == nil {
-			err = back.checkWritable()
-		}
-		if err != nil {
-			return err
-		}
-		back.NewDirs = m.NewDirs
-		reversed = append(reversed, back)
+	reversed, err := reverseAll(moves)
+	if err != nil {
+		return err
 	}
 	for _, back := range reversed {
 		if err := back.run(); err != nil {
@@ -98,6 +90,21 @@ func takeBack(moves []move) error {
 		}
 	}
 	return nil
+}
+
+func reverseAll(moves []move) (reversed []move, err error) {
+	for _, m := range slices.Backward(moves) {
+		back, err := m.reverse()
+		if err == nil {
+			err = back.checkWritable()
+		}
+		if err != nil {
+			return nil, err
+		}
+		back.NewDirs = m.NewDirs
+		reversed = append(reversed, back)
+	}
+	return reversed, nil
 }
 
 // Record saves an Action as a step and then calls do, which carries it out. If
@@ -112,9 +119,12 @@ func (s Store) Record(project, kind string, payload any, do func() error) error 
 	})
 }
 
-// Last returns the step that Undo would take back, or ErrNothingToUndo.
+// Last returns the step that Undo would take back, and the error that would stop it.
 func (s Store) Last(project string) (Step, error) {
 	last, err := s.history(project).last()
+	if err == nil {
+		_, err = reverseAll(last.Moves)
+	}
 	return last.step(), err
 }
 
@@ -122,7 +132,7 @@ func (s Store) Last(project string) (Step, error) {
 // one further back. It fails with ErrChanged if a file was edited since. An
 // Action is handed to revert, which runs under the lock and may be nil.
 func (s Store) Undo(project string, revert func(Action) error) (Step, error) {
-	if _, err := s.Last(project); err != nil {
+	if _, err := s.history(project).last(); err != nil { // before the lock makes a folder
 		return Step{}, err
 	}
 	var last record

@@ -23,6 +23,14 @@ func Command(system host.OS, argv ...string) string {
 	return line
 }
 
+// Chain joins command lines into one that runs them in order.
+func Chain(system host.OS, lines ...string) string {
+	if system == host.Windows { // Windows PowerShell has no &&
+		return strings.Join(lines, "; ")
+	}
+	return strings.Join(lines, " && ")
+}
+
 // Quote writes one argument for the system's shell.
 func Quote(system host.OS, arg string) string {
 	printable := Line(arg) == arg

@@ -9,7 +9,6 @@ import (
 
 	"lcp-configure/config/host"
 	"lcp-configure/config/safetext"
-	"lcp-configure/probe"
 	"lcp-configure/probe/proc"
 )
 
@@ -46,34 +45,4 @@ func commandLine(system host.OS, argv []string) string {
 		}
 	}
 	return safetext.Command(system, argv...)
-}
-
-const (
-	evidenceLines = 6
-	evidenceWidth = 240
-)
-
-// transcript is the command behind a failure and the end of its stderr.
-func (e *exam) transcript(failure *probe.Failure) []string {
-	if failure.Run == nil {
-		return nil
-	}
-	return append([]string{"$ " + commandLine(e.Host.OS, failure.Run.Command.Argv)}, lastLines(failure.Run.Stderr)...)
-}
-
-func lastLines(output string) []string {
-	var lines []string
-	for line := range strings.Lines(safetext.Mask(output)) {
-		if strings.Trim(line, " \t\r\n^~") != "" { // a traceback's underlining says nothing once wrapped
-			lines = append(lines, clip(strings.TrimRight(line, " \r\n")))
-		}
-	}
-	return lines[max(0, len(lines)-evidenceLines):]
-}
-
-func clip(text string) string {
-	if runes := []rune(text); len(runes) > evidenceWidth {
-		return string(runes[:evidenceWidth]) + "…"
-	}
-	return text
 }

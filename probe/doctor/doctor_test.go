@@ -169,7 +169,7 @@ func TestCancellingEndsAHungServer(t *testing.T) {
 
 func TestExplainNamesAFailedDownload(t *testing.T) {
 	t.Parallel()
-	for stderr, fix := range map[string]string{"error: dns error": "uv tool install lcp", "error: invalid peer certificate: UnknownIssuer": "uv tool install --native-tls lcp"} {
+	for stderr, fix := range map[string]string{"error: dns error": "uv tool install lcp", "error: invalid peer certificate: UnknownIssuer": "uv tool install --system-certs lcp"} {
 		w := newWorld(t)
 		w.withoutGlobal()
 		for _, tool := range []string{"uv", "uvx", "pipx"} {
@@ -233,6 +233,22 @@ func TestAFixNamesTheProjectUnlessTheShellIsThere(t *testing.T) {
 	}{{here, false}, {w.Host().With("PWD", w.Home), true}, {here.With("CLAUDE_PROJECT_DIR", w.Home), true}} {
 		if line := doctor.Command(probe.Look(c.host, w.Project), "trust"); strings.Contains(line, "--project") != c.named {
 			t.Errorf("got %s", line)
+		}
+	}
+}
+
+func TestAFixHasShortPathsWhereTheShellIs(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	here := probe.Look(w.Host().With("PWD", w.Project), w.Project)
+	for path, want := range map[string]string{
+		w.venv.Python: ".venv/bin/python", w.Path("run"): "./run", w.Path("-x/run"): "./-x/run", w.global.Python: quote(w.global.Python),
+	} {
+		if got := doctor.Command(here, "trust", path); got != "lcp-configure trust "+want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+		if away := doctor.Command(w.survey(), "trust", path); !strings.Contains(away, path) {
+			t.Errorf("from another folder: %s", away)
 		}
 	}
 }

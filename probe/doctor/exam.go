@@ -1,8 +1,11 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
+	"time"
 
 	"lcp-configure/config"
 	"lcp-configure/probe"
@@ -37,7 +40,7 @@ type exam struct {
 	scan        *probe.Interpreter // nil if the project has none to give
 	scanFailure *probe.Failure
 	python      *probe.Python // the scan interpreter's own word, if it gave one
-	library     *library      // the scan environment's, once asked for
+	inventory   *inventory    // the scan environment's, once asked for
 
 	server *server // nil if none started
 	proof  *Proof
@@ -118,11 +121,11 @@ func (e *exam) triedLaunchers() bool {
 }
 
 // installed is what the scan environment holds; nil if its interpreter did not answer.
-func (e *exam) installed() *library {
-	if e.library == nil && e.python != nil {
-		e.library = newLibrary(e.python, e.projectDirs())
+func (e *exam) installed() *inventory {
+	if e.inventory == nil && e.python != nil {
+		e.inventory = newInventory(e.python, e.projectDirs())
 	}
-	return e.library
+	return e.inventory
 }
 
 func (e *exam) packages() []locate.Package {
@@ -151,3 +154,29 @@ func (e *exam) scope() config.Scope {
 	}
 	return e.Config.Active.Scope
 }
+
+// resolved gives a file's setting in the form that a flag takes.
+func (e *exam) resolved(file *config.File, key config.Key) []string {
+	values := file.Settings.Values(key)
+	if key.IsPath() && len(values) > 0 {
+		return []string{file.Resolve(values[0])}
+	}
+	return values
+}
+
+func (e *exam) exposes(name string) bool { return allows(e.Settings.Expose, name) }
+
+func allows(expose []string, name string) bool {
+	return len(expose) == 0 || slices.Contains(expose, name)
+}
+
+func keep[T any](values []T, wanted func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(values), func(value T) bool { return !wanted(value) })
+}
+
+func (e *exam) isProjects(env locate.Env) bool {
+	same := func(other locate.Env) bool { return locate.SameEnv(env, other) }
+	return slices.ContainsFunc(e.Project.Envs, same) || e.Project.Own != nil && same(*e.Project.Own)
+}
+
+func (e *exam) timeout() time.Duration { return cmp.Or(e.options.Timeout, proofTimeout) }

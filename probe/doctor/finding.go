@@ -8,9 +8,6 @@ import (
 	"lcp-configure/config/safetext"
 )
 
-// Code names a cause. Scripts rely on it, so it never changes.
-type Code string
-
 // Severity says what a finding means for the exit code: only an error makes it 1.
 type Severity string
 
@@ -20,48 +17,6 @@ const (
 	Warning Severity = "warning"
 	Info    Severity = "info"
 )
-
-// Topic is the part of the set-up that a finding is about. Findings of one severity
-// are reported in this order, and the wizard opens on the step of a finding's topic.
-type Topic int
-
-// The topics.
-const (
-	TopicConfig Topic = iota
-	TopicLauncher
-	TopicScan
-	TopicLibraries // expose, preload and --library
-	TopicRegistry
-	TopicClient
-)
-
-// Kind is an entry in the catalogue of causes.
-type Kind struct {
-	Code     Code
-	Severity Severity // the usual one
-	Topic    Topic
-	// Meaning is one sentence for the troubleshooting page.
-	Meaning string
-	// Silences are the causes that merely follow from this one.
-	Silences []Code
-	// Detail keeps an info finding out of all but a verbose report.
-	Detail bool
-}
-
-var catalogue []Kind
-
-// Define adds a cause to the catalogue. A check defines its own, in package variables.
-func Define(kind Kind) Kind {
-	catalogue = append(catalogue, kind)
-	return kind
-}
-
-// Catalogue lists every cause, by topic and code.
-func Catalogue() []Kind {
-	return slices.SortedFunc(slices.Values(catalogue), func(a, b Kind) int {
-		return cmp.Or(cmp.Compare(a.Topic, b.Topic), cmp.Compare(a.Code, b.Code))
-	})
-}
 
 // Finding is one cause, found.
 type Finding struct {
@@ -106,8 +61,8 @@ func (f Finding) kind() Kind {
 
 func (f Finding) isError() bool { return f.Severity == Error }
 
-func (f Finding) silences(other Finding) bool {
-	return slices.Contains(f.kind().Silences, other.Code)
+func (f Finding) followsFrom(causes []Finding) bool {
+	return slices.ContainsFunc(causes, func(cause Finding) bool { return slices.Contains(cause.kind().Silences, f.Code) })
 }
 
 // masked hides the secrets that a URL in the finding may hold.
@@ -124,7 +79,7 @@ func settle(found []Finding, verbose bool) []Finding {
 	settled := []Finding{}
 	for _, f := range found {
 		f = f.masked()
-		follows := slices.ContainsFunc(found, func(cause Finding) bool { return cause.silences(f) })
+		follows := f.followsFrom(found)
 		repeats := slices.ContainsFunc(settled, func(other Finding) bool { return other.Code == f.Code && other.Message == f.Message })
 		if !follows && !repeats && (verbose || f.Severity != Info || !f.kind().Detail) {
 			settled = append(settled, f)

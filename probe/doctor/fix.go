@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"lcp-configure/config"
 	"lcp-configure/config/host"
 	"lcp-configure/config/safetext"
 	"lcp-configure/probe"
@@ -17,53 +16,55 @@ const programName = "lcp-configure"
 // Command writes a command line of lcp-configure that acts on this project when
 // pasted where the person is.
 func Command(survey *probe.Survey, args ...string) string {
-	h := survey.Host
-	if named := h.Getenv("CLAUDE_PROJECT_DIR"); h.Getenv("PWD") != survey.Dir || named != "" && named != survey.Dir {
+	if named := survey.Host.Getenv("CLAUDE_PROJECT_DIR"); !shellIsIn(survey) || named != "" && named != survey.Dir {
 		args = slices.Concat(args, []string{"--project", survey.Dir})
 	}
-	return safetext.Command(h.OS, slices.Concat([]string{ownProgram(h)}, args)...)
+	return shellLine(survey, slices.Concat([]string{ownProgram(survey.Host)}, args)...)
+}
+
+// EditCommand writes the command line that opens a file, for a fault that only a person can mend.
+func EditCommand(survey *probe.Survey, path string) string {
+	if survey.Host.OS == host.Windows {
+		return shellLine(survey, "notepad", path)
+	}
+	return "${EDITOR:-vi} " + shellLine(survey, path)
+}
+
+// shellIsIn reports whether a fix will be pasted in the project's folder.
+func shellIsIn(survey *probe.Survey) bool { return survey.Host.Getenv("PWD") == survey.Dir }
+
+// shellLine quotes a command, with the project's paths relative if the shell is there.
+func shellLine(survey *probe.Survey, argv ...string) string {
+	argv = slices.Clone(argv)
+	for i, word := range argv {
+		relative, err := filepath.Rel(survey.Dir, word)
+		if err != nil || !shellIsIn(survey) || !survey.Host.CanBeProject(survey.Dir) || !filepath.IsLocal(relative) || relative == "." {
+			continue
+		}
+		if filepath.Dir(relative) == "." || strings.IndexAny(relative, "-+~$") == 0 { // or it would be read as a name on PATH, a flag or the home folder
+			relative = "." + string(filepath.Separator) + relative
+		}
+		argv[i] = relative
+	}
+	return safetext.Command(survey.Host.OS, argv...)
 }
 
 // ownProgram is this program's name or, if the shell would not find that, its path.
 func ownProgram(h host.Host) string {
-	if _, onPath := h.LookPath(programName); !onPath {
-		if path, err := os.Executable(); err == nil && strings.TrimSuffix(filepath.Base(path), ".exe") == programName {
-			return path
-		}
+	path, err := os.Executable()
+	_, onPath := h.LookPath(programName)
+	goRunDeletesIt := filepath.Base(filepath.Dir(path)) == "exe" && strings.Contains(path, "go-build")
+	if err != nil || onPath || goRunDeletesIt || strings.TrimSuffix(filepath.Base(path), ".exe") != programName {
+		return programName
 	}
-	return programName
+	return path
 }
+
+func (e *exam) shell(argv ...string) string { return shellLine(e.Survey, argv...) }
+
+func (e *exam) edit(path string) string { return EditCommand(e.Survey, path) }
 
 func (e *exam) self(args ...string) string { return Command(e.Survey, args...) }
-
-func (e *exam) shell(argv ...string) string { return safetext.Command(e.Host.OS, argv...) }
-
-// remedied gives a finding the fix that changes the config which wins.
-func (e *exam) remedied(f Finding, remedy Remedy) Finding {
-	if e.scope() == config.ScopeOptions {
-		f.Message += " The setting is one of the plugin's options: change it under /plugin in Claude Code, or write a config file, which replaces them."
-		f.Fix = e.self()
-		return f
-	}
-	remedy.Global = e.scope() == config.ScopeGlobal
-	return e.remediedAsIs(f, remedy)
-}
-
-func (e *exam) remediedAsIs(f Finding, remedy Remedy) Finding {
-	f.Fix, f.Remedy = e.self(remedy.Args()...), &remedy
-	return f
-}
-
-// without gives a finding the fix that removes its setting.
-func (e *exam) without(f Finding, key config.Key) Finding { return e.remedied(f.on(key), set(key)) }
-
-// set is the remedy that gives a key these values or, with none, removes it.
-func set(key config.Key, values ...string) Remedy {
-	if len(values) == 0 {
-		return Remedy{Unset: []config.Key{key}}
-	}
-	return Remedy{Set: []Setting{{Key: key, Values: values}}}
-}
 
 // either picks the line for this system's shell.
 func (e *exam) either(posix, powerShell string) string {
@@ -71,11 +72,6 @@ func (e *exam) either(posix, powerShell string) string {
 		return powerShell
 	}
 	return posix
-}
-
-// edit is the fix where only a person can tell what is meant.
-func (e *exam) edit(path string) string {
-	return e.either("${EDITOR:-vi} ", "notepad ") + safetext.Quote(e.Host.OS, path)
 }
 
 func (e *exam) unsetVariables(names ...string) string {
@@ -87,14 +83,7 @@ func (e *exam) move(from, to string) string {
 	return e.either(e.shell("mv", "-i", from, to), e.shell("Move-Item", from, to))
 }
 
-// show words a path or a command line for a message, from the project or the home folder.
-func (e *exam) show(argv ...string) string {
-	words := make([]string, len(argv))
-	for i, word := range argv {
-		words[i] = e.Host.Shorten(e.Dir, word)
-	}
-	return strings.Join(words, " ")
+// removeFolder keeps the whole path, so that it is harmless if pasted in another project.
+func (e *exam) removeFolder(dir string) string {
+	return e.either("rm -r ", "Remove-Item -Recurse ") + safetext.Quote(e.Host.OS, dir)
 }
-
-// sentence ends text with one full stop.
-func sentence(text string) string { return strings.TrimRight(text, ". ") + "." }

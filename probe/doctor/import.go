@@ -3,7 +3,6 @@ package doctor
 import (
 	"context"
 	_ "embed"
-	"os"
 	"strings"
 	"time"
 
@@ -61,10 +60,4 @@ func (e *exam) runScript(ctx context.Context, timeout time.Duration, script stri
 	}
 	defer remove()
 	return proc.Run(ctx, command, proc.Options{Timeout: timeout})
-}
-
-// emptyDir is a working directory for code that may write, or import, where it runs.
-func emptyDir() (dir string, remove func(), err error) {
-	dir, err = os.MkdirTemp("", programName+"-")
-	return dir, func() { _ = os.RemoveAll(dir) }, err
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"lcp-configure/config/host"
 	"lcp-configure/config/safetext"
@@ -27,10 +26,7 @@ func (i Install) Line(system host.OS) string {
 	for n, argv := range i.Commands {
 		lines[n] = safetext.Command(system, argv...)
 	}
-	if system == host.Windows { // Windows PowerShell has no &&
-		return strings.Join(lines, "; ")
-	}
-	return strings.Join(lines, " && ")
+	return safetext.Chain(system, lines...)
 }
 
 // Installs lists the ways to get a working lcp here, the fitting one first.
@@ -121,11 +117,6 @@ func (e *exam) homeOf(script string) locate.Env {
 	return locate.Env{}
 }
 
-func (e *exam) isProjects(env locate.Env) bool {
-	same := func(other locate.Env) bool { return locate.SameEnv(env, other) }
-	return slices.ContainsFunc(e.Project.Envs, same) || e.Project.Own != nil && same(*e.Project.Own)
-}
-
 // freshInstalls give lcp an environment of its own.
 func (e *exam) freshInstalls() (installs []Install) {
 	add := func(label string, commands ...[]string) {
@@ -180,34 +171,4 @@ func hasEnsurePip(python string) bool {
 	dir := filepath.Dir(target)
 	posix, _ := filepath.Glob(filepath.Join(dir, "..", "lib*", "python3*", "ensurepip", "__init__.py"))
 	return len(posix) > 0 || exists(filepath.Join(dir, "Lib", "ensurepip"))
-}
-
-// installFix is the line that gets a working lcp.
-func (e *exam) installFix() string {
-	if installs := e.installs(); len(installs) > 0 {
-		return installs[0].Line(e.Host.OS)
-	}
-	switch e.Host.OS { // uv brings a Python of its own
-	case host.Windows:
-		return "winget install astral-sh.uv; uv tool install lcp"
-	case host.MacOS:
-		return "brew install uv && uv tool install lcp"
-	}
-	if _, found := e.Host.LookPath("apt-get"); found {
-		return "sudo apt-get install pipx && pipx install lcp"
-	}
-	return "curl -LsSf https://astral.sh/uv/install.sh | sh && ~/.local/bin/uv tool install lcp"
-}
-
-// mendFix repairs a launcher where it lies, or else installs another.
-func (e *exam) mendFix(attempt probe.Attempt) string {
-	if install, found := e.mendInPlace(attempt); found {
-		return install.Line(e.Host.OS)
-	}
-	return e.installFix()
-}
-
-// upgradeFix upgrades the chosen launcher.
-func (e *exam) upgradeFix() string {
-	return e.mendFix(probe.Attempt{Launcher: *e.launcher, Failure: &probe.Failure{Kind: probe.TooOld}})
 }

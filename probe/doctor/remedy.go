@@ -31,6 +31,16 @@ func Flag(key config.Key) string {
 	return strings.ReplaceAll(string(key), "_", "-")
 }
 
+// KeyOfFlag is the reverse of Flag. Any other name comes back as it is.
+func KeyOfFlag(name string) config.Key {
+	for _, key := range config.Keys {
+		if Flag(key) == name {
+			return key
+		}
+	}
+	return config.Key(name)
+}
+
 // Args are the arguments of lcp-configure that carry the remedy out.
 func (r Remedy) Args() []string {
 	args := []string{"--non-interactive"}
@@ -72,3 +82,30 @@ func (r Remedy) String() string {
 	}
 	return strings.ToUpper(text[:1]) + text[1:]
 }
+
+// set is the remedy that gives a key these values or, with none, removes it.
+func set(key config.Key, values ...string) Remedy {
+	if len(values) == 0 {
+		return Remedy{Unset: []config.Key{key}}
+	}
+	return Remedy{Set: []Setting{{Key: key, Values: values}}}
+}
+
+// remedied gives a finding the fix that changes the config which wins.
+func (e *exam) remedied(f Finding, remedy Remedy) Finding {
+	if e.scope() == config.ScopeOptions {
+		f.Message += " The setting is one of the plugin's options: change it under /plugin in Claude Code, or write a config file, which replaces them."
+		f.Fix = e.self()
+		return f
+	}
+	remedy.Global = e.scope() == config.ScopeGlobal
+	return e.remediedAsIs(f, remedy)
+}
+
+func (e *exam) remediedAsIs(f Finding, remedy Remedy) Finding {
+	f.Fix, f.Remedy = e.self(remedy.Args()...), &remedy
+	return f
+}
+
+// without gives a finding the fix that removes its setting.
+func (e *exam) without(f Finding, key config.Key) Finding { return e.remedied(f.on(key), set(key)) }

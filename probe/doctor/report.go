@@ -81,6 +81,7 @@ type Proof struct {
 
 // Add puts findings from outside a diagnosis at the head of its report.
 func (r *Report) Add(findings ...Finding) {
-	r.Findings = slices.Insert(r.Findings, 0, settle(findings, false)...)
+	standing := keep(r.Findings, func(f Finding) bool { return !f.followsFrom(findings) })
+	r.Findings = append(settle(findings, false), standing...)
 	r.OK = r.OK && r.Count(Error) == 0
 }

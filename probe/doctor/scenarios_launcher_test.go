@@ -22,7 +22,7 @@ var (
 const shortPatience = 1500 * time.Millisecond
 
 var launcherScenarios = []scenario{
-	{code: "lcp-not-found", severity: fails, says: "-m venv", build: func(w *world) {
+	{code: "lcp-not-found", severity: fails, says: "--non-interactive --install", build: func(w *world) {
 		w.withoutGlobal()
 		w.PathPython()
 		w.index(lcp2)

@@ -56,7 +56,7 @@ func (e *exam) harmlessPreloads(plan probe.Plan, scratch string) []string {
 	if len(plan.Options.Preload) == 0 || plan.ScanPython == nil {
 		return nil
 	}
-	installed := newLibrary(plan.ScanPython, e.projectDirs())
+	installed := newInventory(plan.ScanPython, e.projectDirs())
 	if installed.meetsProjectFiles(plan.ProofCommand(scratch)) {
 		return nil
 	}

@@ -38,7 +38,11 @@ func (p Page) Diff(changes []safefile.Change) string {
 		case change.After == nil:
 			to = os.DevNull
 		}
-		out.WriteString(TextDiff(from, to, jsonc.Text(before), jsonc.Text(change.After)))
+		diff := TextDiff(from, to, jsonc.Text(before), jsonc.Text(change.After))
+		if diff == "" { // only the name or the encoding changes
+			diff = Paint(Heading, "--- "+from+"\n+++ "+to) + "\n"
+		}
+		out.WriteString(diff)
 	}
 	return out.String()
 }

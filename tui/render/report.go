@@ -14,7 +14,7 @@ func (p Page) Report(report doctor.Report) string {
 
 // Roles is the head of a Report: the config, the two roles and the proof.
 func (p Page) Roles(report doctor.Report) string {
-	return p.configRow(report) + p.launcherRow(report.Launcher) + p.scanRow(report.Scan) + p.proofRow(report)
+	return p.configRow(report) + p.launcherRow(report.Launcher) + p.scanRow(report) + p.proofRow(report)
 }
 
 // ConfigReport shows a check of the config file alone.
@@ -73,7 +73,11 @@ func (p Page) launcherRow(launcher *doctor.LauncherRole) string {
 	return p.reportRow(Good.Render(MarkGood), "Launcher", value, LauncherRole+"; "+launcher.Source)
 }
 
-func (p Page) scanRow(scan *doctor.ScanRole) string {
+func (p Page) scanRow(report doctor.Report) string {
+	scan := report.Scan
+	if scan == nil && report.Outcome.ScanFailure != nil {
+		return p.reportRow(Bad.Render(MarkBad), "Scan", "no usable interpreter", "")
+	}
 	if scan == nil {
 		return p.reportRow(Quiet.Render(MarkNote), "Scan", "no interpreter is chosen", "")
 	}

@@ -30,12 +30,13 @@ func NeedsInstall(outcome probe.Outcome) bool {
 
 var installFailed = doctor.Define(doctor.Kind{
 	Code: "install-failed", Severity: doctor.Error, Topic: doctor.TopicLauncher,
-	Meaning: "`--install` could not install lcp. The installer's own output is on stderr.",
+	Meaning:  "`--install` could not install lcp. The installer's own output is on stderr.",
+	Silences: []doctor.Code{"lcp-not-found", "lcp-would-download"},
 })
 
-// InstallFailed is the finding for an install that did not succeed.
-func InstallFailed(err error) doctor.Finding {
-	return installFailed.Found(fmt.Sprintf("lcp was not installed: %v", err), "")
+// InstallFailed is the finding for an install that did not succeed. Its fix tries again.
+func InstallFailed(h host.Host, install doctor.Install, err error) doctor.Finding {
+	return installFailed.Found(fmt.Sprintf("lcp was not installed: %v", err), install.Line(h.OS))
 }
 
 // Install runs an install's commands in order, and copies their output as it

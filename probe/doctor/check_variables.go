@@ -21,7 +21,7 @@ func init() {
 
 var (
 	harmfulVariable = launcherKind("variable-breaks-python", "`PYTHONHOME` or `PYTHONPATH` breaks Python or lcp. `serve` starts the server without it.")
-	pathHides       = scanKind("pythonpath-hides-package", Warning, "`PYTHONPATH` holds another copy of an installed package, which lcp would describe in its place.")
+	pathHides       = TopicScan.define("pythonpath-hides-package", Warning, "`PYTHONPATH` holds another copy of an installed package, which lcp would describe in its place.")
 	legacyLocale    = Define(Kind{
 		Code: "legacy-locale", Severity: Info, Topic: TopicLauncher, Detail: true,
 		Meaning: "The locale is not UTF-8, which garbles other paths than ASCII ones. `serve` turns on Python's UTF-8 mode; it is a warning if `PYTHONUTF8=0` prevents that.",

@@ -8,11 +8,6 @@ import (
 	"lcp-configure/probe"
 )
 
-// launcherKind is a warning while another launcher works, and an error when none does.
-func launcherKind(code Code, meaning string) Kind {
-	return Define(Kind{Code: code, Severity: Warning, Topic: TopicLauncher, Meaning: meaning})
-}
-
 var (
 	launcherMissing = launcherKind("launcher-missing", "The launcher does not exist, or is not a program.")
 	notExecutable   = launcherKind("not-executable", "The launcher or the scan interpreter lacks its execute permission.")

@@ -1,8 +1,6 @@
 package doctor
 
 import (
-	"cmp"
-	"path/filepath"
 	"strings"
 
 	"lcp-configure/config/safetext"
@@ -46,20 +44,7 @@ func (e *exam) crashCause(attempt probe.Attempt) (kind Kind, cause, fix string) 
 		return damaged, "is installed but damaged: " + summary, e.mendFix(attempt)
 	}
 	if install, found := e.mendInPlace(attempt); found && l.Key == "" {
-		fix = install.Line(e.Host.OS)
+		fix = e.installLine(install)
 	}
 	return unknownFailed, "failed: " + summary, fix
-}
-
-// trustingInstall has uv use the system's certificates, which hold such a proxy's.
-func (e *exam) trustingInstall() string {
-	if _, found := e.Host.LookPath("uv"); found {
-		return e.shell("uv", "tool", "install", "--native-tls", "lcp")
-	}
-	return e.installFix()
-}
-
-func realPath(path string) string {
-	target, _ := filepath.EvalSymlinks(path)
-	return cmp.Or(target, path)
 }

@@ -15,7 +15,7 @@ const (
 )
 
 // proofPackages are those whose scan is quick and says which environment was scanned, best first.
-func (l *library) proofPackages(expose []string, serverSites []string) (names []string) {
+func (inv *inventory) proofPackages(expose []string, serverSites []string) (names []string) {
 	importName := func(p locate.Package) string {
 		i := slices.IndexFunc(p.Imports, func(name string) bool { return normalName(name) == normalName(p.Name) })
 		if i < 0 {
@@ -23,12 +23,12 @@ func (l *library) proofPackages(expose []string, serverSites []string) (names []
 		}
 		return p.Imports[i]
 	}
-	fit := keep(l.packages, func(p locate.Package) bool {
+	fit := keep(inv.packages, func(p locate.Package) bool {
 		name := importName(p)
 		return name != "" && !p.Editable && p.Size <= maxProofSize && allows(expose, name) && !slices.Contains(installers, name)
 	})
 	shared := map[string]bool{} // with the server's own environment, which would give the same answer
-	for _, p := range locate.Packages(keep(serverSites, func(dir string) bool { return !slices.Contains(l.python.SearchPath, dir) })) {
+	for _, p := range locate.Packages(keep(serverSites, func(dir string) bool { return !slices.Contains(inv.python.SearchPath, dir) })) {
 		shared[p.Name+" "+p.Version] = true
 	}
 	rank := func(p locate.Package) (penalty int64) {
@@ -42,7 +42,7 @@ func (l *library) proofPackages(expose []string, serverSites []string) (names []
 	}
 	slices.SortStableFunc(fit, func(a, b locate.Package) int { return cmp.Compare(rank(a), rank(b)) })
 	for _, p := range fit {
-		if name := importName(p); len(names) < maxProofPackages && l.origin(name) == p.Dir && !l.isProjects(name) {
+		if name := importName(p); len(names) < maxProofPackages && inv.origin(name) == p.Dir && !inv.isProjects(name) {
 			names = append(names, name)
 		}
 	}

@@ -12,9 +12,9 @@ import (
 func init() { register(inDepth, checkNames) }
 
 var (
-	listedByDistribution = libraryKind("name-not-importable", Warning, "`expose` or `preload` has a distribution's name, such as `PyYAML`, or a name in the wrong case. lcp matches import names exactly.")
-	exposeAbsent         = libraryKind("expose-not-installed", Warning, "An exposed name is not installed in the scan environment. With a registry, which may supply it, this is a note.")
-	preloadAbsent        = libraryKind("preload-not-installed", Warning, "A preload is not installed in the scan environment. With a registry, which may supply it, this is a note.")
+	listedByDistribution = TopicLibraries.define("name-not-importable", Warning, "`expose` or `preload` has a distribution's name, such as `PyYAML`, or a name in the wrong case. lcp matches import names exactly.")
+	exposeAbsent         = TopicLibraries.define("expose-not-installed", Warning, "An exposed name is not installed in the scan environment. With a registry, which may supply it, this is a note.")
+	preloadAbsent        = TopicLibraries.define("preload-not-installed", Warning, "A preload is not installed in the scan environment. With a registry, which may supply it, this is a note.")
 )
 
 // checkNames holds expose and preload against what the scan interpreter can import.
@@ -25,7 +25,7 @@ func checkNames(ctx context.Context, e *exam) (found []Finding) {
 	listed := slices.Concat(e.Settings.Expose, e.Settings.Preload)
 	slices.Sort(listed)
 	absent := e.absentModules(ctx, keep(slices.Compact(listed), func(name string) bool {
-		return !isPattern(name) && !e.installed().has(name) && !e.installed().holdsSource(name)
+		return !config.IsPattern(name) && !e.installed().has(name) && !e.installed().holdsSource(name)
 	}))
 	misnamed := keep(absent, func(name string) bool { return len(e.installed().importNames(name)) > 0 })
 	absent = keep(absent, func(name string) bool { return !slices.Contains(misnamed, name) })
@@ -39,8 +39,6 @@ func checkNames(ctx context.Context, e *exam) (found []Finding) {
 	}
 	return found
 }
-
-func isPattern(name string) bool { return strings.ContainsAny(name, "*?") }
 
 func (e *exam) misnamed(names []string) Finding {
 	var pairs []string

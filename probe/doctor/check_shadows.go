@@ -12,8 +12,8 @@ import (
 )
 
 var (
-	breaksScans   = scanKind("project-file-breaks-scan", Error, "A project file such as `typing.py` or `json.py` replaces a module that every scan imports.", notProven, resolves, projectLibrary)
-	hidesLibrary  = scanKind("project-file-hides-library", Warning, "A project file has the name of an installed library, and would be described in its place.")
+	breaksScans   = TopicScan.define("project-file-breaks-scan", Error, "A project file such as `typing.py` or `json.py` replaces a module that every scan imports.", notProven, resolves, projectLibrary)
+	hidesLibrary  = TopicScan.define("project-file-hides-library", Warning, "A project file has the name of an installed library, and would be described in its place.")
 	harmlessShade = Define(Kind{
 		Code: "project-file-shadows", Severity: Info, Topic: TopicScan,
 		Meaning: "A project file such as `lcp.py` or `click.py` would break `python -m lcp` run by hand. `serve` keeps it out of reach.",
@@ -55,23 +55,23 @@ func (e *exam) checkShadows() (found []Finding) {
 
 // meetsProjectFiles reports whether a scan by this server could import a project
 // file in place of a module. Before 3.11, nothing keeps the working directory off the path.
-func (l *library) meetsProjectFiles(command proc.Command) bool {
-	return slices.Contains(l.projectDirs, command.Dir) && !probe.PythonAtLeast(l.python.Version, 3, 11) && len(l.shadows(command.Dir)) > 0
+func (inv *inventory) meetsProjectFiles(command proc.Command) bool {
+	return slices.Contains(inv.projectDirs, command.Dir) && !probe.PythonAtLeast(inv.python.Version, 3, 11) && len(inv.shadows(command.Dir)) > 0
 }
 
 // shadow is a project file with the name of a module.
 type shadow struct{ name, path string }
 
 // shadows lists the files in a folder that would be imported in place of the interpreter's own modules.
-func (l *library) shadows(dir string) (found []shadow) {
+func (inv *inventory) shadows(dir string) (found []shadow) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		name := strings.TrimSuffix(entry.Name(), ".py")
 		if strings.Contains(name, ".") || name == entry.Name() && entry.Type().IsRegular() {
 			continue
 		}
-		origin := l.origin(name)
-		hides := origin != "" && !l.isSourceDir(origin) || slices.Contains(lcpImports, name)
+		origin := inv.origin(name)
+		hides := origin != "" && !inv.isSourceDir(origin) || slices.Contains(lcpImports, name)
 		if path := moduleIn(dir, name); hides && path != "" {
 			found = append(found, shadow{name, path})
 		}

@@ -15,8 +15,8 @@ import (
 func init() { register(ofLaunch, checkPreloads) }
 
 var (
-	preloadSlow = libraryKind("preload-slow", Warning, "A preload holds up the handshake, so `serve` starts without the preloads.")
-	preloadEnds = libraryKind("preload-ends-server", Warning, "A preload ends the server as it is imported, so `serve` starts without the preloads.")
+	preloadSlow = TopicLibraries.define("preload-slow", Warning, "A preload holds up the handshake, so `serve` starts without the preloads.")
+	preloadEnds = TopicLibraries.define("preload-ends-server", Warning, "A preload ends the server as it is imported, so `serve` starts without the preloads.")
 )
 
 // checkPreloads explains a server that only started without them.

@@ -17,19 +17,15 @@ func init() {
 	register(aside, checkRegistry)
 }
 
-func registryKind(code Code, severity Severity, meaning string) Kind {
-	return Define(Kind{Code: code, Severity: severity, Topic: TopicRegistry, Meaning: meaning})
-}
-
 var (
-	registryUnusable    = registryKind("registry-unusable", Warning, "lcp cannot use the registry's URL: it takes plain http or https, with no password and no query.")
-	registryGitHub      = registryKind("registry-github-page", Warning, "The registry's URL is a GitHub page in place of the raw address.")
-	registryUnreachable = registryKind("registry-unreachable", Warning, "The registry does not answer, or answers with an error.")
-	registryNeedsLogin  = registryKind("registry-needs-login", Warning, "The registry asks for credentials, which lcp cannot send.")
-	registryLayout      = registryKind("registry-wrong-layout", Warning, "The address answers, but not with a registry's files.")
-	registryUnconfirmed = registryKind("registry-unconfirmed", Info, "The registry answers, but holds none of the packages asked for, so its layout is not confirmed.")
-	registrySupplies    = registryKind("library-from-registry", Info, "The library is not installed, and the registry supplies it.")
-	registryHides       = registryKind("registry-hides-broken-scan", Error, "The library's scan fails and the registry answers in its place, perhaps with another version.")
+	registryUnusable    = TopicRegistry.define("registry-unusable", Warning, "lcp cannot use the registry's URL: it takes plain http or https, with no password and no query.")
+	registryGitHub      = TopicRegistry.define("registry-github-page", Warning, "The registry's URL is a GitHub page in place of the raw address.")
+	registryUnreachable = TopicRegistry.define("registry-unreachable", Warning, "The registry does not answer, or answers with an error.")
+	registryNeedsLogin  = TopicRegistry.define("registry-needs-login", Warning, "The registry asks for credentials, which lcp cannot send.")
+	registryLayout      = TopicRegistry.define("registry-wrong-layout", Warning, "The address answers, but not with a registry's files.")
+	registryUnconfirmed = TopicRegistry.define("registry-unconfirmed", Info, "The registry answers, but holds none of the packages asked for, so its layout is not confirmed.")
+	registrySupplies    = TopicRegistry.define("library-from-registry", Info, "The library is not installed, and the registry supplies it.", registryUnconfirmed)
+	registryHides       = TopicRegistry.define("registry-hides-broken-scan", Error, "The library's scan fails and the registry answers in its place, perhaps with another version.", registryUnconfirmed)
 )
 
 // registry is the one that lcp would use; empty if there is none.
@@ -112,7 +108,7 @@ func checkRegistry(ctx context.Context, e *exam) []Finding {
 	var f Finding
 	switch {
 	case errors.Is(err, errNotHeld):
-		message := fmt.Sprintf("%s answers, but has none of %s. That is fine if it holds other packages, under manifests/python/<letter>/<name>/.", subject, strings.Join(names, ", "))
+		message := fmt.Sprintf("%s answers, but holds nothing for %s. That is fine if it holds other packages, under manifests/python/<letter>/<name>/.", subject, strings.Join(names, " or "))
 		return []Finding{registryUnconfirmed.Found(message, "", err.Error())}
 	case errors.Is(err, errNeedsLogin):
 		f = registryNeedsLogin.Found(subject+" asks for credentials, which lcp cannot send.", "", err.Error())

@@ -13,19 +13,15 @@ import (
 	"lcp-configure/probe/locate"
 )
 
-func libraryKind(code Code, severity Severity, meaning string) Kind {
-	return Define(Kind{Code: code, Severity: severity, Topic: TopicLibraries, Meaning: meaning})
-}
-
 var (
-	resolves       = libraryKind("library-resolves", Info, "The library named by `--library` resolves.")
-	notExposed     = libraryKind("library-not-exposed", Error, "The library is not in `expose`.")
-	notImportName  = libraryKind("library-distribution-name", Error, "The name is a distribution's, such as `PyYAML`. lcp takes import names, such as `yaml`.")
-	elsewhere      = libraryKind("library-in-other-environment", Error, "The library is installed, but not in the scan environment.")
-	notInstalled   = libraryKind("library-not-installed", Error, "The library is not installed in any environment that was found.")
-	importFails    = libraryKind("library-import-fails", Error, "The library's own import fails. Doctor shows the error, which lcp discards.")
-	libraryFails   = libraryKind("library-scan-fails", Error, "The library imports, but lcp cannot scan it.")
-	projectLibrary = libraryKind("library-is-project", Info, "The library is the project's own code or an editable install, which doctor does not run.")
+	resolves       = TopicLibraries.define("library-resolves", Info, "The library named by `--library` resolves.")
+	notExposed     = TopicLibraries.define("library-not-exposed", Error, "The library is not in `expose`.")
+	notImportName  = TopicLibraries.define("library-distribution-name", Error, "The name is a distribution's, such as `PyYAML`. lcp takes import names, such as `yaml`.")
+	elsewhere      = TopicLibraries.define("library-in-other-environment", Error, "The library is installed, but not in the scan environment.")
+	notInstalled   = TopicLibraries.define("library-not-installed", Error, "The library is not installed in any environment that was found.")
+	importFails    = TopicLibraries.define("library-import-fails", Error, "The library's own import fails. Doctor shows the error, which lcp discards.")
+	libraryFails   = TopicLibraries.define("library-scan-fails", Error, "The library imports, but lcp cannot scan it.")
+	projectLibrary = TopicLibraries.define("library-is-project", Info, "The library is the project's own code or an editable install, which doctor does not run.")
 )
 
 // checkLibrary explains the library that was asked about. Without a server,

@@ -120,7 +120,13 @@ func (e *exam) noLauncher() Finding {
 		return wouldDownload.Found(fmt.Sprintf("No installed lcp works here, so serve would download one with %s. That needs the network, "+
 			"can outlast the client's timeout, and cannot be checked from here.", e.show(l.Argv[0])), e.installFix(), tried...)
 	}
-	return noLCP.Found("No working lcp was found in the project's environments, on PATH, or among the tools of pipx and uv.", e.installFix(), tried...)
+	f := noLCP.Found("No working lcp was found in the project's environments, on PATH, or among the tools of pipx and uv.", e.installFix(), tried...)
+	// With neither uv nor pipx it takes two long commands, which --install runs.
+	if installs := e.installs(); len(installs) > 0 && len(installs[0].Commands) > 1 {
+		f.Message += ` The fix runs "pip install lcp" in a virtualenv of lcp-configure's own.`
+		f.Fix = e.self("--non-interactive", "--install")
+	}
+	return f
 }
 
 func checkChosenLauncher(_ context.Context, e *exam) (found []Finding) {

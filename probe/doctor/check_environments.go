@@ -19,11 +19,11 @@ func init() {
 }
 
 var (
-	rivalEnvs   = scanKind("env-rivals", Info, "The project has several environments with an equal claim. The choice among them is stable.")
-	strayEnv    = scanKind("env-stray", Warning, "`uv run` left an empty `.venv` in another manager's project, and that manager may adopt it.")
-	skipped     = scanKind("source-skipped", Warning, "A folder or a manager's file could not be read, so an environment may have been missed. It is a note if the choice does not hang on it.")
-	staleActive = scanKind("env-activated-elsewhere", Warning, "The activated environment is not this project's. The project's own is scanned.")
-	noProject   = scanKind("no-project-environment", Info, "No environment belongs to this folder, so a general one is scanned.")
+	rivalEnvs   = TopicScan.define("env-rivals", Info, "The project has several environments with an equal claim. The choice among them is stable.")
+	strayEnv    = TopicScan.define("env-stray", Warning, "`uv run` left an empty `.venv` in another manager's project, and that manager may adopt it.")
+	skipped     = TopicScan.define("source-skipped", Warning, "A folder or a manager's file could not be read, so an environment may have been missed. It is a note if the choice does not hang on it.")
+	staleActive = TopicScan.define("env-activated-elsewhere", Warning, "The activated environment is not this project's. The project's own is scanned.")
+	noProject   = TopicScan.define("no-project-environment", Info, "No environment belongs to this folder, so a general one is scanned.")
 	sharedCache = Define(Kind{
 		Code: "shared-manifest-cache", Severity: Info, Topic: TopicScan, Detail: true,
 		Meaning: "lcp's own cache mixes the versions of all projects. `serve` gives each environment a cache of its own.",
@@ -50,7 +50,7 @@ func checkEnvironments(_ context.Context, e *exam) (found []Finding) {
 	}
 	for _, stray := range project.Strays {
 		message := e.show(stray.Root) + " holds no library: uv made it in passing, beside the project's real environment, and the project's manager may adopt it."
-		found = append(found, strayEnv.Found(message, e.either(e.shell("rm", "-r", stray.Root), e.shell("Remove-Item", "-Recurse", stray.Root))))
+		found = append(found, strayEnv.Found(message, e.removeFolder(stray.Root)))
 	}
 	for _, skip := range project.Skipped {
 		if project.Fault != nil && project.Fault.Path == skip.Path {

@@ -21,11 +21,11 @@ const defaultScanTimeout = 60
 
 var (
 	noTools     = launcherKind("server-without-tools", "The server shakes hands but does not offer lcp's tools.")
-	notProven   = scanKind("scan-not-proven", Info, "The server connects, but the scan environment has no small, exposed package that can prove a scan.")
-	wrongEnv    = scanKind("scan-wrong-environment", Error, "A real scan shows that the server does not describe the scan interpreter's packages.", libraryFails, resolves)
-	scanBroken  = scanKind("scan-failed", Error, "The server cannot scan packages that the scan interpreter imports without trouble.", libraryFails, stdoutNoise)
-	scanCrash   = scanKind("scan-ends-server", Warning, "Scanning a package ends the server. It is an error if no other scan succeeds.")
-	scanTimeout = scanKind("scan-timeout", Error, "A scan takes longer than `scan_timeout` allows.")
+	notProven   = TopicScan.define("scan-not-proven", Info, "The server connects, but the scan environment has no small, exposed package that can prove a scan.")
+	wrongEnv    = TopicScan.define("scan-wrong-environment", Error, "A real scan shows that the server does not describe the scan interpreter's packages.", libraryFails, resolves)
+	scanBroken  = TopicScan.define("scan-failed", Error, "The server cannot scan packages that the scan interpreter imports without trouble.", libraryFails, stdoutNoise)
+	scanCrash   = TopicScan.define("scan-ends-server", Warning, "Scanning a package ends the server. It is an error if no other scan succeeds.")
+	scanTimeout = TopicScan.define("scan-timeout", Error, "A scan takes longer than `scan_timeout` allows.")
 )
 
 func init() { register(inDepth, checkServer) }
@@ -47,8 +47,6 @@ func checkServer(ctx context.Context, e *exam) []Finding {
 	e.proof = &Proof{Tools: tools}
 	return slices.Concat(found, e.proveScan(ctx), e.checkLibrary(ctx), e.checkShadows())
 }
-
-func (e *exam) timeout() time.Duration { return cmp.Or(e.options.Timeout, proofTimeout) }
 
 // proveScan tries a few packages, since one may fail for reasons of its own.
 func (e *exam) proveScan(ctx context.Context) (found []Finding) {

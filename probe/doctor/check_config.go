@@ -2,16 +2,10 @@ package doctor
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"slices"
-	"strings"
 
 	"lcp-configure/config"
-	"lcp-configure/config/jsonc"
-	"lcp-configure/config/safetext"
 )
 
 func init() { register(ofFile, checkProblems) }
@@ -114,7 +108,8 @@ func (e *exam) problemRemedy(p config.Problem) (remedy Remedy, found bool) {
 		if p.Key == config.KeyRegistries {
 			return set(p.Key, settings.Registries[0]), !holdsSecret(settings.Registries[0])
 		}
-		return set(config.Key(p.Name)), true
+		// --unset also takes a flag's name, as "registry" is, for that flag's setting.
+		return set(config.Key(p.Name)), len(settings.Values(KeyOfFlag(p.Name))) == 0
 	case config.CodeDuplicateKey:
 		values := e.resolved(e.Config.Active, p.Key)
 		return set(p.Key, values...), len(values) > 0 && !slices.ContainsFunc(values, holdsSecret)
@@ -123,62 +118,9 @@ func (e *exam) problemRemedy(p config.Problem) (remedy Remedy, found bool) {
 	case config.CodeCommandArguments:
 		return set(p.Key), p.Severity != config.SeverityFatal
 	case config.CodeExposeWildcard:
-		return set(p.Key, keep(settings.Expose, func(name string) bool { return !isPattern(name) })...), true
+		return set(p.Key, keep(settings.Expose, func(name string) bool { return !config.IsPattern(name) })...), true
 	case config.CodePreloadNotExposed:
 		return set(p.Key, keep(settings.Preload, e.exposes)...), true
 	}
 	return Remedy{}, false
-}
-
-// resolved gives a file's setting in the form that a flag takes.
-func (e *exam) resolved(file *config.File, key config.Key) []string {
-	values := file.Settings.Values(key)
-	if key.IsPath() && len(values) > 0 {
-		return []string{file.Resolve(values[0])}
-	}
-	return values
-}
-
-func (e *exam) exposes(name string) bool { return allows(e.Settings.Expose, name) }
-
-func allows(expose []string, name string) bool {
-	return len(expose) == 0 || slices.Contains(expose, name)
-}
-
-func keep[T any](values []T, wanted func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(values), func(value T) bool { return !wanted(value) })
-}
-
-func holdsSecret(text string) bool { return safetext.Mask(text) != text }
-
-func isForbidden(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	file, err := os.Open(path)
-	if err == nil {
-		_ = file.Close()
-	}
-	return errors.Is(err, fs.ErrPermission)
-}
-
-// faultyLine shows a line of the file, with a caret under the column.
-func faultyLine(raw []byte, line, column int) []string {
-	const reach = 24 // to either side, so that a narrow terminal keeps the caret in place
-	lines := strings.Split(jsonc.Text(raw), "\n")
-	if line < 1 || line > len(lines) {
-		return nil
-	}
-	text := strings.ReplaceAll(strings.TrimRight(lines[line-1], "\r"), "\t", " ")
-	margin := fmt.Sprintf("%d | ", line)
-	if holdsSecret(text) { // masking moves the columns
-		return []string{margin + clip(safetext.Mask(text))}
-	}
-	runes := []rune(text)
-	at := min(max(column-1, 0), len(runes))
-	before := safetext.Line(string(runes[max(0, at-reach):at]))
-	return []string{
-		margin + before + safetext.Line(string(runes[at:min(len(runes), at+reach)])),
-		strings.Repeat(" ", len(margin)-2) + "| " + strings.Repeat(" ", len([]rune(before))) + "^",
-	}
 }

@@ -16,28 +16,20 @@ func init() {
 	register(ofLaunch, checkScanChoice)
 }
 
-func scanKind(code Code, severity Severity, meaning string, silences ...Kind) Kind {
-	kind := Kind{Code: code, Severity: severity, Topic: TopicScan, Meaning: meaning}
-	for _, consequence := range silences {
-		kind.Silences = append(kind.Silences, consequence.Code)
-	}
-	return Define(kind)
-}
-
 var faultKinds = map[locate.FaultKind]Kind{
-	locate.NotCreated:    scanKind("env-not-created", Error, "The project's manager has not made its environment yet."),
-	locate.BaseDeleted:   scanKind("env-base-deleted", Error, "The Python that a virtualenv was made from is gone."),
-	locate.BaseUpgraded:  scanKind("env-base-upgraded", Error, "The Python that a virtualenv was made from is now another version, which does not see its packages."),
-	locate.NoInterpreter: scanKind("env-no-interpreter", Error, "An environment has no interpreter that can run."),
-	locate.DanglingLink:  scanKind("env-dangling-link", Error, "The link to the project's environment leads nowhere."),
-	locate.Ambiguous:     scanKind("env-ambiguous", Error, "Several sub-projects have environments, and nothing says which to scan."),
+	locate.NotCreated:    TopicScan.define("env-not-created", Error, "The project's manager has not made its environment yet."),
+	locate.BaseDeleted:   TopicScan.define("env-base-deleted", Error, "The Python that a virtualenv was made from is gone."),
+	locate.BaseUpgraded:  TopicScan.define("env-base-upgraded", Error, "The Python that a virtualenv was made from is now another version, which does not see its packages."),
+	locate.NoInterpreter: TopicScan.define("env-no-interpreter", Error, "An environment has no interpreter that can run."),
+	locate.DanglingLink:  TopicScan.define("env-dangling-link", Error, "The link to the project's environment leads nowhere."),
+	locate.Ambiguous:     TopicScan.define("env-ambiguous", Error, "Several sub-projects have environments, and nothing says which to scan."),
 }
 
 var (
-	scanMissing  = scanKind("scan-python-missing", Error, "The configured scan interpreter does not exist. No other is guessed.")
-	scanFailed   = scanKind("scan-python-failed", Error, "The scan interpreter crashes, hangs or is not Python.")
-	scanTooOld   = scanKind("scan-python-too-old", Warning, "On Python 3.8 and 3.9 a scan silently loses symbols. Before 3.8 it fails, which is an error.", scanBroken, libraryFails, notProven)
-	scansAnother = scanKind("python-overrides-project", Error, "`python` also chooses the scan interpreter, so lcp would describe another environment than the project's own.",
+	scanMissing  = TopicScan.define("scan-python-missing", Error, "The configured scan interpreter does not exist. No other is guessed.")
+	scanFailed   = TopicScan.define("scan-python-failed", Error, "The scan interpreter crashes, hangs or is not Python.")
+	scanTooOld   = TopicScan.define("scan-python-too-old", Warning, "On Python 3.8 and 3.9 a scan silently loses symbols. Before 3.8 it fails, which is an error.", scanBroken, libraryFails, notProven)
+	scansAnother = TopicScan.define("python-overrides-project", Error, "`python` also chooses the scan interpreter, so lcp would describe another environment than the project's own.",
 		pythonLacksLCP, scanTooOld, notProven, elsewhere, notInstalled, exposeAbsent, preloadAbsent)
 )
 

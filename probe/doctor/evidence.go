@@ -1,0 +1,54 @@
+package doctor
+
+import (
+	"fmt"
+	"strings"
+
+	"lcp-configure/config/jsonc"
+	"lcp-configure/config/safetext"
+	"lcp-configure/probe"
+)
+
+const (
+	evidenceLines = 6
+	evidenceWidth = 240
+)
+
+// transcript is the command behind a failure and the end of its stderr.
+func (e *exam) transcript(failure *probe.Failure) []string {
+	if failure.Run == nil {
+		return nil
+	}
+	return append([]string{"$ " + commandLine(e.Host.OS, failure.Run.Command.Argv)}, lastLines(failure.Run.Stderr)...)
+}
+
+func lastLines(output string) []string {
+	var lines []string
+	for line := range strings.Lines(safetext.Mask(output)) {
+		if strings.Trim(line, " \t\r\n^~") != "" { // a traceback's underlining says nothing once wrapped
+			lines = append(lines, clip(strings.TrimRight(line, " \r\n")))
+		}
+	}
+	return lines[max(0, len(lines)-evidenceLines):]
+}
+
+// faultyLine shows a line of the file, with a caret under the column.
+func faultyLine(raw []byte, line, column int) []string {
+	const reach = 24 // to either side, so that a narrow terminal keeps the caret in place
+	lines := strings.Split(jsonc.Text(raw), "\n")
+	if line < 1 || line > len(lines) {
+		return nil
+	}
+	text := strings.ReplaceAll(strings.TrimRight(lines[line-1], "\r"), "\t", " ")
+	margin := fmt.Sprintf("%d | ", line)
+	if holdsSecret(text) { // masking moves the columns
+		return []string{margin + clip(safetext.Mask(text))}
+	}
+	runes := []rune(text)
+	at := min(max(column-1, 0), len(runes))
+	before := safetext.Line(string(runes[max(0, at-reach):at]))
+	return []string{
+		margin + before + safetext.Line(string(runes[at:min(len(runes), at+reach)])),
+		strings.Repeat(" ", len(margin)-2) + "| " + strings.Repeat(" ", len([]rune(before))) + "^",
+	}
+}

@@ -3,6 +3,7 @@ package mcpwire
 import (
 	"bufio"
 	"errors"
+	"fmt"
 	"io"
 )
 
@@ -11,17 +12,25 @@ const (
 	bufferSize = 64 << 10
 	// maxKept is the most memory that a long line leaves behind for the next.
 	maxKept = 4 << 20
+	// maxLine keeps a line that never ends from taking all memory.
+	maxLine = 256 << 20
 )
 
-// Lines reads lines of any length.
+// ErrTooLong ends a stream whose line has passed the limit.
+var ErrTooLong = fmt.Errorf("a line of more than %d MB", maxLine>>20)
+
+// Lines reads lines.
 type Lines struct {
-	in   *bufio.Reader
-	long []byte
+	in    *bufio.Reader
+	long  []byte
+	limit int
+	// shed, if set, is shown an unfinished line, and says how much of its front it has taken.
+	shed func(unfinished []byte) int
 }
 
 // NewLines reads lines from a stream.
 func NewLines(stream io.Reader) *Lines {
-	return &Lines{in: bufio.NewReaderSize(stream, bufferSize)}
+	return &Lines{in: bufio.NewReaderSize(stream, bufferSize), limit: maxLine}
 }
 
 // Next returns a line, which is valid until the next call. It always ends in a
@@ -39,7 +48,12 @@ func (l *Lines) Next() ([]byte, error) {
 		switch {
 		case err == nil:
 			return l.long, nil
+		case len(l.long) > l.limit:
+			return nil, ErrTooLong
 		case errors.Is(err, bufio.ErrBufferFull):
+			if l.shed != nil {
+				l.long = l.long[l.shed(l.long):]
+			}
 		case len(l.long) > 0:
 			return append(l.long, '\n'), nil
 		default:

@@ -18,11 +18,40 @@ type Reader struct {
 	unread []byte
 }
 
-// NewReader reads messages from stdout, and passes all else to noise, unless
-// that is nil. The text is only valid during the call.
+// NewReader reads messages from stdout, and passes all else to noise.
+// The text is only valid during the call.
 func NewReader(stdout io.Reader, noise func(text []byte)) *Reader {
-	return &Reader{lines: NewLines(stdout), noise: noise}
+	r := &Reader{lines: NewLines(stdout), noise: noise}
+	r.lines.shed = r.shedNoise
+	return r
 }
+
+// shedNoise passes on the front of a long line while no message can have begun, so that
+// endless output costs no memory. A short front may be a message's own spacing, and waits.
+func (r *Reader) shedNoise(unfinished []byte) int {
+	start := firstOpening(unfinished)
+	if start < bufferSize/2 {
+		return 0
+	}
+	r.noise(unfinished[:start])
+	return start
+}
+
+// firstOpening finds the first place that reads as {" or [{", as far as the text goes, or returns its length.
+func firstOpening(text []byte) int {
+	for i, c := range text {
+		if c != '{' && c != '[' {
+			continue
+		}
+		rest, isObject := bytes.CutPrefix(skipSpace(bytes.TrimPrefix(text[i:], []byte("["))), []byte("{"))
+		if rest = skipSpace(rest); len(rest) == 0 || isObject && rest[0] == '"' {
+			return i
+		}
+	}
+	return len(text)
+}
+
+func skipSpace(text []byte) []byte { return bytes.TrimLeft(text, " \t\r") }
 
 // Next returns a message as it was written, with its line ending. It is valid
 // until the next call.
@@ -33,7 +62,7 @@ func (r *Reader) Next() ([]byte, error) {
 			return nil, err
 		}
 		noise, message := Split(line)
-		if len(noise) > 0 && r.noise != nil {
+		if len(noise) > 0 {
 			r.noise(noise)
 		}
 		if len(message) > 0 {
@@ -88,7 +117,7 @@ func Valid(text []byte) bool {
 
 // IsBatch reports whether a line holds a JSON array.
 func IsBatch(line []byte) bool {
-	return bytes.HasPrefix(bytes.TrimLeft(line, " \t\r"), []byte("["))
+	return bytes.HasPrefix(skipSpace(line), []byte("["))
 }
 
 // lastValueStart finds the bracket that opens the line's last object or array,

@@ -3,6 +3,7 @@ package mcpwire
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"io"
 	"strings"
 	"testing"
@@ -52,6 +53,33 @@ func TestMessagesAreToldFromNoise(t *testing.T) {
 	}
 }
 
+func TestNoiseWithoutALineFeedIsNotKept(t *testing.T) {
+	t.Parallel()
+	batch := "[ " + strings.TrimSpace(reply) + "]\n"
+	for _, unit := range []string{"x", " ", "\r[##  ] {1/2}", "{'a': [1]}", "["} {
+		for _, message := range []string{reply, batch} {
+			for overlap := range 5 { // the message's first bytes end one read
+				flood := strings.Repeat(unit, 8*bufferSize)[:8*bufferSize-overlap-1] + "."
+				var noise strings.Builder
+				reader := NewReader(strings.NewReader(flood+message), func(text []byte) { noise.Write(text) })
+				reader.lines.limit = 3 * bufferSize
+				if got, err := reader.Next(); string(got) != message || noise.String() != flood {
+					t.Errorf("after %q: got %.100q, %d bytes of noise and %v", unit, got, noise.Len(), err)
+				}
+			}
+		}
+	}
+}
+
+func TestALinePastTheLimitIsRefused(t *testing.T) {
+	t.Parallel()
+	reader := NewReader(strings.NewReader(`{"text":"`+strings.Repeat("x", 8*bufferSize)), func([]byte) {})
+	reader.lines.limit = 3 * bufferSize
+	if _, err := reader.Next(); !errors.Is(err, ErrTooLong) {
+		t.Errorf("got %v", err)
+	}
+}
+
 // FuzzFraming checks that a message survives any noise before it, that no byte
 // is lost, and that only JSON gets through, however the stream is chopped.
 func FuzzFraming(f *testing.F) {
@@ -81,7 +109,7 @@ func BenchmarkMegabyteReply(b *testing.B) {
 	line := []byte(`{"jsonrpc":"2.0","id":1,"result":"` + strings.Repeat(`{\"name\": \"value\"}, `, 45000) + "\"}\n")
 	b.SetBytes(int64(len(line)))
 	for b.Loop() {
-		if _, err := NewReader(bytes.NewReader(line), nil).Next(); err != nil {
+		if _, err := NewReader(bytes.NewReader(line), func([]byte) {}).Next(); err != nil {
 			b.Fatal(err)
 		}
 	}

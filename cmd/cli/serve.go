@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"errors"
+	"io"
+	"io/fs"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -55,12 +57,23 @@ func (o serveOptions) run(ctx context.Context) error {
 	// Otherwise a closed stdout or stderr would end us before we had ended the server.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	debug.SetGCPercent(25) // a relay keeps next to nothing, so collecting early is cheap
-	_, isTerminal := terminal(o.In)
-	err := serve.Run(ctx, serve.Options{Host: o.Host, Look: o.survey, In: o.In, Out: o.Out, Err: o.Err, Terminal: isTerminal})
+	err := serve.Run(ctx, serve.Options{Host: o.Host, Look: o.survey, In: o.In, Out: o.Out, Err: o.Err, Input: inputKind(o.In)})
 	if errors.Is(err, serve.ErrNoServer) {
 		return errReported
 	}
 	return err
+}
+
+func inputKind(in io.Reader) serve.Input {
+	if _, isTerminal := terminal(in); isTerminal {
+		return serve.Keyboard
+	}
+	if file, isFile := in.(*os.File); isFile {
+		if info, err := file.Stat(); err == nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) == 0 {
+			return serve.File
+		}
+	}
+	return serve.Pipe
 }
 
 // rehearse chooses as a supervised start would, without starting a server.

@@ -2,31 +2,23 @@ package serve
 
 import (
 	"bytes"
+	"errors"
+	"io"
 	"time"
 
 	"lcp-configure/probe/mcpwire"
 )
 
-// scriptPause tells a script from a client. A script's input is all there at
-// once, EOF included, and it still wants its answers; a client that closes
-// stdin has left.
-const scriptPause = 20 * time.Millisecond
-
 func (s *session) readClient() {
 	lines := mcpwire.NewLines(s.In)
-	var paused time.Duration
-	for count := 0; ; count++ {
-		began := time.Now()
-		line, err := lines.Next()
-		if count > 0 || err != nil {
-			paused += time.Since(began)
-		}
-		if err != nil {
-			s.post(func() { s.inputEnded(paused < scriptPause) })
-			return
-		}
+	line, err := lines.Next()
+	for ; err == nil; line, err = lines.Next() {
 		s.readLine(bytes.TrimPrefix(line, []byte("\ufeff")))
 	}
+	if !errors.Is(err, io.EOF) {
+		s.log().say("cannot read stdin: " + err.Error())
+	}
+	s.post(s.inputEnded)
 }
 
 func (s *session) readLine(line []byte) {
@@ -37,17 +29,6 @@ func (s *session) readLine(line []byte) {
 	default:
 		messages, isBatch := parseAll(line), mcpwire.IsBatch(line)
 		s.post(func() { s.fromClient(messages, isBatch) })
-	}
-}
-
-func (s *session) inputEnded(scripted bool) {
-	if s.scripted = scripted; !scripted {
-		s.end()
-		return
-	}
-	time.AfterFunc(2*s.deadlines.Answer, s.end) // a call may hang, with nobody left to cancel it
-	if !s.heard {
-		s.openAlone()
 	}
 }
 
@@ -97,17 +78,15 @@ func (s *session) route(r *request) {
 }
 
 func (s *session) notification(r *request) {
+	if r.method == methodInitialized {
+		s.initialized = r.line
+	}
 	switch {
 	case r.method == methodCancelled:
 		s.cancel(r.message)
-	case r.method == methodInitialized && s.server == nil:
-		s.initialized = r.line
 	case s.server != nil:
-		if r.method == methodInitialized {
-			s.initialized = r.line
-		}
 		s.server.in.send(r.line)
-	case s.launch != nil:
+	case s.launch != nil && r.method != methodInitialized:
 		s.held = append(s.held, r)
 	}
 }

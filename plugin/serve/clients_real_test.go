@@ -105,6 +105,7 @@ func TestRealLCPOutlivesItsMishaps(t *testing.T) {
 	cmd := p.Command("serve")
 	p.Isolate(cmd)
 	c := p.Connect(cmd)
+	tools(c)
 	wantText(t, c.Resolve("loud").Raw, "loaded", "without its preload")
 	wantText(t, c.Call("resolve_library", object{"name": "fatal"}).Raw, "exit status 3")
 	wantText(t, c.Resolve("demo").Raw, `"version":"1.0"`, "(loud)")

@@ -30,6 +30,8 @@ func (p *project) connectSDK() sdkClient {
 	return c
 }
 
+func (c sdkClient) isModern() bool { return c.InitializeResult().ProtocolVersion == "2026-07-28" }
+
 func (c sdkClient) firstTool() string { return must(c.ListTools(c.t.Context(), nil)).Tools[0].Name }
 
 func (c sdkClient) call(tool string, arguments object) string {
@@ -49,15 +51,16 @@ func TestTheGoSDKOnEveryPath(t *testing.T) {
 		t.Run(fmt.Sprint("modern ", isModern), func(t *testing.T) {
 			t.Parallel()
 			p := newProject(t, lcp{Modern: isModern})
-			for range 2 { // a busy machine's first start may miss the probe, and so the era
+			probetest.Eventually(t, "a start is in time for the probe", func() bool {
 				live := p.connectSDK()
+				defer live.Close()
 				live.wantDemo()
-				live.Close()
-			}
+				return live.isModern() == isModern
+			})
 
 			proceed := p.stall(lcp{Modern: isModern})
 			recorded := p.connectSDK()
-			wantEqual(t, "the era is modern", recorded.InitializeResult().ProtocolVersion == "2026-07-28", isModern)
+			wantEqual(t, "the era is modern", recorded.isModern(), isModern)
 			wantEqual(t, "the first tool", recorded.firstTool(), "resolve_library")
 			proceed()
 			recorded.wantDemo()

@@ -44,6 +44,11 @@ func (s *session) startServer(ctx context.Context, plan probe.Plan) (*server, *p
 	}
 }
 
+// isClientsFault is true if a working server found the client's initialize malformed. No other launcher would do better.
+func (e exchange) isClientsFault() bool {
+	return e.opening.isHandshake() && e.opening.request.private == nil && e.reply.get("error.code").Int() == codeParams
+}
+
 func refusal(e exchange) string {
 	text := "refused " + e.opening.request.method + ": " + shorten(e.reply.get("error.message").Str, maxLine)
 	if !e.opening.isHandshake() {
@@ -75,6 +80,8 @@ func (s *session) open(ctx context.Context, srv *server) error {
 					return errOtherEra
 				}
 			case accepted || current.demand == mustAnswer:
+				return nil
+			case srv.lastExchange().isClientsFault() && !current.greeted.Load():
 				return nil
 			case current.demand == mustAccept:
 				return errRefused

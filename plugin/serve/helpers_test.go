@@ -45,6 +45,7 @@ func newProject(t *testing.T, l lcp) *project {
 	box := probetest.New(t)
 	p := &project{Sandbox: box, t: t, venv: box.Venv(".venv"), global: box.GlobalLCP(l)}
 	p.venv.Install("demo", "1.0")
+	p.Setenv("MCP_TIMEOUT", "600000") // a busy machine must not bring in the rescue server
 	return p
 }
 
@@ -64,6 +65,18 @@ func (p *project) stall(l lcp) (proceed func()) {
 	l.WaitFor = filepath.Join(p.Root, "proceed")
 	p.global.ChangeLCP(l)
 	return func() { p.Write(l.WaitFor, "") }
+}
+
+// shellServer replaces lcp by a script, whose case branches set the reply to each request. Ids must be numbers.
+func (p *project) shellServer(branches string) {
+	p.t.Helper()
+	p.sh("rm " + p.Bin + "/lcp")
+	p.Script(p.Bin+"/lcp", `[ "$1" = --version ] && echo "lcp, version 2.0.1" && exit
+while read -r line; do
+	case $line in *'"id":'[0-9]*) id=${line#*\"id\":} ;; *) continue ;; esac
+	case $line in `+branches+` esac
+	printf '{"jsonrpc":"2.0","id":%s,%s}\n' "${id%%,*}" "$reply"
+done`)
 }
 
 // hurry shortens the deadlines: an answer within 2.4 s, and patience for 0.8 s.
@@ -100,6 +113,16 @@ func receive(c *probetest.Client) gjson.Result { return gjson.Parse(c.Receive())
 func exchange(c *probetest.Client, line string) gjson.Result {
 	c.Send(line)
 	return receive(c)
+}
+
+// probeServer repeats server/discover until the server itself answers, which on a busy machine takes more than one probe's time.
+func probeServer(t *testing.T, c *probetest.Client) (reply gjson.Result) {
+	t.Helper()
+	probetest.Eventually(t, "the server answers the probe", func() bool {
+		reply = exchange(c, discover)
+		return !strings.Contains(reply.Raw, "still starting")
+	})
+	return reply
 }
 
 func tools(c *probetest.Client) string {

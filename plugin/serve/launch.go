@@ -3,6 +3,7 @@ package serve
 import (
 	"context"
 	"maps"
+	"math"
 
 	"lcp-configure/probe"
 )
@@ -12,6 +13,7 @@ type launch struct {
 	cancel  context.CancelFunc
 	news    map[int]probe.Event // the latest of each launcher
 	overdue bool
+	failed  bool // every launcher has, and the cause is being worded
 }
 
 func (l *launch) downloading() bool {
@@ -67,12 +69,13 @@ func (s *session) runLaunch(ctx context.Context, l *launch, survey *probe.Survey
 	srv, outcome := probe.Launch(ctx, survey, probe.LaunchOptions{
 		Download: true,
 		Patience: s.deadlines.Patience,
-		Timeout:  s.deadlines.GiveUp,
+		Timeout:  math.MaxInt64, // slow is not dead: a silent server ends only when another has answered
 		Asked:    s.asked,
 		Report:   func(event probe.Event) { s.post(func() { l.news[event.Index] = event }) },
 	}, s.startServer)
 	var diagnosis string
 	if srv == nil && ctx.Err() == nil {
+		s.post(func() { l.failed = true })
 		diagnosis = Diagnose(ctx, survey, outcome)
 	}
 	s.post(func() { s.launchEnded(l, srv, outcome, diagnosis) })
@@ -113,6 +116,7 @@ func (s *session) attach(srv *server, outcome probe.Outcome) {
 	}
 	rescued := s.trouble != ""
 	s.server, s.servers, s.trouble = srv, append(s.servers, srv), ""
+	srv.project, srv.packages = watchProject(s.survey), watchPackages(srv.plan)
 	s.recordOpenings(srv.exchanges)
 	s.noticeStart(last.reply, outcome)
 	if rescued {

@@ -115,6 +115,27 @@ func TestAScriptGetsItsAnswers(t *testing.T) {
 	}
 }
 
+func TestAClosedPipeWaitsForNoServer(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, lcp{Hang: true, Stubborn: true})
+	run := func(input string) probetest.Result {
+		cmd := p.Command("serve")
+		cmd.Stdin = strings.NewReader(input)
+		return p.Finish(cmd)
+	}
+	asked := run(initialize + "\n")
+	wantEqual(t, "the exit code after a request", asked.Code, 0)
+	wantText(t, asked.Stdout, `"id":0`, "Stdin was closed")
+
+	mute := run("")
+	wantEqual(t, "the exit code with no client", mute.Code, 1)
+	wantEqual(t, "stdout", mute.Stdout, "")
+	wantText(t, mute.Stderr, "Stdin was closed", "no answer yet", "lcp-configure doctor")
+	for _, server := range p.global.Servers() {
+		wantEqual(t, "the server outlives us", alive(server.PID), false)
+	}
+}
+
 func TestWithNoClientTheExitCodeTells(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, lcp{})

@@ -31,6 +31,7 @@ const (
 	codeParse    = -32700
 	codeInvalid  = -32600
 	codeNoMethod = -32601
+	codeParams   = -32602
 	codeInternal = -32603
 )
 

@@ -59,17 +59,46 @@ func (srv *server) noteLoaded(r *request, reply message) {
 
 // withNotices adds what the agent has yet to hear to a tool's result, and
 // removes nothing. Claude Code shows the model only the structured content if
-// there is any, so that gets the notice too.
-func (s *session) withNotices(reply message) []byte {
+// there is any, so that gets the notice too, where its schema has room.
+func (s *session) withNotices(tool string, reply message) []byte {
 	if len(s.notices) == 0 || !reply.get("result.content").IsArray() {
 		return reply.line
 	}
 	notice := s.takeNotices()
 	line := appendTo(reply.line, reply.get("result.content"), marshal(textContent("lcp-configure: "+notice)))
-	if structured := gjson.GetBytes(line, "result.structuredContent"); structured.IsObject() {
+	if structured := gjson.GetBytes(line, "result.structuredContent"); structured.IsObject() && s.hasRoomForNotice(tool) {
 		line = appendTo(line, structured, slices.Concat(marshal(noticeField), []byte(":"), marshal(notice)))
 	}
 	return line
+}
+
+// hasRoomForNotice reports whether one more field is sure to pass the tool's output schema, as the client holds it.
+func (s *session) hasRoomForNotice(tool string) bool {
+	listed := false
+	for _, shown := range s.shown {
+		for _, definition := range shown.reply.get("result.tools").Array() {
+			if definition.Get("name").Str != tool {
+				continue
+			}
+			if listed = true; !isOpen(definition.Get("outputSchema")) {
+				return false
+			}
+		}
+	}
+	return listed
+}
+
+// openKeywords are those of JSON Schema that say nothing about further fields.
+var openKeywords = []string{"type", "properties", "required", "title", "description", "$defs", "$schema"}
+
+func isOpen(schema gjson.Result) bool {
+	for keyword, value := range schema.Map() {
+		allows := keyword == "additionalProperties" && value.Type == gjson.True
+		if !allows && !slices.Contains(openKeywords, keyword) && !strings.HasPrefix(keyword, "x-") {
+			return false
+		}
+	}
+	return true
 }
 
 // appendTo adds a last item to an array or object of a line.

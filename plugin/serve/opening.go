@@ -3,6 +3,7 @@ package serve
 import (
 	"encoding/json"
 	"slices"
+	"sync/atomic"
 	"time"
 )
 
@@ -17,11 +18,12 @@ const (
 	mustAnswer
 )
 
-// opening is the first request that every server gets. It never changes, but the client may replace it.
+// opening is the first request that every server gets. The client may replace it.
 type opening struct {
 	request  *request // nil until the client has spoken
 	demand   demand
 	replaced chan struct{}
+	greeted  atomic.Bool // the client holds a result, and can no longer be given an error
 }
 
 func newOpening(r *request, d demand) *opening {
@@ -62,9 +64,11 @@ func (s *session) noteOpening(r *request) {
 		params := object{"_meta": json.RawMessage(r.get("params._meta").Raw)}
 		s.setOpening(ownRequest(methodDiscover, params), mustAnswer)
 	case r.method != methodPing:
-		s.setOpening(ownRequest(methodPing, object{}), mustAnswer)
+		s.openWithPing()
 	}
 }
+
+func (s *session) openWithPing() { s.setOpening(ownRequest(methodPing, object{}), mustAnswer) }
 
 // openAlone shakes hands in place of a client, to learn whether the server works.
 func (s *session) openAlone() {
@@ -83,9 +87,13 @@ func ownRequest(method string, params object) *request {
 func (s *session) greet(r *request, reply []byte) {
 	s.answer(r, reply)
 	if !resultOf(reply).Exists() {
+		if r.method == methodInitialize {
+			s.openWithPing() // until the client has tried again
+		}
 		return
 	}
 	s.greeting = reply
+	s.opening.Load().greeted.Store(true)
 	if s.trouble == "" {
 		s.instructions = resultOf(reply).Get("instructions").Str
 	}

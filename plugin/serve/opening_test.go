@@ -4,6 +4,7 @@ package serve_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -52,6 +53,24 @@ func TestAClientMayTurnDownAModernServer(t *testing.T) {
 	wantVersion(t, c, "1.0")
 }
 
+func TestAMalformedInitializeIsTheClientsFault(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, lcp{})
+	p.shellServer(`*clientInfo*) reply='"result":{"instructions":"live"}' ;; *) reply='"error":{"code":-32602,"message":"Invalid request parameters"}' ;;`)
+	malformed := strings.Replace(initialize, "clientInfo", "client", 1)
+	first := p.dial()
+	wantEqual(t, "the server's error", exchange(first, malformed).Get("error.code").Int(), -32602)
+	first.Close()
+	c := p.dial()
+	wantEqual(t, "the error again", exchange(c, malformed).Get("error.code").Int(), -32602)
+	wantEqual(t, "the second try", exchange(c, initialize).Get("result.instructions").Str, "live")
+	c.Close()
+
+	recorded := p.dial()
+	wantEqual(t, "the record's answer", exchange(recorded, malformed).Get("result.instructions").Str, "live")
+	wantText(t, diagnose(recorded), "refused initialize: Invalid request parameters")
+}
+
 func TestASlowClientDoesNotMakeTheServerLookSilent(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, lcp{})
@@ -70,7 +89,7 @@ func TestAFailedLauncherGivesWayUnseen(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct{ script, note string }{
 		"dies":                 {`echo "ImportError: no luck" >&2; exit 1`, "ImportError: no luck"},
-		"dies after the probe": {`read -r l; echo '{"jsonrpc":"2.0","id":"server-discover-probe-1","error":{"code":-32601}}'; read -r l; exit 3`, "exit status 3"},
+		"dies after the probe": {`while read -r l; do case $l in *initialize*) exit 3 ;; esac; echo '{"jsonrpc":"2.0","id":"server-discover-probe-1","error":{"code":-32601}}'; done`, "exit status 3"},
 		"refuses":              {`while read -r l; do echo '{"jsonrpc":"2.0","id":"server-discover-probe-1","error":{}}'; echo '{"jsonrpc":"2.0","id":1,"error":{"message":"never"}}'; done`, "refused initialize: never"},
 		"closes stdout":        {`exec sleep 60 >&-`, "passed over"},
 	} {

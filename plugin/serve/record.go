@@ -1,10 +1,14 @@
 package serve
 
 import (
+	"bytes"
+	"maps"
+	"slices"
 	"time"
 
 	"lcp-configure/config/host"
 	"lcp-configure/probe/filecache"
+	"lcp-configure/probe/mcpwire"
 )
 
 // maxRecorded bounds a record, whatever cursors and versions clients ask for.
@@ -20,7 +24,18 @@ type record struct {
 func loadRecord(h host.Host, fingerprint string) *record {
 	slot := filecache.At[map[string]string](h, "handshakes", fingerprint)
 	replies, _ := slot.Load()
+	maps.DeleteFunc(replies, func(_, line string) bool { return !isWholeReply([]byte(line)) })
 	return &record{slot: slot, replies: replies}
+}
+
+// isWholeReply is false of a damaged entry, which would leave a client waiting.
+func isWholeReply(line []byte) bool {
+	noise, _ := mcpwire.Split(line)
+	if len(noise) > 0 || bytes.IndexByte(line, '\n') != len(line)-1 {
+		return false
+	}
+	m := parse(line)
+	return m.isReply() && (m.get("result").IsObject() || m.get("error").IsObject())
 }
 
 func (rec *record) get(key string) (reply message, found bool) {
@@ -77,15 +92,16 @@ func (s *session) answerFromRecord(r *request) bool {
 // recordOpenings keeps a server's answers. One that differs from the record
 // shows that the server has changed behind the same files, so the rest goes too.
 func (s *session) recordOpenings(exchanges []exchange) {
+	exchanges = slices.DeleteFunc(slices.Clone(exchanges), func(e exchange) bool {
+		return e.opening.request.private != nil || e.isClientsFault()
+	})
 	for _, e := range exchanges {
 		if recorded, found := s.record.get(s.recordKey(e.opening.request)); found && !sameResult(recorded, e.reply) {
 			s.record.drop()
 		}
 	}
 	for _, e := range exchanges {
-		if e.opening.request.private == nil {
-			s.record.put(s.recordKey(e.opening.request), e.reply)
-		}
+		s.record.put(s.recordKey(e.opening.request), e.reply)
 	}
 }
 

@@ -16,7 +16,7 @@ func TestALaterStartIsAnsweredBeforeTheServerIsUp(t *testing.T) {
 	p := newProject(t, lcp{})
 	list := `{"jsonrpc":"2.0","id":"a\u0042","method":"tools/list"}`
 	first := p.dial()
-	exchange(first, discover)
+	probeServer(t, first)
 	greeting := exchange(first, initialize).Raw
 	first.Send(initialized)
 	listed := exchange(first, list).Get("result").Raw
@@ -42,18 +42,25 @@ func TestALaterStartIsAnsweredBeforeTheServerIsUp(t *testing.T) {
 	wantEqual(t, "the opening", p.lastServer().Messages[0], initialize)
 }
 
+func damage(spoil func(record string) string) func(*project) string {
+	return func(p *project) string {
+		records, _ := filepath.Glob(filepath.Join(p.Host().CacheDir(), "handshakes", "*"))
+		p.Write(records[0], spoil(p.Read(records[0])))
+		return initialize
+	}
+}
+
 func TestTheRecordIsOnlyForTheSameFilesAndQuestion(t *testing.T) {
 	t.Parallel()
 	for name, change := range map[string]func(*project) (opening string){
-		"config":       func(p *project) string { p.Write(configFile, `{"expose":["demo"]}`); return initialize },
-		"dependency":   func(p *project) string { p.global.Install("mcp", "2.0"); return initialize },
-		"version":      func(*project) string { return strings.Replace(initialize, "2025-11-25", "2024-11-05", 1) },
-		"capabilities": func(*project) string { return strings.Replace(initialize, "{}", `{"roots":{}}`, 1) },
-		"corruption": func(p *project) string {
-			records, _ := filepath.Glob(filepath.Join(p.Host().CacheDir(), "handshakes", "*"))
-			p.Write(records[0], p.Read(records[0])[:90])
-			return initialize
-		},
+		"config":               func(p *project) string { p.Write(configFile, `{"expose":["demo"]}`); return initialize },
+		"dependency":           func(p *project) string { p.global.Install("mcp", "2.0"); return initialize },
+		"version":              func(*project) string { return strings.Replace(initialize, "2025-11-25", "2024-11-05", 1) },
+		"capabilities":         func(*project) string { return strings.Replace(initialize, "{}", `{"roots":{}}`, 1) },
+		"a file cut short":     damage(func(text string) string { return text[:90] }),
+		"a reply cut short":    damage(func(text string) string { return strings.Replace(text, `}\n"`, `\n"`, 1) }),
+		"a reply with no end":  damage(func(text string) string { return strings.Replace(text, `}\n"`, `}"`, 1) }),
+		"a reply with no body": damage(func(text string) string { return strings.Replace(text, "result", "resulx", 1) }),
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -57,7 +57,7 @@ func (s *session) fromServerReply(srv *server, m message) {
 	case r.private != nil:
 		r.private(m)
 	case r.method == methodCall:
-		s.answer(r, s.withNotices(m))
+		s.answer(r, s.withNotices(r.tool, m))
 		srv.noteLoaded(r, m)
 	case r.method == methodDiscover:
 		s.greet(r, m.line)

@@ -30,12 +30,11 @@ func TestRepliesAreTheBareServersByteForByte(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p := newProject(t, lcp{TestTools: true, Modern: strings.HasPrefix(name, "modern")})
-			p.Setenv("MCP_TIMEOUT", "600000")
 			bare, relayed := p.Dial(p.Program(p.global.LCP(), "serve-all")), p.dial()
 			for _, line := range script {
 				want, got := exchange(bare, line), exchange(relayed, line)
-				if strings.Contains(got.Raw, "still starting") { // the machine is too busy for the probe's 2 s
-					got = exchange(relayed, line)
+				if strings.Contains(got.Raw, "still starting") {
+					got = probeServer(t, relayed)
 				}
 				wantEqual(t, "the reply", got.Raw, want.Raw)
 			}

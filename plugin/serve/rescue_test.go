@@ -102,6 +102,7 @@ func TestASlowDownloadJoinsWhenItIsReady(t *testing.T) {
 	probetest.Eventually(t, "the download is named", func() bool { return strings.Contains(diagnose(c), "pipx run lcp is downloading") })
 	p.Write(p.Home+"/fetched", "")
 	wantEqual(t, "the notification", receive(c).Get("method").Str, listChanged)
+	wantText(t, tools(c), "resolve_library")
 	wantText(t, c.Resolve("demo").Raw, `"version":"1.0"`, "Call resolve_library before")
 }
 
@@ -112,10 +113,10 @@ func TestARepairIsConfirmedOnceTheClientHasTheTools(t *testing.T) {
 	c := p.connect()
 	tools(c)
 	p.Write(configFile, "{}")
+	asked := time.Now()
 	c.Send(call("50", "diagnose_startup", "{}"))
 	wantEqual(t, "the notification", receive(c).Get("method").Str, listChanged)
-	announced := time.Now()
-	if next := exchange(c, `{"jsonrpc":"2.0","id":51,"method":"tools/list"}`); next.Get("id").Int() != 51 && time.Since(announced) < 200*time.Millisecond {
+	if next := exchange(c, `{"jsonrpc":"2.0","id":51,"method":"tools/list"}`); next.Get("id").Int() != 51 && time.Since(asked) < time.Second {
 		t.Errorf("it did not wait for the list: %s", next.Raw)
 	}
 }
@@ -137,6 +138,8 @@ func TestAStuckStartIsTriedAgainAndASlowOneIsKept(t *testing.T) {
 				proceed()
 			} else {
 				p.global.ChangeLCP(lcp{})
+				c.Send(call("50", "diagnose_startup", "{}")) // once: another call would start over
+				probetest.Eventually(t, "the server joins", func() bool { return strings.Contains(c.Receive(), listChanged) })
 			}
 			wantText(t, settle(t, c), "is running")
 			wantVersion(t, c, "1.0")

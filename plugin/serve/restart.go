@@ -26,8 +26,13 @@ func (s *session) outdatedFor(r *request) bool {
 		return false
 	}
 	r.vetted = true
-	now, err := s.Look()
-	return err != nil || choices(now) != choices(s.survey) || s.server.plan.PackagesChanged()
+	srv, now := s.server, time.Now()
+	return srv.project.needsLook(now) && s.choicesChanged() || srv.packages.needsLook(now) && srv.plan.PackagesChanged()
+}
+
+func (s *session) choicesChanged() bool {
+	survey, err := s.Look()
+	return err != nil || choices(survey) != choices(s.survey)
 }
 
 // choices is what a server depends on, apart from packages. A comment in the

@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestADeadServerIsExplainedAndReplaced(t *testing.T) {
@@ -47,6 +48,7 @@ func TestAnUpgradeTakesEffectAndCallsInFlightFinish(t *testing.T) {
 	p := newProject(t, lcp{TestTools: true})
 	c := p.connect()
 	wantVersion(t, c, "1.0")
+	tools(c)
 	old := p.lastServer().PID
 	c.Send(call("50", "test_wait", `{"path":"go"}`))
 	p.venv.Install("demo", "2.0")
@@ -77,6 +79,62 @@ func TestAConfigChangeTakesEffectAtTheNextResolve(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantVersion(t, c, "1.0")
+}
+
+func TestAChangeIsSeenBetweenCallsInQuickSuccession(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, lcp{})
+	p.Commit(p.Write("src/main.py", ""))
+	p.Setenv("CLAUDE_PROJECT_DIR", p.Path("src"))
+	c := p.connect()
+	for _, step := range []struct {
+		change func()
+		want   string
+	}{
+		{func() { p.venv.Install("demo", "2.0") }, `"version":"2.0"`},
+		{func() { p.Write(p.Home+"/.lcp/config.json", `{"expose":["else"]}`) }, "library_not_exposed"},
+		{func() { p.Write(configFile, `{"expose":["demo"]}`) }, `"version":"2.0"`},
+		{func() { p.Write(configFile, `{"expose":["else"]}`) }, "library_not_exposed"},
+		{func() { p.Write("src/.lcp.json", "{}") }, `"version":"2.0"`},
+		{func() { p.Venv("src/.venv").Install("demo", "3.0") }, `"version":"3.0"`},
+	} {
+		c.Resolve("demo")
+		time.Sleep(60 * time.Millisecond) // files at rest are the input
+		c.Resolve("demo")
+		step.change()
+		wantText(t, c.Resolve("demo").Raw, step.want)
+	}
+}
+
+func TestANoticeNeverBreaksAnOutputSchema(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		tool    string
+		hasRoom bool
+	}{
+		"no schema":     {`{"name":"t"}`, true},
+		"lcp's":         {`{"name":"t","outputSchema":{"type":"object","additionalProperties":true}}`, true},
+		"lcp's wrapper": {`{"name":"t","outputSchema":{"properties":{"n":{}},"required":["n"],"x-fastmcp-wrap-result":true}}`, true},
+		"closed":        {`{"name":"t","outputSchema":{"properties":{"n":{}},"additionalProperties":false}}`, false},
+		"numbers only":  {`{"name":"t","outputSchema":{"additionalProperties":{"type":"integer"}}}`, false},
+		"by reference":  {`{"name":"t","outputSchema":{"$ref":"#/$defs/a"}}`, false},
+		"not listed":    {`{"name":"other"}`, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			const plain = `{"content":[], "structuredContent":{"n":1}}`
+			p := newProject(t, lcp{})
+			p.shellServer(`*tools/list*) reply='"result":{"tools":[` + c.tool + `]}' ;; *crash*) exit 3 ;; *) reply='"result":` + plain + `' ;;`)
+			client := p.connect()
+			tools(client)
+			client.Resolve("demo")
+			client.Call("crash", object{})
+			result := client.Call("t", object{})
+			wantText(t, result.Get("content.0.text").Str, "restarted")
+			wantEqual(t, "the structured content has it", result.Get("structuredContent.lcp_configure_notice").Exists(), c.hasRoom)
+			wantEqual(t, "the next result", client.Call("t", object{}).Raw, plain)
+		})
+	}
 }
 
 func TestChangesThatDoNotMatterRestartNothing(t *testing.T) {

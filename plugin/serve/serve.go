@@ -27,15 +27,23 @@ type Options struct {
 	Look     func() (*probe.Survey, error)
 	In       io.Reader
 	Out, Err io.Writer
-	// Terminal says that In is a person's keyboard, where no client may ever speak.
-	Terminal bool
+	Input    Input
 }
+
+// Input says what is behind stdin.
+type Input int
+
+const (
+	// Pipe is a pipe or a socket. Its EOF says that the client has left.
+	Pipe Input = iota
+	// Keyboard is a terminal, where no client may ever speak.
+	Keyboard
+	// File is a file or the null device. Its EOF says only that there is no more to ask.
+	File
+)
 
 // ErrNoServer ends a run that had neither a server nor a client to tell. The cause is on Err.
 var ErrNoServer = errors.New("the server could not start")
-
-// flushTime is how long a stream that nobody reads may delay the exit.
-const flushTime = 100 * time.Millisecond
 
 // Run serves until the client leaves or the context ends. Every process that
 // it started has ended when it returns.
@@ -46,19 +54,8 @@ func Run(ctx context.Context, options Options) error {
 	s.loop()
 	s.end()
 	s.running.Wait()
-
-	flushing := ctx // a script may take its time to read the answers
-	if !s.scripted {
-		var stop func()
-		flushing, stop = context.WithTimeout(ctx, flushTime)
-		defer stop()
-	}
-	s.client.flush(flushing)
-	flushing, stop := context.WithTimeout(context.WithoutCancel(ctx), flushTime)
-	defer stop()
-	s.stderr.flush(flushing)
-
-	if ctx.Err() == nil && !s.heard && s.trouble != "" {
+	s.flush(ctx)
+	if ctx.Err() == nil && s.failedAlone() {
 		return ErrNoServer
 	}
 	return ctx.Err()
@@ -72,14 +69,11 @@ type Deadlines struct {
 	Patience time.Duration
 	// Probe is how long server/discover may wait: clients give it 3 s.
 	Probe time.Duration
-	// GiveUp is how long a silent server may run.
-	GiveUp time.Duration
 }
 
 // DeadlinesFor reads MCP_TIMEOUT, which is in milliseconds.
 func DeadlinesFor(h host.Host) Deadlines {
-	const usual = 30 * time.Second
-	timeout := usual
+	timeout := 30 * time.Second
 	if ms, err := strconv.ParseInt(h.Getenv("MCP_TIMEOUT"), 10, 32); err == nil && ms > 0 {
 		timeout = time.Duration(ms) * time.Millisecond
 	}
@@ -88,6 +82,5 @@ func DeadlinesFor(h host.Host) Deadlines {
 		Answer:   answer,
 		Patience: min(8*time.Second, answer/3).Round(time.Millisecond),
 		Probe:    min(2*time.Second, answer/2),
-		GiveUp:   max(usual, timeout),
 	}
 }

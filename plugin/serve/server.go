@@ -2,6 +2,7 @@ package serve
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"lcp-configure/probe"
@@ -9,12 +10,8 @@ import (
 	"lcp-configure/probe/proc"
 )
 
-const (
-	// stopGrace leaves room for the kill inside the 500 ms that Claude Code gives us.
-	stopGrace = 150 * time.Millisecond
-	// lingerTime bounds the wait for a stdout that an escaped daemon holds open.
-	lingerTime = time.Second
-)
+// lingerTime bounds the wait for a stdout that an escaped daemon holds open.
+const lingerTime = time.Second
 
 // server is one lcp process. The launch that spawned it owns it until it is attached, and the loop from then on.
 type server struct {
@@ -29,11 +26,12 @@ type server struct {
 	ended    chan struct{} // closed when its stdout has ended; result is set by then
 	result   proc.Result
 
-	exchanges []exchange // the openings that it has answered, in order
-	unasked   []message  // what else it said before it was attached
-	inFlight  []*request
-	loaded    []string          // the libraries that it has resolved
-	asking    map[idKey]message // its own requests that the client has yet to answer
+	exchanges         []exchange // the openings that it has answered, in order
+	unasked           []message  // what else it said before it was attached
+	inFlight          []*request
+	loaded            []string          // the libraries that it has resolved
+	project, packages watch             // spare resolve_library a look at files that have not changed
+	asking            map[idKey]message // its own requests that the client has yet to answer
 }
 
 // exchange is an opening and a server's answer to it.
@@ -81,13 +79,36 @@ func (srv *server) Close() error {
 	return nil
 }
 
+// readServer passes on a server's messages, and then its end.
 func (s *session) readServer(ctx context.Context, srv *server) {
 	defer srv.stop()
 	var lastNoise string
-	reader := mcpwire.NewReader(srv.process.Stdout, func(noise []byte) {
-		lastNoise = s.log().noise(noise)
-	})
-	for line, err := reader.Next(); err == nil; line, err = reader.Next() {
+	err := s.readMessages(ctx, srv, func(noise []byte) { lastNoise = s.log().noise(noise) })
+	select { // a Python that is exiting closes stdout first, and a signal would hide its own status
+	case <-srv.process.Done():
+	case <-ctx.Done():
+	case <-time.After(lingerTime):
+	}
+	srv.result = srv.process.Stop(stopGrace)
+	srv.result.Stdout = lastNoise
+	if errors.Is(err, mcpwire.ErrTooLong) {
+		srv.result.Status = err.Error()
+	}
+	close(srv.ended)
+	select {
+	case <-srv.attached:
+		s.post(func() { s.serverEnded(srv) })
+	case <-ctx.Done():
+	}
+}
+
+func (s *session) readMessages(ctx context.Context, srv *server, noise func([]byte)) error {
+	reader := mcpwire.NewReader(srv.process.Stdout, noise)
+	for {
+		line, err := reader.Next()
+		if err != nil {
+			return err
+		}
 		for _, m := range parseAll(line) {
 			select {
 			case srv.early <- m:
@@ -99,18 +120,5 @@ func (s *session) readServer(ctx context.Context, srv *server) {
 		if s.client.full() {
 			s.client.flush(ctx)
 		}
-	}
-	select { // a Python that is exiting closes stdout first, and a signal would hide its own status
-	case <-srv.process.Done():
-	case <-ctx.Done():
-	case <-time.After(lingerTime):
-	}
-	srv.result = srv.process.Stop(stopGrace)
-	srv.result.Stdout = lastNoise
-	close(srv.ended)
-	select {
-	case <-srv.attached:
-		s.post(func() { s.serverEnded(srv) })
-	case <-ctx.Done():
 	}
 }

@@ -53,8 +53,9 @@ type session struct {
 	rescueListed bool     // the list that it holds is the rescue's
 	notices      []string // for the agent, with the next tool result
 
-	heard    bool // the client has sent a message
-	scripted bool // it has sent all it had and closed stdin, without waiting for an answer
+	heard  bool // the client has sent a message
+	closed bool // stdin has ended
+	cutOff <-chan time.Time
 }
 
 func newSession(ctx context.Context, options Options) *session {
@@ -89,22 +90,12 @@ func (s *session) loop() {
 			s.launchOverdue()
 		case <-s.probeDue:
 			s.refuseProbes()
+		case <-s.cutOff:
+			s.stopWaiting()
 		case <-s.ctx.Done():
 			return
 		}
 	}
-}
-
-// finished reports whether there is nobody left to wait for.
-func (s *session) finished() bool {
-	if !s.heard {
-		return s.scripted && s.server != nil || (s.scripted || s.Terminal) && s.trouble != ""
-	}
-	return s.scripted && !s.owesAnswer()
-}
-
-func (s *session) owesAnswer() bool {
-	return s.holdsRequest() || slices.ContainsFunc(s.servers, func(srv *server) bool { return len(srv.inFlight) > 0 })
 }
 
 func (s *session) holdsRequest() bool { return slices.ContainsFunc(s.held, (*request).isRequest) }

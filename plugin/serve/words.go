@@ -104,6 +104,17 @@ func noProject(err error) string {
 
 // stillStarting words a launch that has outlasted the client's deadline.
 func stillStarting(survey *probe.Survey, news map[int]probe.Event) string {
+	return unfinished(survey, news, "The lcp server is still starting, and joins this connection when it is ready.",
+		"wait a little. If it stays this way, run: lcp-configure doctor")
+}
+
+// leftEarly words a launch that a client's EOF cut short, before that client had said anything.
+func leftEarly(survey *probe.Survey, news map[int]probe.Event) string {
+	return unfinished(survey, news, "Stdin was closed before the lcp server had started.",
+		"to learn whether it starts, and how to repair or install it if not, run: lcp-configure doctor")
+}
+
+func unfinished(survey *probe.Survey, news map[int]probe.Event, headline, fix string) string {
 	waitingFor := ""
 	var failed []probe.Attempt
 	for _, index := range slices.Sorted(maps.Keys(news)) {
@@ -118,10 +129,9 @@ func stillStarting(survey *probe.Survey, news map[int]probe.Event) string {
 		}
 	}
 	if waitingFor == "" {
-		waitingFor = "the scan interpreter has given no answer yet"
+		waitingFor = "a Python interpreter has given no answer yet"
 	}
-	return printable("The lcp server is still starting, and joins this connection when it is ready.\nCause: " + waitingFor +
-		".\nFix: wait a little. If it stays this way, run: lcp-configure doctor" + triedList(survey.Host, failed))
+	return printable(headline + "\nCause: " + waitingFor + ".\nFix: " + fix + triedList(survey.Host, failed))
 }
 
 // death words the end of a server that had started.

@@ -30,7 +30,10 @@ type Fault struct {
 }
 
 // Skip is a source that could not be used, and that discovery went on without.
-type Skip struct{ Path, Reason string }
+type Skip struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+}
 
 // rebuildCommand repairs an environment about whose project nothing is known.
 func rebuildCommand(h host.Host, e Env) string {

@@ -118,6 +118,7 @@ func TestEnvironmentsInTheTree(t *testing.T) {
 		{name: "base upgraded", tree: files{".venv": "uv-venv", ".venv/bin/python": "-> $HOME/python3.13", "~/python3.13": ""}, fault: locate.BaseUpgraded, fix: "uv venv --clear $P/.venv"},
 		{name: "no interpreter", tree: files{".venv/pyvenv.cfg": "home = /usr/bin"}, fault: locate.NoInterpreter, fix: "python3 -m venv $P/.venv"},
 		{name: "broken behind a link", tree: files{"~/e": "broken", ".venv": "-> $HOME/e"}, fault: locate.BaseDeleted, fix: "python3 -m venv --clear $HOME/e"},
+		{name: "only packages", tree: files{".venv/lib/python3.12/site-packages/a.py": ""}, fault: locate.NoInterpreter, fix: "python3 -m venv $P/.venv"},
 		{name: "no pyvenv.cfg", tree: files{".venv/bin/python": ""}, fault: locate.NoInterpreter, fix: "python3 -m venv $P/.venv"},
 		{name: "a dangling link", tree: files{".venv": "-> gone"}, fault: locate.DanglingLink, skipped: []string{".venv"}},
 		{name: "a looping link", tree: files{"env": "-> env", "venv": "venv"}, own: "venv", skipped: []string{"env"}},

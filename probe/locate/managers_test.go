@@ -18,6 +18,8 @@ func TestUV(t *testing.T) {
 		{name: "the lock file names the manager", tree: files{"pyproject.toml": pyproject + "[tool.uv]", "poetry.lock": ""}, fault: locate.NotCreated, fix: "poetry -C $P install"},
 		{name: "moved", tree: files{"uv.lock": "", ".venv": "venv", "a/b": "venv"}, env: files{"UV_PROJECT_ENVIRONMENT": "a/b"}, own: "a/b"},
 		{name: "moved and missing", tree: files{"uv.lock": "", ".venv": "venv"}, env: files{"UV_PROJECT_ENVIRONMENT": "a/b"}, fault: locate.NotCreated},
+		{name: "moved, with no lock file", tree: files{"pyproject.toml": pyproject, "~/e": "venv"}, env: files{"UV_PROJECT_ENVIRONMENT": "$HOME/e"}, own: "~/e"},
+		{name: "moved, but another manager's project", tree: with("poetry.lock", files{"~/e": "venv"}), env: files{"UV_PROJECT_ENVIRONMENT": "$HOME/e"}, fault: locate.NotCreated},
 		{name: "moved to the system", tree: files{"uv.lock": "", "~/usr": "base"}, env: files{"UV_PROJECT_ENVIRONMENT": "$HOME/usr"}, own: "~/usr"},
 		{name: "centralised", tree: files{"uv.lock": "", ".venv": "-> $HOME/.cache/uv/environments-v2/x", "~/.cache/uv/environments-v2/x": "uv-venv"}, own: ".venv", pointer: ".venv"},
 		{name: "centralised and pruned", tree: files{"uv.lock": "", ".venv": "-> gone"}, fault: locate.NotCreated, fix: "rm $P/.venv && uv sync --project $P", skipped: []string{".venv"}},
@@ -63,6 +65,7 @@ func TestPoetry(t *testing.T) {
 		{name: "create = false by variable", tree: with(lock, files{}), env: files{"POETRY_VIRTUALENVS_CREATE": "false"}},
 		{name: "moved by variable", tree: with(lock, files{"~/v" + name: "venv"}), env: files{"POETRY_VIRTUALENVS_PATH": "~/v"}, own: "~/v" + name},
 		{name: "moved by the user", tree: with(lock, files{"~/c/virtualenvs" + name: "venv", "~/.config/pypoetry/config.toml": `cache-dir = "~/c"`}), own: "~/c/virtualenvs" + name},
+		{name: "moved to its data folder", tree: with(lock, files{"~/.local/share/pypoetry/v" + name: "venv"}), env: files{"POETRY_VIRTUALENVS_PATH": "{data-dir}/v"}, own: "~/.local/share/pypoetry/v" + name},
 		{name: "moved by the project", tree: with(lock, files{"a/b" + name: "venv", "poetry.toml": "\ufeffvirtualenvs.path = 'a/b'\r\n"}), own: "a/b" + name, pointer: "poetry.toml"},
 		{name: "malformed settings", tree: with(lock, files{recent: "venv", "poetry.toml": "=", envsTOML: "="}), own: recent, skipped: []string{"poetry.toml", envsTOML}},
 	})

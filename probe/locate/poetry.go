@@ -12,6 +12,7 @@ const poetryNameLimit = 42
 
 type poetryConfig struct {
 	CacheDir    string `toml:"cache-dir"`
+	DataDir     string `toml:"data-dir"`
 	Virtualenvs struct {
 		Path      string
 		InProject toggle `toml:"in-project"`
@@ -113,13 +114,15 @@ func (f *folder) poetrySettings() poetrySettings {
 		local = readTOML[poetryConfig](f.search, f.path("poetry.toml"))
 	}
 	cache := filepath.Join(f.UserCacheDir(), "pypoetry")
+	data := filepath.Join(f.UserDataDir(), "pypoetry")
 	if f.OS == host.Windows {
-		cache = filepath.Join(cache, "Cache")
+		cache, data = filepath.Join(cache, "Cache"), filepath.Join(f.UserConfigDir(), "pypoetry")
 	}
+	data = cmp.Or(f.Getenv("POETRY_DATA_DIR"), user.DataDir, f.Getenv("POETRY_HOME"), data)
 	storeWith := func(local poetryConfig) string {
 		cache := cmp.Or(f.Getenv("POETRY_CACHE_DIR"), local.CacheDir, user.CacheDir, cache)
 		store := cmp.Or(f.Getenv("POETRY_VIRTUALENVS_PATH"), local.Virtualenvs.Path, user.Virtualenvs.Path, "{cache-dir}/virtualenvs")
-		return resolve(f.Host, f.dir, strings.NewReplacer("{cache-dir}", cache, "{project-dir}", f.dir).Replace(store))
+		return resolve(f.Host, f.dir, strings.NewReplacer("{cache-dir}", cache, "{data-dir}", data).Replace(store))
 	}
 	settings := poetrySettings{
 		store:     storeWith(local),

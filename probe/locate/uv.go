@@ -30,7 +30,7 @@ func uvClaims(f *folder) []claim {
 // uvProject claims a project's environment. hint is any sign of uv from outside the folder.
 func (f *folder) uvProject(hint string) []claim {
 	project := f.pyproject()
-	settings := project.Tool.UV
+	settings, moved := project.Tool.UV, f.Getenv("UV_PROJECT_ENVIRONMENT")
 	ev := evidence{manager: UV, rank: managed, ifMissing: lockedIf(f.has("uv.lock"))}
 	switch {
 	case settings != nil && settings.Managed != nil && !*settings.Managed:
@@ -43,6 +43,8 @@ func (f *folder) uvProject(hint string) []claim {
 		ev.marker, ev.rank = "[tool.uv]", inTree // it may only hold settings for `uv pip`
 	case hint != "" && project.Project != nil:
 		ev.marker, ev.rank = hint, inTree
+	case moved != "" && project.Project != nil: // an image may leave uv.lock out
+		return f.found(resolve(f.Host, f.dir, moved), evidence{manager: UV, rank: spare, source: "pyproject.toml, and UV_PROJECT_ENVIRONMENT"})
 	default:
 		return nil
 	}
@@ -51,7 +53,6 @@ func (f *folder) uvProject(hint string) []claim {
 	if f.isUVWorkspace() {
 		why, ev.create = "the uv workspace", ev.create+" --all-packages"
 	}
-	moved := f.Getenv("UV_PROJECT_ENVIRONMENT")
 	if moved == "" {
 		ev.source = why + ", and its .venv"
 		return f.expect(f.path(".venv"), ev)

@@ -98,12 +98,27 @@ func (s *Survey) isUsersOwn(program string) bool {
 			return true
 		}
 	}
-	return slices.Contains(s.Host.PathDirs(), filepath.Dir(program))
+	return slices.ContainsFunc(s.Host.PathDirs(), func(dir string) bool {
+		// A link to a script runs the same thing; a link to a Python is another environment.
+		return sameFolder(dir, filepath.Dir(program)) || sameFile(filepath.Join(dir, "lcp"), program)
+	})
 }
 
 func isProgramOf(env locate.Env, program string) bool {
 	dir := filepath.Dir(program)
-	return dir == filepath.Dir(env.Python) || dir == filepath.Join(env.Root, "Scripts")
+	return env.Python != "" && (sameFolder(dir, filepath.Dir(env.Python)) || sameFolder(dir, filepath.Join(env.Root, "Scripts")))
+}
+
+// sameFolder allows for links above a folder of programs, but not for one in its
+// place: Python takes its environment from beside the folder as it is spelt.
+func sameFolder(a, b string) bool {
+	return a == b || filepath.Base(a) == filepath.Base(b) && sameFile(filepath.Dir(a), filepath.Dir(b))
+}
+
+func sameFile(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 }
 
 func isPythonOrLCP(program string) bool {

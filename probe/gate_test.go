@@ -51,6 +51,18 @@ func TestWhatCameWithTheRepositoryWaitsForApproval(t *testing.T) {
 			configure(box, `{"preload": ["json", "mine"]}`)
 			box.Commit(".lcp-config.json", box.Write("mine/__init__.py", leaveMark))
 		},
+		"a tracked hook in a sub-project that is its own clone": func(box *probetest.Sandbox) {
+			hook := box.Write(filepath.Join(box.Venv("clone/.venv").Site, "hook.pth"), leaveMark)
+			box.Git("init", "clone")
+			box.Git("-C", "clone", "add", "--force", hook)
+		},
+		"a named Python whose folder only links to the user's own": func(box *probetest.Sandbox) {
+			elsewhere := box.Venv("../elsewhere")
+			box.Write(filepath.Join(elsewhere.Site, "hook.pth"), leaveMark)
+			box.Output("/bin/ln", "-s", filepath.Dir(box.Venv(".venv").Python), "../elsewhere/tools")
+			configure(box, `{"scan_python": "../elsewhere/tools/python"}`)
+			box.Commit(".lcp-config.json")
+		},
 		"outside git, a program in the project": func(box *probetest.Sandbox) {
 			configure(box, `{"command": %q}`, tool(box, "tools/run"))
 		},
@@ -105,6 +117,16 @@ func TestOrdinarySetUpsNeverMeetTheGate(t *testing.T) {
 		},
 		"a tracked config that names programs on PATH": func(box *probetest.Sandbox) {
 			configure(box, `{"command": "lcp", "scan_python": "python3"}`)
+			box.Commit(".lcp-config.json")
+		},
+		"a tracked config that names the project's environment through a link": func(box *probetest.Sandbox) {
+			box.Output("/bin/ln", "-s", box.Project, "../link")
+			configure(box, `{"python": %q}`, box.Path("../link/.venv/bin/python"))
+			box.Commit(".lcp-config.json")
+		},
+		"a tracked config that names the target of PATH's lcp": func(box *probetest.Sandbox) {
+			target, _ := filepath.EvalSymlinks(filepath.Join(box.Bin, "lcp"))
+			configure(box, `{"command": %q}`, target)
 			box.Commit(".lcp-config.json")
 		},
 		"a tracked mise.toml": func(box *probetest.Sandbox) {

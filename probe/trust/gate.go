@@ -4,7 +4,6 @@ package trust
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 
 	"lcp-configure/config/host"
@@ -46,23 +45,36 @@ func NewGate(h host.Host, dir string) Gate {
 
 // Program returns nil if the program may run.
 func (g Gate) Program(ctx context.Context, subject Subject) *Hold {
-	if !g.inGit {
-		inProject := host.Within(g.project, subject.Path) || host.Within(resolve(g.project), resolve(subject.Path))
-		if subject.NamedBy != "" && !subject.InEnvironment && inProject {
-			return g.unlessApproved(subject.Path, nil, fmt.Sprintf("%s names it, and it lies in the project outside any environment", g.short(subject.NamedBy)))
+	for _, repository := range g.repositoriesOf(subject.Path) {
+		files, known := repository.tracked(ctx, append([]string{subject.Path}, subject.Parts...)...)
+		switch {
+		case len(files) > 0:
+			return g.unlessApproved(subject.Path, files, "git tracks "+g.short(files[0]))
+		case !known:
+			return g.unlessApproved(subject.Path, nil, "it lies in a repository, and git could not say whether it came with it")
 		}
-		return nil
 	}
-	files, known := g.repository.tracked(ctx, append([]string{subject.Path}, subject.Parts...)...)
 	switch {
-	case len(files) > 0:
-		return g.unlessApproved(subject.Path, files, "git tracks "+g.short(files[0]))
-	case !known:
-		return g.unlessApproved(subject.Path, nil, "it lies in a repository, and git could not say whether it came with it")
-	case subject.NamedBy != "" && g.repository.Tracks(ctx, subject.NamedBy):
-		return g.unlessApproved(subject.Path, nil, fmt.Sprintf("%s, which git tracks, names it, and it is none of your own environments", g.short(subject.NamedBy)))
+	case subject.NamedBy == "":
+	case g.inGit && g.repository.Tracks(ctx, subject.NamedBy):
+		return g.unlessApproved(subject.Path, nil, g.short(subject.NamedBy)+", which git tracks, names it, and it is none of your own environments")
+	case !g.inGit && !subject.InEnvironment && (host.Within(g.project, subject.Path) || host.Within(g.scope(), resolve(subject.Path))):
+		return g.unlessApproved(subject.Path, nil, g.short(subject.NamedBy)+" names it, and it lies in the project outside any environment")
 	}
 	return nil
+}
+
+// repositoriesOf lists the checkouts that a program may have come with: the
+// project's, and one cloned inside the project, as a sub-project may be.
+func (g Gate) repositoriesOf(program string) (repositories []Repository) {
+	if g.inGit {
+		repositories = append(repositories, g.repository)
+	}
+	inner, found := FindRepository(g.host, resolve(filepath.Dir(program)))
+	if scope := g.scope(); found && inner.root != scope && host.Within(scope, inner.root) && g.host.CanBeProject(scope) {
+		repositories = append(repositories, inner)
+	}
+	return repositories
 }
 
 // Module returns nil if the module, a file or a folder, may be imported at the config file's word.
@@ -74,7 +86,7 @@ func (g Gate) Module(ctx context.Context, path, configFile string) *Hold {
 	if known && len(files) == 0 {
 		return nil
 	}
-	return g.unlessApproved(path, files, fmt.Sprintf("%s, which git tracks, preloads this module of the repository", g.short(configFile)))
+	return g.unlessApproved(path, files, g.short(configFile)+", which git tracks, preloads this module of the repository")
 }
 
 func (g Gate) unlessApproved(path string, files []string, reason string) *Hold {
@@ -94,7 +106,7 @@ func (g Gate) scope() string {
 }
 
 func (g Gate) short(path string) string {
-	if rel, err := filepath.Rel(g.scope(), path); err == nil && filepath.IsLocal(rel) {
+	if rel, err := filepath.Rel(g.scope(), resolveFolder(path)); err == nil && filepath.IsLocal(rel) {
 		return rel
 	}
 	return path

@@ -48,7 +48,7 @@ func (r Repository) Tracks(ctx context.Context, path string) bool {
 // names gives the names that git may know a path by: its own, and its target's.
 func (r Repository) names(path string) []string {
 	var names []string
-	for _, resolved := range []string{filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path)), resolve(path)} {
+	for _, resolved := range []string{resolveFolder(path), resolve(path)} {
 		if rel, err := filepath.Rel(r.root, resolved); err == nil && filepath.IsLocal(rel) && rel != "." {
 			names = append(names, filepath.ToSlash(rel))
 		}
@@ -122,4 +122,9 @@ func resolve(path string) string {
 		return resolved
 	}
 	return path
+}
+
+// resolveFolder resolves every link in a path but the last.
+func resolveFolder(path string) string {
+	return filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path))
 }

@@ -1,6 +1,7 @@
 package probe_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -60,6 +61,51 @@ func TestAWrappersAnswerIsNeverReused(t *testing.T) {
 		if got := firstVersion(t, box); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+}
+
+func TestAnEnvScriptsAnswerFollowsPATH(t *testing.T) {
+	box := newBox(t)
+	envScript(t, box, "import lcp.cli; lcp.cli.main()")
+	for _, want := range []string{"2.0.1", "2.0.2"} {
+		venv := box.Venv("../" + want)
+		if err := os.Remove(venv.InstallLCP(probetest.LCP{Version: want})); err != nil {
+			t.Fatal(err)
+		}
+		box.Setenv("PATH", box.Bin+":"+filepath.Dir(venv.Python))
+		if got := firstVersion(t, box); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestARehearsalAsksAWrapperOnce(t *testing.T) {
+	box := newBox(t)
+	box.Script(filepath.Join(box.Bin, "lcp"), `echo "$1" >> ../log; echo "lcp, version 2.0"`)
+	survey := look(box)
+	if version, _ := probe.Launch(t.Context(), survey, probe.LaunchOptions{}, survey.Rehearse); version != "2.0" || box.Read("../log") != "--version\n" {
+		t.Errorf("got %q after %q", version, box.Read("../log"))
+	}
+}
+
+func TestWaitingForAnotherProbeOfAPythonCanBeCancelled(t *testing.T) {
+	box := newBox(t)
+	configure(box, `{"scan_python": %q}`, box.Script("../python", ": > ../began; exec sleep 60"))
+	survey := look(box)
+	first := make(chan struct{})
+	go func() {
+		defer close(first)
+		survey.ProbeInterpreter(t.Context(), *survey.Scan)
+	}()
+	t.Cleanup(func() { <-first })
+	probetest.Eventually(t, "the first probe", func() bool { _, err := os.Stat(box.Path("../began")); return err == nil })
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	survey.ProbeInterpreter(ctx, *survey.Scan)
+	select {
+	case <-first:
+		t.Error("the second probe waited for the first to time out")
+	case <-time.After(50 * time.Millisecond):
 	}
 }
 

@@ -50,13 +50,11 @@ func (s *Survey) check(ctx context.Context, l Launcher) (Launcher, *Failure) {
 
 // inspect learns what it can without importing lcp.
 func (s *Survey) inspect(ctx context.Context, l Launcher) (Launcher, *Failure) {
+	l.answered = false
 	if l.Flaw != nil {
 		return l, l.Flaw
 	}
 	if l.Form == Module {
-		if l.Origin != FromConfig && s.Host.Getenv("PYTHONPATH") == "" && l.Env.Lacks("lcp") {
-			return l, notInstalled(l.Env.Python)
-		}
 		python, failure := s.ProbeInterpreter(ctx, Interpreter{Env: l.Env, Origin: l.Origin, Key: l.Key})
 		if failure == nil && python.LCPDir == "" {
 			failure = notInstalled(l.Env.Python)
@@ -112,8 +110,11 @@ func (s *Survey) envOf(env locate.Env, python *Python) locate.Env {
 }
 
 func (s *Survey) askVersion(ctx context.Context, l Launcher) (Launcher, *Failure) {
+	if l.answered {
+		return l, nil
+	}
 	version, _, failure := withoutHarmfulVariables(s.Host, func(h host.Host) (string, *Failure) {
-		slot := filecache.At[string](h, "versions", l.Argv, pythonVariables(h))
+		slot := filecache.At[string](h, "versions", l.cacheKey(h))
 		if version, found := slot.Load(); found {
 			return version, nil
 		}
@@ -129,7 +130,7 @@ func (s *Survey) askVersion(ctx context.Context, l Launcher) (Launcher, *Failure
 		return match[1], nil
 	})
 	if failure == nil {
-		l.Version = version
+		l.Version, l.answered = version, true
 	}
 	return l, failure
 }

@@ -18,7 +18,6 @@ type contest struct {
 
 	ctx      context.Context // checks run ahead of the race and end with the contest
 	cancel   context.CancelFunc
-	mu       sync.Mutex // keeps a check from beginning while the contest ends
 	checking sync.WaitGroup
 	offline  atomic.Bool // a download has found the index out of reach
 }
@@ -47,9 +46,7 @@ func newContest(ctx context.Context, s *Survey, options LaunchOptions) *contest 
 
 // end stops the checks that ran ahead and were not needed.
 func (c *contest) end() {
-	c.mu.Lock()
 	c.cancel()
-	c.mu.Unlock()
 	c.checking.Wait()
 }
 
@@ -83,41 +80,48 @@ func run[T any](c *contest, try func(context.Context, *entry, func()) (T, *Failu
 	return first.value, won
 }
 
-// await waits for an entry's check, and reports false if the race ends first.
-func (c *contest) await(ctx context.Context, e *entry, stalled func()) bool {
-	c.beginCheck(e)
-	if form := c.survey.Launchers[e.index].Form; form != Online { // downloads go one at a time
-		patienceLeft := c.Patience - time.Since(e.began)
-		defer time.AfterFunc(patienceLeft, stalled).Stop()
-		defer time.AfterFunc(runAheadDelay, func() { c.runAhead(e.index) }).Stop()
-	}
-	select {
-	case <-e.checked:
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}
-
 // runAheadDelay is how long a check may take before those behind it begin too.
 // The usual one is done by then, and shares the processor with no other.
 const runAheadDelay = 100 * time.Millisecond
 
-func (c *contest) runAhead(after int) {
-	for i, launcher := range c.survey.Launchers {
-		if i > after && launcher.Origin != FromDownload {
-			c.beginCheck(c.entries[i])
+// await waits for an entry's check, and reports false if the race ends first.
+func (c *contest) await(ctx context.Context, e *entry, stalled func()) bool {
+	c.beginCheck(e)
+	select {
+	case <-e.checked: // however long ago it began, it has not been silent
+		return true
+	default:
+	}
+	var slow, outOfPatience <-chan time.Time
+	if c.survey.Launchers[e.index].Form != Online { // downloads go one at a time
+		slow, outOfPatience = time.After(runAheadDelay), time.After(time.Until(e.began.Add(c.Patience)))
+	}
+	for {
+		select {
+		case <-e.checked:
+			return true
+		case <-ctx.Done():
+			return false
+		case <-slow:
+			c.runAhead(e.index)
+		case <-outOfPatience:
+			stalled()
 		}
 	}
 }
 
+func (c *contest) runAhead(after int) {
+	for _, e := range c.entries[after+1:] {
+		if c.survey.Launchers[e.index].Origin != FromDownload {
+			c.beginCheck(e)
+		}
+	}
+}
+
+// beginCheck is only called from within the race, so never while the contest ends.
 func (c *contest) beginCheck(e *entry) {
 	e.begin.Do(func() {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		if e.began = time.Now(); c.ctx.Err() != nil {
-			return
-		}
+		e.began = time.Now()
 		c.checking.Go(func() {
 			launcher, failure := c.check(e.index)
 			if c.ctx.Err() == nil {

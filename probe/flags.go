@@ -24,16 +24,19 @@ var recentFlags = []string{flagScanPython, flagScanTimeout, flagExpose, flagPrel
 
 // lacksScanFlags is where a launcher's rejection of the scan flags is remembered.
 func (s *Survey) lacksScanFlags(l Launcher) filecache.Slot[bool] {
-	return filecache.At[bool](s.Host, "flags", l.Argv, l.Version, pythonVariables(s.Host))
+	return filecache.At[bool](s.Host, "flags", l.cacheKey(s.Host), l.Version)
 }
 
 // rememberFlags keeps what a launcher said of its flags until lcp's own source changes.
 func (s *Survey) rememberFlags(ctx context.Context, l Launcher, slot filecache.Slot[bool], asked time.Time) {
 	python, known := s.pythonBehind(ctx, l)
-	if !known || python.LCPDir == "" {
+	if !known {
 		return
 	}
 	files := []string{l.Argv[0]}
+	if python.LCPDir == "" { // a zipapp, or a script that holds lcp itself
+		files = append(files, python.SearchPath...)
+	}
 	entries, _ := os.ReadDir(python.LCPDir)
 	for _, entry := range entries {
 		if !entry.IsDir() { // a start may leave a __pycache__
@@ -65,7 +68,7 @@ func (Version) Close() error { return nil }
 func (s *Survey) askFlags(ctx context.Context, plan Plan) *Failure {
 	args := plan.Options.args()
 	needed := slices.DeleteFunc(slices.Clone(recentFlags), func(flag string) bool { return !slices.Contains(args, flag) })
-	accepted := filecache.At[bool](s.Host, "flags", plan.Launcher.Argv, plan.Launcher.Version, pythonVariables(plan.host), needed)
+	accepted := filecache.At[bool](s.Host, "flags", plan.Launcher.cacheKey(plan.host), plan.Launcher.Version, needed)
 	if known, _ := accepted.Load(); known || len(needed) == 0 {
 		return nil
 	}

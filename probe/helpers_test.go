@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -49,10 +51,12 @@ func handshake(ctx context.Context, plan probe.Plan) (server, *probe.Failure) {
 	return started, nil
 }
 
-// launch never runs out of patience, so that a busy machine cannot change the outcome.
+// patient never runs out of patience, so that a busy machine cannot change the outcome.
+var patient = probe.LaunchOptions{Patience: time.Minute}
+
 func launch(t *testing.T, box *probetest.Sandbox) probe.Outcome {
 	t.Helper()
-	return launchWith(t, box, probe.LaunchOptions{Patience: time.Minute})
+	return launchWith(t, box, patient)
 }
 
 func launchWith(t *testing.T, box *probetest.Sandbox, options probe.LaunchOptions) probe.Outcome {
@@ -91,5 +95,14 @@ func wantLauncher(t *testing.T, outcome probe.Outcome, program string) {
 	t.Helper()
 	if got := mustPlan(t, outcome).Launcher.Argv[0]; got != program {
 		t.Errorf("the launcher is %s, want %s", got, program)
+	}
+}
+
+// envScript puts an lcp on PATH that is run by whichever python3 comes first there.
+func envScript(t *testing.T, box *probetest.Sandbox, source string) {
+	t.Helper()
+	box.Write(filepath.Join(box.Bin, "lcp"), "#!/usr/bin/env python3\n"+source+"\n")
+	if err := os.Chmod(filepath.Join(box.Bin, "lcp"), 0o755); err != nil {
+		t.Fatal(err)
 	}
 }

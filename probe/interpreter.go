@@ -74,7 +74,7 @@ func (s *Survey) ScanFor(launcher Launcher) Interpreter {
 	if s.Scan != nil {
 		return *s.Scan
 	}
-	if launcher.Origin == FromDownload || launcher.Origin == FromPrivate || launcher.Env.Isolated() {
+	if s.isOnlyForLCP(launcher) {
 		if env, found := s.pathPython(); found {
 			env.Source = "first on PATH: the project has no environment, and lcp's own holds nothing but lcp"
 			return Interpreter{Env: env, Origin: FromPath}
@@ -83,6 +83,18 @@ func (s *Survey) ScanFor(launcher Launcher) Interpreter {
 	env := launcher.Env
 	env.Source = "the server's own: the project has no environment"
 	return Interpreter{Env: env, Origin: FromServer}
+}
+
+// isOnlyForLCP reports whether a launcher's environment exists just to run it.
+// A wrapper does not name its Python, so it is known by where it lies.
+func (s *Survey) isOnlyForLCP(l Launcher) bool {
+	if l.Origin == FromDownload || l.Origin == FromPrivate || l.Env.Isolated() {
+		return true
+	}
+	return l.Form == Wrapper && slices.ContainsFunc(s.tools, func(tool locate.Env) bool {
+		script, _ := tool.Script(s.Host, "lcp")
+		return sameFile(script, l.Argv[0])
+	})
 }
 
 func (s *Survey) pathPython() (env locate.Env, found bool) {

@@ -1,10 +1,8 @@
 package probe
 
 import (
-	"cmp"
 	"context"
 	"io"
-	"sync"
 	"time"
 
 	"lcp-configure/config"
@@ -74,7 +72,7 @@ func Launch[S io.Closer](ctx context.Context, s *Survey, options LaunchOptions, 
 	defer c.end()
 	winner, won := run(c, func(ctx context.Context, e *entry, stalled func()) (started[S], *Failure) {
 		return startLauncher(ctx, c, e.launcher, start, stalled)
-	}, func(late started[S]) { _ = late.server.Close() })
+	}, started[S].discard)
 	if outcome.PassedOver = c.passedOver(); won {
 		outcome.Plan, outcome.PreloadFailure = &winner.plan, winner.preloadFailure
 	}
@@ -88,9 +86,6 @@ func (s *Survey) Pick(ctx context.Context, options LaunchOptions) (picked *Launc
 	defer c.end()
 	picked, _ = run(c, func(ctx context.Context, e *entry, stalled func()) (*Launcher, *Failure) {
 		defer time.AfterFunc(c.Patience, stalled).Stop()
-		if e.launcher.Form == Wrapper || e.launcher.Form == Shim { // the check has asked already
-			return &e.launcher, nil
-		}
 		launcher, failure := s.askVersion(ctx, e.launcher)
 		return &launcher, failure
 	}, func(*Launcher) {})
@@ -106,52 +101,4 @@ func (s *Survey) checkScan(ctx context.Context) *Failure {
 	}
 	_, failure := s.ProbeInterpreter(ctx, *s.Scan)
 	return failure
-}
-
-type started[S io.Closer] struct {
-	server         S
-	plan           Plan
-	preloadFailure *Failure
-}
-
-// startLauncher starts one launcher, and without its preloads if they stall or end it.
-func startLauncher[S io.Closer](ctx context.Context, c *contest, l Launcher, start Starter[S], stalled func()) (started[S], *Failure) {
-	plan, failure := c.survey.PlanFor(ctx, l)
-	if failure != nil {
-		return started[S]{}, failure
-	}
-	plans := []Plan{plan}
-	if len(plan.Options.Preload) > 0 {
-		plan.Options.Preload = nil
-		plans = append(plans, plan)
-	}
-	var mu sync.Mutex
-	failures := make([]*Failure, len(plans))
-	entrants := make([]entrant[started[S]], len(plans))
-	for i, plan := range plans {
-		entrants[i] = func(ctx context.Context, stalled func()) (started[S], bool) {
-			mu.Lock()
-			earlier := failures[0]
-			mu.Unlock()
-			if earlier != nil && earlier.Kind == TooOld && earlier.Flag != flagPreload {
-				return started[S]{}, false
-			}
-			defer c.afterSilence(c.Patience, stalled)()
-			result, failure := startPlan(ctx, c, plan, start)
-			mu.Lock()
-			defer mu.Unlock()
-			if ctx.Err() == nil {
-				failures[i] = failure
-			}
-			return result, failure == nil
-		}
-	}
-	result, won := race(ctx, entrants, stalled, func(late started[S]) { _ = late.server.Close() })
-	if !won {
-		return result, cmp.Or(failures[len(plans)-1], failures[0], c.outwaited())
-	}
-	if len(result.plan.Options.Preload) < len(plans[0].Options.Preload) {
-		result.preloadFailure = cmp.Or(failures[0], c.outwaited())
-	}
-	return result, nil
 }

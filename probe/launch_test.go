@@ -116,6 +116,23 @@ func TestOldLCPInTheScanEnvironmentRunsWithoutTheFlags(t *testing.T) {
 	}
 }
 
+func TestASelfContainedScriptsRejectionIsRemembered(t *testing.T) {
+	box := newBox(t)
+	box.PathPython()
+	box.Venv(".venv")
+	log := box.Write("../log", "")
+	envScript(t, box, `import sys
+if sys.argv[1] == "--version": print("lcp, version 1.0.2"); sys.exit()
+open("`+log+`", "a").write("start ")
+sys.exit("Error: No such option '--scan-python'.")`)
+	for range 2 {
+		wantPassedOver(t, launch(t, box), probe.NotInstalled, probe.TooOld)
+	}
+	if got := box.Read(log); got != "start " {
+		t.Errorf("the log is %q", got)
+	}
+}
+
 func TestOldLCPNeverScansTheWrongEnvironmentNorDropsTheAllowList(t *testing.T) {
 	for flag, release := range map[string]probetest.Release{"--scan-python": probetest.V1, "--expose": probetest.V101} {
 		t.Run(flag, func(t *testing.T) {
@@ -124,7 +141,7 @@ func TestOldLCPNeverScansTheWrongEnvironmentNorDropsTheAllowList(t *testing.T) {
 			box.Venv(".venv")
 			configure(box, `{"expose": ["json"]}`)
 			survey := look(box)
-			_, rehearsed := probe.Launch(t.Context(), survey, probe.LaunchOptions{Patience: time.Minute}, survey.Rehearse)
+			_, rehearsed := probe.Launch(t.Context(), survey, patient, survey.Rehearse)
 			for _, outcome := range []probe.Outcome{rehearsed, launch(t, box)} {
 				wantPassedOver(t, outcome, probe.NotInstalled, probe.TooOld)
 				if outcome.Plan != nil || outcome.PassedOver[1].Failure.Flag != flag {
@@ -171,6 +188,29 @@ func TestModuleLauncherRunsNoProjectFile(t *testing.T) {
 	}
 	for _, launcher := range []probe.Launcher{survey.Launchers[0], probe.ModuleLauncher(unknownVersion, probe.FromProject)} {
 		box.Output(launcher.Argv[0], append(launcher.Argv[1:], "--version")...) // as the server runs: without PYTHONSAFEPATH
+	}
+	// Since 3.11 runpy is built in. This makes it a file on sys.path, as it was before.
+	fallback := probe.ModuleLauncher(unknownVersion, probe.FromProject).Argv
+	box.Output(fallback[0], slices.Concat([]string{"-X", "frozen_modules=off"}, fallback[1:], []string{"--version"})...)
+}
+
+func TestNoDownloaderRunsAProjectFileInLCPsPlace(t *testing.T) {
+	for file, want := range map[string][]string{"lcp": {"uvx"}, "__pypackages__/3.12/lib/bin/lcp": {"uv", "uvx"}, "lcp/notes.txt": {"pipx", "uv", "uvx"}} {
+		t.Run(file, func(t *testing.T) {
+			box := newBox(t)
+			box.PathPython()
+			for _, name := range []string{"uv", "uvx", "pipx"} {
+				box.Script(filepath.Join(box.Bin, name), "exit 1")
+			}
+			box.Write(file, "")
+			var got []string
+			for _, launcher := range look(box).Launchers {
+				got = append(got, filepath.Base(launcher.Argv[0]))
+			}
+			if slices.Sort(got); !slices.Equal(slices.Compact(got), want) {
+				t.Errorf("got %q, want %q", got, want)
+			}
+		})
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 
 	"lcp-configure/config"
 	"lcp-configure/config/host"
@@ -40,6 +40,7 @@ type Launcher struct {
 	Flaw *Failure
 
 	importsLCP bool
+	answered   bool // it has given its version since it was last inspected
 }
 
 // Label is the launcher as a person would type it.
@@ -51,8 +52,9 @@ func (l Launcher) Label() []string {
 }
 
 // safeModuleRun is "-m lcp" with the working directory off sys.path, for Pythons
-// that lack -P. -I would do that too, but hides pip's --user installs.
-const safeModuleRun = `import sys, runpy; sys.path[:] = filter(None, sys.path); runpy.run_module("lcp", run_name="__main__", alter_sys=True)`
+// that lack -P. -I would do that too, but hides pip's --user installs. Only sys
+// may be imported first: before 3.11, runpy itself is looked for on sys.path.
+const safeModuleRun = `import sys; sys.path[:] = filter(None, sys.path); import runpy; runpy.run_module("lcp", run_name="__main__", alter_sys=True)`
 
 // ModuleLauncher describes "python -m lcp" in an environment.
 func ModuleLauncher(env locate.Env, origin Origin) Launcher {
@@ -142,4 +144,8 @@ func (l Launcher) programFiles() []string {
 	return []string{l.Argv[0], l.Env.Python, filepath.Join(l.Env.Root, "pyvenv.cfg")}
 }
 
-func (l Launcher) id() string { return strings.Join(l.Argv, "\x00") }
+// cacheKey is what its answers depend on, beside files. PATH chooses the Python
+// of a script that starts with "#!/usr/bin/env".
+func (l Launcher) cacheKey(h host.Host) []string {
+	return slices.Concat(l.Argv, []string{l.Env.Python}, pythonVariables(h))
+}

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"lcp-configure/config"
 	"lcp-configure/config/host"
@@ -60,9 +61,14 @@ func (s *Survey) listLaunchers() []Launcher {
 
 func (list *launcherList) addEnv(env locate.Env, origin Origin) {
 	list.addScript(env, origin)
-	if _, err := os.Lstat(env.Python); err == nil {
-		list.add(ModuleLauncher(env, origin))
+	if !exists(env.Python) {
+		return
 	}
+	launcher := ModuleLauncher(env, origin)
+	if list.host.Getenv("PYTHONPATH") == "" && env.Lacks("lcp") {
+		launcher.Flaw = notInstalled(env.Python)
+	}
+	list.add(launcher)
 }
 
 func (list *launcherList) addScript(env locate.Env, origin Origin) {
@@ -76,7 +82,7 @@ func (list *launcherList) addScript(env locate.Env, origin Origin) {
 }
 
 func (list *launcherList) add(launcher Launcher) {
-	identity := launcher.id()
+	identity := strings.Join(launcher.Argv, "\x00")
 	if launcher.Form == Script {
 		identity, _ = filepath.EvalSymlinks(launcher.Argv[0])
 	}
@@ -93,7 +99,10 @@ func (s *Survey) downloaders() []Launcher {
 		*list = append(*list, Launcher{Argv: argv, Form: form, Origin: FromDownload, Source: source, Env: env})
 	}
 	scan := s.ScanFor(Launcher{Origin: FromDownload})
-	if uv, found := s.Host.LookPath("uv"); found && scan.Python != "" && s.ScanFault == nil {
+	// "uv run" and "pipx run" prefer a file in the working directory to the package of its name.
+	info, err := os.Stat(filepath.Join(s.Dir, "lcp"))
+	shadowed := err == nil && !info.IsDir()
+	if uv, found := s.Host.LookPath("uv"); found && !shadowed && scan.Python != "" && s.ScanFault == nil {
 		// Without --no-project, uv would create, sync or replace the project's .venv.
 		overlay := []string{"--no-project", "--python", scan.Python, "--with", "lcp", "lcp"}
 		add(&cached, Cached, scan.Env, "uv's cache, over the scan interpreter", slices.Concat([]string{uv, "run", "--offline"}, overlay)...)
@@ -103,7 +112,7 @@ func (s *Survey) downloaders() []Launcher {
 		add(&cached, Cached, locate.Env{}, "uv's cache", uvx, "--offline", "lcp")
 		add(&online, Online, locate.Env{}, "a download by uvx", uvx, "lcp")
 	}
-	if pipx, found := s.Host.LookPath("pipx"); found {
+	if pipx, found := s.Host.LookPath("pipx"); found && !shadowed && !exists(filepath.Join(s.Dir, "__pypackages__")) {
 		add(&online, Online, locate.Env{}, "a download by pipx", pipx, "run", "lcp")
 	}
 	return append(cached, online...)

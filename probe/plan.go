@@ -131,7 +131,8 @@ func (s *Survey) PlanFor(ctx context.Context, l Launcher) (Plan, *Failure) {
 			plan.Options.CacheDir = plan.manifests
 		}
 	}
-	if plan.Scan.Origin == FromConfig || !plan.runsInScanEnv() {
+	// Over the scan interpreter, uv puts lcp's own dependencies ahead of the project's.
+	if plan.Scan.Origin == FromConfig || l.Origin == FromDownload || !plan.runsInScanEnv() {
 		plan.Options.ScanPython = plan.Scan.Python
 	}
 	plan.Options.Preload, plan.Withheld = s.preloads(ctx, plan.ScanPython)

@@ -61,8 +61,20 @@ func PythonAtLeast(version string, major, minor int) bool {
 
 // pythonProbes lets the launcher and the scan share the probe of one interpreter.
 type pythonProbes struct {
-	turns   sync.Map // path → *sync.Mutex
-	answers sync.Map // path → *Python
+	mu     sync.Mutex
+	byPath map[string]chan *Python
+}
+
+// turn holds an interpreter's answer so far, or nil. Whoever takes that out may
+// ask, and puts it back; unlike a mutex, it can be waited for under a context.
+func (p *pythonProbes) turn(path string) chan *Python {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.byPath[path] == nil {
+		p.byPath[path] = make(chan *Python, 1)
+		p.byPath[path] <- nil
+	}
+	return p.byPath[path]
 }
 
 // ProbeInterpreter asks an interpreter about itself, if the trust gate lets it run.
@@ -79,12 +91,16 @@ func (s *Survey) ProbeInterpreter(ctx context.Context, interpreter Interpreter) 
 	return s.askPython(ctx, interpreter.Python)
 }
 
-func (s *Survey) askPython(ctx context.Context, path string) (*Python, *Failure) {
-	turn, _ := s.pythons.turns.LoadOrStore(path, &sync.Mutex{})
-	turn.(*sync.Mutex).Lock()
-	defer turn.(*sync.Mutex).Unlock()
-	if known, found := s.pythons.answers.Load(path); found {
-		return known.(*Python), nil
+func (s *Survey) askPython(ctx context.Context, path string) (python *Python, failure *Failure) {
+	turn := s.pythons.turn(path)
+	select {
+	case python = <-turn:
+		defer func() { turn <- python }()
+	case <-ctx.Done():
+		return nil, Explain(proc.Result{Command: proc.Command{Argv: []string{path}}, StartError: ctx.Err()})
+	}
+	if python != nil {
+		return python, nil
 	}
 	python, unset, failure := withoutHarmfulVariables(s.Host, func(h host.Host) (*Python, *Failure) {
 		return runPython(ctx, h, s.Dir, path)
@@ -93,7 +109,6 @@ func (s *Survey) askPython(ctx context.Context, path string) (*Python, *Failure)
 		return nil, failure
 	}
 	python.Unset = unset
-	s.pythons.answers.Store(path, python)
 	return python, nil
 }
 

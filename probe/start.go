@@ -1,15 +1,60 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"lcp-configure/config/host"
 )
+
+type started[S io.Closer] struct {
+	server         S
+	plan           Plan
+	preloadFailure *Failure
+}
+
+func (s started[S]) discard() { _ = s.server.Close() }
+
+// startLauncher starts one launcher, and without its preloads if they stall or end it.
+func startLauncher[S io.Closer](ctx context.Context, c *contest, l Launcher, start Starter[S], stalled func()) (started[S], *Failure) {
+	plan, failure := c.survey.PlanFor(ctx, l)
+	if failure != nil {
+		return started[S]{}, failure
+	}
+	var asPlanned, withoutPreloads atomic.Pointer[Failure]
+	attempt := func(plan Plan, failed *atomic.Pointer[Failure]) entrant[started[S]] {
+		return func(ctx context.Context, stalled func()) (started[S], bool) {
+			if earlier := asPlanned.Load(); earlier != nil && earlier.Kind == TooOld && earlier.Flag != flagPreload {
+				return started[S]{}, false
+			}
+			defer c.afterSilence(c.Patience, stalled)()
+			result, failure := startPlan(ctx, c, plan, start)
+			if ctx.Err() == nil {
+				failed.Store(failure)
+			}
+			return result, failure == nil
+		}
+	}
+	entrants := []entrant[started[S]]{attempt(plan, &asPlanned)}
+	if bare := plan; len(plan.Options.Preload) > 0 {
+		bare.Options.Preload = nil
+		entrants = append(entrants, attempt(bare, &withoutPreloads))
+	}
+	result, won := race(ctx, entrants, stalled, started[S].discard)
+	if !won {
+		return result, cmp.Or(withoutPreloads.Load(), asPlanned.Load(), c.outwaited())
+	}
+	if len(result.plan.Options.Preload) < len(plan.Options.Preload) {
+		result.preloadFailure = cmp.Or(asPlanned.Load(), c.outwaited())
+	}
+	return result, nil
+}
 
 // startPlan starts one plan, and again if the start itself shows what to leave out.
 func startPlan[S io.Closer](ctx context.Context, c *contest, plan Plan, start Starter[S]) (started[S], *Failure) {

@@ -68,7 +68,7 @@ func Discover(request Request) *Survey {
 		Project:     locate.Find(request.Host, request.Dir),
 		tools:       locate.Tools(request.Host),
 		pathPythons: locate.PathPythons(request.Host),
-		pythons:     &pythonProbes{},
+		pythons:     &pythonProbes{byPath: map[string]chan *Python{}},
 	}
 	if file := request.Config.Active; file != nil {
 		s.Settings = file.Settings

@@ -93,6 +93,15 @@ func TestScanInterpreterOrder(t *testing.T) {
 	}
 }
 
+func TestAWrapperInAToolsEnvironmentScansPATHsPython(t *testing.T) {
+	box := newBox(t)
+	python, tool := box.PathPython(), box.Venv("../home/.local/share/pipx/venvs/lcp")
+	box.Link(box.Script(tool.LCP(), `exec `+box.Venv("../inner").InstallLCP(probetest.LCP{})+` "$@"`))
+	if plan := mustPlan(t, launch(t, box)); plan.Options.ScanPython != python {
+		t.Errorf("the server is told to scan %q, want %s", plan.Options.ScanPython, python)
+	}
+}
+
 func TestNoOtherInterpreterStandsInForADeadOne(t *testing.T) {
 	box := newBox(t)
 	box.Venv(".venv").InstallLCP(probetest.LCP{})

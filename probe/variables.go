@@ -31,11 +31,14 @@ func LookingEnv(h host.Host) host.Host {
 	return h
 }
 
-// env makes a download fail at once when there is no network.
+// env makes a download fail at once when there is no network, and keeps the
+// project out of it. Even under --no-project, uv takes its indexes from a uv.toml
+// or pyproject.toml at or above UV_PROJECT; the user's own settings still apply.
 func (l Launcher) env(h host.Host) host.Host {
 	if l.Origin != FromDownload {
 		return h
 	}
+	h = h.With("UV_PROJECT", filepath.VolumeName(l.Argv[0])+string(filepath.Separator))
 	return withDefault(withDefault(h, "UV_HTTP_RETRIES", "0"), "PIP_RETRIES", "0")
 }
 

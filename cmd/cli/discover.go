@@ -1,10 +1,10 @@
 package cli
 
 import (
+	"github.com/spf13/cobra"
+
 	"lcp-configure/probe"
 	"lcp-configure/probe/locate"
-
-	"github.com/spf13/cobra"
 )
 
 type discoverOptions struct {
@@ -43,6 +43,10 @@ func (o discoverOptions) run() error {
 type discovery struct {
 	Launchers    []discoveredLauncher    `json:"launchers"`
 	Interpreters []discoveredInterpreter `json:"interpreters"`
+	// Problem says why no interpreter is chosen, and Fix how to mend that.
+	Problem string        `json:"problem,omitempty"`
+	Fix     string        `json:"fix,omitempty"`
+	Skipped []locate.Skip `json:"skipped,omitempty"`
 }
 
 type discoveredLauncher struct {
@@ -64,7 +68,10 @@ type discoveredInterpreter struct {
 }
 
 func newDiscovery(survey *probe.Survey) discovery {
-	found := discovery{Launchers: []discoveredLauncher{}, Interpreters: []discoveredInterpreter{}}
+	found := discovery{Launchers: []discoveredLauncher{}, Interpreters: []discoveredInterpreter{}, Skipped: survey.Project.Skipped}
+	if fault := survey.ScanFault; fault != nil {
+		found.Problem, found.Fix = fault.Detail, fault.Fix
+	}
 	for _, l := range survey.Launchers {
 		entry := discoveredLauncher{Argv: l.Argv, Source: l.Source, Origin: l.Origin, Python: l.Env.Python}
 		if l.Flaw != nil {

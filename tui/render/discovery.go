@@ -12,29 +12,51 @@ const (
 	ScanRole     = "has the libraries that the server describes"
 )
 
-// Discovery lists the launchers and scan interpreters found.
+// Discovery lists the launchers and scan interpreters found, and the sources that were skipped.
 func (p Page) Discovery(survey *probe.Survey) string {
-	var out strings.Builder
-	entry := func(name, source, problem string) {
-		out.WriteString(p.Paragraph("  ", name) + p.Paragraph("    ", Paint(Quiet, Text(source))))
-		if problem != "" {
-			out.WriteString(p.Paragraph("    "+Bad.Render(MarkBad)+" ", Text(problem)))
+	out := p.section("Launchers", "the first that works "+LauncherRole) + p.launchersFound(survey.Launchers) +
+		"\n" + p.section("Scan interpreters", "the chosen one "+ScanRole) + p.interpretersFound(survey)
+	if skipped := survey.Project.Skipped; len(skipped) > 0 {
+		out += "\n" + p.section("Skipped", "these could not be used")
+		for _, skip := range skipped {
+			out += p.discovered(p.Path(skip.Path), skip.Reason, "")
 		}
 	}
+	if survey.ConfigProblem() != nil {
+		out += "\n" + p.Paragraph(Bad.Render(MarkBad)+" ", p.Path(survey.Config.Active.Path)+" is broken; run lcp-configure doctor.")
+	}
+	return out
+}
 
-	out.WriteString(p.Paragraph("", Heading.Render("Launchers")+Quiet.Render("  the first that works "+LauncherRole)))
-	for _, launcher := range survey.Launchers {
+func (p Page) section(title, meaning string) string {
+	return p.Paragraph("", Heading.Render(title)+Quiet.Render("  "+meaning))
+}
+
+func (p Page) discovered(name, source, problem string) string {
+	out := p.Paragraph("  ", name) + p.Paragraph("    ", Paint(Quiet, Text(source)))
+	if problem != "" {
+		out += p.Paragraph("    "+Bad.Render(MarkBad)+" ", Text(problem))
+	}
+	return out
+}
+
+func (p Page) launchersFound(launchers []probe.Launcher) string {
+	if len(launchers) == 0 {
+		return "  none found\n"
+	}
+	var out strings.Builder
+	for _, launcher := range launchers {
 		problem := ""
 		if launcher.Flaw != nil {
 			problem = launcher.Flaw.Summary
 		}
-		entry(p.Argv(launcher.Label()), launcher.Source, problem)
+		out.WriteString(p.discovered(p.Argv(launcher.Label()), launcher.Source, problem))
 	}
-	if len(survey.Launchers) == 0 {
-		out.WriteString("  none found\n")
-	}
+	return out.String()
+}
 
-	out.WriteString("\n" + p.Paragraph("", Heading.Render("Scan interpreters")+Quiet.Render("  the chosen one "+ScanRole)))
+func (p Page) interpretersFound(survey *probe.Survey) string {
+	var out strings.Builder
 	for _, interpreter := range survey.Interpreters {
 		name, problem := p.Path(interpreter.Python), ""
 		if interpreter.Version != "" {
@@ -46,16 +68,16 @@ func (p Page) Discovery(survey *probe.Survey) string {
 		if interpreter.Fault != nil {
 			problem = interpreter.Fault.Detail
 		}
-		entry(name, interpreter.Source, problem)
+		out.WriteString(p.discovered(name, interpreter.Source, problem))
 	}
-	switch {
-	case survey.ScanFault != nil:
-		out.WriteString(p.Paragraph("  "+Bad.Render(MarkBad)+" ", "None is chosen: "+Text(survey.ScanFault.Detail)+"."))
+	switch fault := survey.ScanFault; {
+	case fault != nil:
+		out.WriteString(p.Paragraph("  "+Bad.Render(MarkBad)+" ", "None is chosen: "+Text(fault.Detail)+"."))
+		if fault.Fix != "" {
+			out.WriteString("    Fix: " + Accent.Render(Text(fault.Fix)) + "\n")
+		}
 	case survey.Scan == nil:
 		out.WriteString(p.Paragraph("  "+MarkNote+" ", "The project has no environment, so the choice follows the launcher."))
-	}
-	if problem := survey.ConfigProblem(); problem != nil {
-		out.WriteString("\n" + p.Paragraph(Bad.Render(MarkBad)+" ", p.Path(survey.Config.Active.Path)+" is broken; run lcp-configure doctor."))
 	}
 	return out.String()
 }

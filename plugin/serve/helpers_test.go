@@ -67,13 +67,13 @@ func (p *project) stall(l lcp) (proceed func()) {
 	return func() { p.Write(l.WaitFor, "") }
 }
 
-// shellServer replaces lcp by a script, whose case branches set the reply to each request. Ids must be numbers.
+// shellServer replaces lcp by a script, whose case branches set the reply to each request.
 func (p *project) shellServer(branches string) {
 	p.t.Helper()
 	p.sh("rm " + p.Bin + "/lcp")
 	p.Script(p.Bin+"/lcp", `[ "$1" = --version ] && echo "lcp, version 2.0.1" && exit
 while read -r line; do
-	case $line in *'"id":'[0-9]*) id=${line#*\"id\":} ;; *) continue ;; esac
+	case $line in *'"id":'*) id=${line#*\"id\":} ;; *) continue ;; esac
 	case $line in `+branches+` esac
 	printf '{"jsonrpc":"2.0","id":%s,%s}\n' "${id%%,*}" "$reply"
 done`)

@@ -35,10 +35,16 @@ func (s *session) fromServer(srv *server, m message) {
 		if m.isRequest() {
 			srv.asking[m.key] = m
 		} else if m.method == methodCancelled {
-			delete(srv.asking, keyOf(m.get("params.requestId")))
+			s.withdraw(srv, keyOf(m.get("params.requestId")))
 		}
 		s.client.send(m.line)
 	}
+}
+
+// withdraw forgets what a server has cancelled: its own question or, in the modern era, a subscription.
+func (s *session) withdraw(srv *server, key idKey) {
+	delete(srv.asking, key)
+	s.unsubscribe(key)
 }
 
 // fromServerReply drops a reply that nobody waits for, such as one to a cancelled request.

@@ -104,6 +104,18 @@ func TestACancelledCallGetsNoReply(t *testing.T) {
 	}
 }
 
+func TestASubscriptionThatTheServerEndedStaysEnded(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, lcp{})
+	p.shellServer(`*listen*) echo '` + cancel("2") + `'; continue ;; *crash*) exit 3 ;; *) reply='"result":{}' ;;`)
+	c := p.dial()
+	call := func(id, tool string) string { return exchange(c, modern(id, "tools/call", `"name":"`+tool+`",`)).Raw }
+	call("1", "t")
+	wantEqual(t, "the end", exchange(c, modern("2", "subscriptions/listen", "")).Raw, cancel("2"))
+	call("3", "crash")
+	wantText(t, call("4", "t"), `"id":4`) // a new server that heard of it would end it again
+}
+
 func TestAServerCanAskTheClient(t *testing.T) {
 	t.Parallel()
 	const log, question = `{"jsonrpc":"2.0","method":"notifications/message"}`, `{"jsonrpc":"2.0","id":0,"method":"roots/list"}`

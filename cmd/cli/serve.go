@@ -95,7 +95,6 @@ func (o serveOptions) noteAll(notes []string) {
 }
 
 func (o serveOptions) printCommand(ctx context.Context) error {
-	o.Host.FrozenCache = true
 	survey, outcome, err := o.rehearse(ctx)
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package cli_test
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -31,8 +32,14 @@ func TestServeDryRunPrintsTheCommandLine(t *testing.T) {
 	if plain.Code != 0 || strings.Count(plain.Stderr, "deprecated") != 1 || !strings.Contains(plain.Stderr, "passed over /gone/lcp") {
 		t.Errorf("exit %d, with stderr:\n%s", plain.Code, plain.Stderr)
 	}
-	if _, err := os.Stat(box.Host().CacheDir()); err == nil || len(global.Servers()) > 0 {
-		t.Error("a dry run wrote to the cache or started a server")
+	for _, folder := range []string{"manifests", "starts", "handshakes"} {
+		if _, err := os.Stat(filepath.Join(box.Host().CacheDir(), folder)); err == nil {
+			t.Errorf("a dry run made the %s folder", folder)
+		}
+	}
+	probes := len(global.Starts())
+	if box.Run("serve", "--dry-run"); len(global.Starts()) > probes || len(global.Servers()) > 0 {
+		t.Errorf("a dry run asked lcp again or started a server: %+v", global.Starts())
 	}
 	if diff := cmp.Diff(before, probetest.Snapshot(t, box.Project)); diff != "" {
 		t.Error(diff)

@@ -23,10 +23,8 @@ const (
 
 // Host is immutable; With and Without return copies.
 type Host struct {
-	OS OS
-	// FrozenCache has our cache read but not added to, for a run that must write nothing.
-	FrozenCache bool
-	environ     []string
+	OS      OS
+	environ []string
 }
 
 // New describes a machine from its system and its NAME=value pairs.

@@ -23,8 +23,7 @@ const maxEntrySize = 16 << 20
 
 // Slot is the place of one answer.
 type Slot[T any] struct {
-	path   string
-	frozen bool
+	path string
 }
 
 type entry[T any] struct {
@@ -35,7 +34,7 @@ type entry[T any] struct {
 
 // At returns the slot for a kind of answer and whatever else, beside files, it depends on.
 func At[T any](h host.Host, kind string, key ...any) Slot[T] {
-	return Slot[T]{path: filepath.Join(h.CacheDir(), kind, Hash(key...)+".json"), frozen: h.FrozenCache}
+	return Slot[T]{path: filepath.Join(h.CacheDir(), kind, Hash(key...)+".json")}
 }
 
 // Load returns the stored answer, if the files behind it are as they were.
@@ -52,7 +51,7 @@ func (s Slot[T]) Load() (value T, found bool) {
 // has changed since, the answer may describe either state and is not kept.
 func (s Slot[T]) Store(value T, asked time.Time, watched ...string) {
 	stamp, latest := stampFiles(watched)
-	if s.frozen || latest.After(asked) {
+	if latest.After(asked) {
 		return
 	}
 	if data, err := json.Marshal(entry[T]{watched, stamp, value}); err == nil && safefile.WriteCache(s.path, data) == nil {

@@ -74,3 +74,14 @@ func TestARenameAloneHasADiff(t *testing.T) {
 		t.Errorf("got %q", diff)
 	}
 }
+
+func TestATokenUnderAnUnknownKeyIsKeptAndNeverShown(t *testing.T) {
+	box := centralCase(t)
+	for _, text := range []string{`{"registry_token": "hunter2" "x": 1}`, `{"registry_token": "hunter2"}`} {
+		box.Write(projectFile, text)
+		result := box.Run("--non-interactive", "--expose", "demo")
+		if !strings.Contains(result.Stdout, `"registry_token": "***"`) || strings.Contains(result.Stdout, "hunter2") || !strings.Contains(box.Read(projectFile), "hunter2") {
+			t.Errorf("got %+v", result)
+		}
+	}
+}

@@ -55,7 +55,7 @@ func (o undoOptions) run(ctx context.Context) error {
 		})
 	}
 	if errors.Is(err, safefile.ErrChanged) {
-		return fmt.Errorf("cannot %w\nThe earlier bytes are in %s", err, step.Backup)
+		return fmt.Errorf("nothing was taken back: %w\nThe earlier bytes are in %s", err, step.Backup)
 	} else if err != nil {
 		return err
 	}

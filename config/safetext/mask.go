@@ -73,3 +73,8 @@ func userinfoEnd(address string) int {
 }
 
 func isPort(text string) bool { return port().MatchString(text) }
+
+var secretMember = Pattern(`(?i)("[\w-]*(?:token|passw(?:or)?d|secret|api[_-]?key|authorization)[\w-]*"\s*:\s*")(?:[^"\\\n]|\\.)+`)
+
+// MaskMembers hides, in lines of a JSON file, the text of members that are named like a secret.
+func MaskMembers(lines string) string { return secretMember().ReplaceAllString(lines, "${1}"+Masked) }

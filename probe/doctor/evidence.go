@@ -41,8 +41,8 @@ func faultyLine(raw []byte, line, column int) []string {
 	}
 	text := strings.ReplaceAll(strings.TrimRight(lines[line-1], "\r"), "\t", " ")
 	margin := fmt.Sprintf("%d | ", line)
-	if holdsSecret(text) { // masking moves the columns
-		return []string{margin + clip(safetext.Mask(text))}
+	if masked := safetext.Mask(safetext.MaskMembers(text)); masked != text { // masking moves the columns
+		return []string{margin + clip(masked)}
 	}
 	runes := []rune(text)
 	at := min(max(column-1, 0), len(runes))

@@ -11,6 +11,7 @@ import (
 	"lcp-configure/config"
 	"lcp-configure/config/jsonc"
 	"lcp-configure/config/safefile"
+	"lcp-configure/config/safetext"
 )
 
 // Diff previews changes to files. A rename shows as one change.
@@ -50,7 +51,7 @@ func (p Page) Diff(changes []safefile.Change) string {
 // TextDiff is a coloured unified diff, with secrets masked. Equal texts give nothing.
 func TextDiff(fromLabel, toLabel, before, after string) string {
 	var out strings.Builder
-	for line := range strings.Lines(Text(udiff.Unified(fromLabel, toLabel, before, after))) {
+	for line := range strings.Lines(Text(safetext.MaskMembers(udiff.Unified(fromLabel, toLabel, before, after)))) {
 		line = strings.TrimSuffix(line, "\n")
 		switch {
 		case strings.HasPrefix(line, "+++ "), strings.HasPrefix(line, "--- "):

@@ -95,13 +95,15 @@ func TestWaitingForAnotherProbeOfAPythonCanBeCancelled(t *testing.T) {
 	first := make(chan struct{})
 	go func() {
 		defer close(first)
-		survey.ProbeInterpreter(t.Context(), *survey.Scan)
+		_, _ = survey.ProbeInterpreter(t.Context(), *survey.Scan)
 	}()
 	t.Cleanup(func() { <-first })
 	probetest.Eventually(t, "the first probe", func() bool { _, err := os.Stat(box.Path("../began")); return err == nil })
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	survey.ProbeInterpreter(ctx, *survey.Scan)
+	if _, failure := survey.ProbeInterpreter(ctx, *survey.Scan); failure == nil {
+		t.Error("a cancelled probe succeeded")
+	}
 	select {
 	case <-first:
 		t.Error("the second probe waited for the first to time out")

@@ -60,7 +60,7 @@ func (s *Survey) inspect(ctx context.Context, l Launcher) (Launcher, *Failure) {
 			failure = notInstalled(l.Env.Python)
 		}
 		if failure == nil {
-			l.Env, l.Version = s.envOf(l.Env, python), python.LCPVersion()
+			l.Env, l.Version = s.envOf(l.Env, python), python.lcpVersion()
 		}
 		return l, failure
 	}

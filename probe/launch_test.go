@@ -247,6 +247,17 @@ shift; exec `+lcp+` "$@"`)
 	}
 }
 
+func TestPipxImportsNothingFromTheProject(t *testing.T) {
+	box := newBox(t)
+	lcp := box.Venv("../downloaded").InstallLCP(probetest.LCP{})
+	box.Script(filepath.Join(box.Bin, "pipx"), box.PathPython()+` -c "import sysconfig" && shift 2 && exec `+lcp+` "$@"`)
+	box.Write("sysconfig.py", "raise SystemExit(9)")
+	if !probe.PythonAtLeast(box.Venv("../any").Version, 3, 11) {
+		t.Skip("PYTHONSAFEPATH needs Python 3.11")
+	}
+	mustPlan(t, launchWith(t, box, probe.LaunchOptions{Download: true, Patience: time.Minute}))
+}
+
 func TestOneUnreachableIndexEndsTheDownloads(t *testing.T) {
 	box := newBox(t)
 	box.Script(filepath.Join(box.Bin, "uvx"), `echo "error: Request failed; cause: dns error" >&2; exit 2`)

@@ -42,9 +42,9 @@ type Python struct {
 // Packages lists what is installed.
 func (p *Python) Packages() []locate.Package { return locate.Packages(p.SearchPath) }
 
-// LCPVersion is the version of the lcp that it imports; empty if there is none
+// lcpVersion is the version of the lcp that it imports; empty if there is none
 // or its files do not say.
-func (p *Python) LCPVersion() string {
+func (p *Python) lcpVersion() string {
 	if p.LCPDir == "" {
 		return ""
 	}

@@ -39,6 +39,9 @@ func (l Launcher) env(h host.Host) host.Host {
 		return h
 	}
 	h = h.With("UV_PROJECT", filepath.VolumeName(l.Argv[0])+string(filepath.Separator))
+	if strings.HasPrefix(filepath.Base(l.Argv[0]), "pipx") { // it runs "python -c" in the working directory
+		h = h.With("PYTHONSAFEPATH", "1")
+	}
 	return withDefault(withDefault(h, "UV_HTTP_RETRIES", "0"), "PIP_RETRIES", "0")
 }
 

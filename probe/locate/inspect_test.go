@@ -133,12 +133,12 @@ func TestReadScript(t *testing.T) {
 		"#!/e/bin/python\r\n" + body:                 {Interpreter: "/e/bin/python", CRLF: true, ImportsLCP: true},
 		"#!/e/bin/python\nfrom lcpx import main\n":   {Interpreter: "/e/bin/python"},
 		"#!/bin/bash\nexec \"/r/pyenv\" exec \"$@\"": {Shim: true},
-		"#!/bin/sh -e\nexec python -m lcp\n":         {Wrapper: true},
-		"#!/bin/bash /opt/python\n":                  {Wrapper: true},
-		"#!/usr/bin/env\n":                           {Wrapper: true},
-		"\x7fELF":                                    {Wrapper: true},
-		"MZ":                                         {Wrapper: true},
-		"":                                           {Wrapper: true},
+		"#!/bin/sh -e\nexec python -m lcp\n":         {},
+		"#!/bin/bash /opt/python\n":                  {},
+		"#!/usr/bin/env\n":                           {},
+		"\x7fELF":                                    {},
+		"MZ":                                         {},
+		"":                                           {},
 	} {
 		m.write(m.path("e/bin/lcp"), text)
 		if got, err := locate.ReadScript(m.Host, m.path("link")); err != nil || got != want {

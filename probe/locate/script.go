@@ -23,7 +23,6 @@ type Script struct {
 	Interpreter string // the Python that it names; "" for shims and other wrappers
 	Shim        bool   // a version manager's dispatcher
 	CRLF        bool   // its first line ends in CR, so the system cannot start it
-	Wrapper     bool   // a shell script or binary that may run anything
 	ImportsLCP  bool   // a console script that imports from the lcp package
 }
 
@@ -43,7 +42,7 @@ func ReadScript(h host.Host, path string) (Script, error) {
 	first, body, _ := strings.Cut(text, "\n")
 	command, isScript := strings.CutPrefix(first, "#!")
 	if !isScript {
-		return Script{Wrapper: true}, nil
+		return Script{}, nil
 	}
 	s := Script{CRLF: strings.HasSuffix(first, "\r")}
 	if python := namedPython(h, path, strings.TrimSpace(command), body); python != "" {
@@ -51,7 +50,6 @@ func ReadScript(h host.Host, path string) (Script, error) {
 		return s, nil
 	}
 	s.Shim = strings.Contains(body, `pyenv" exec `) || strings.Contains(body, "asdf exec ") || strings.Contains(body, `asdf" exec `)
-	s.Wrapper = !s.Shim
 	return s, nil
 }
 
@@ -150,7 +148,7 @@ func readLauncher(path string) (Script, error) {
 			}
 		}
 	}
-	return Script{Wrapper: true}, nil
+	return Script{}, nil
 }
 
 func importsLCP(body string) bool {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"lcp-configure/probe"
+	"lcp-configure/probe/locate"
 )
 
 // The two roles, as every screen and report words them.
@@ -15,13 +16,8 @@ const (
 // Discovery lists the launchers and scan interpreters found, and the sources that were skipped.
 func (p Page) Discovery(survey *probe.Survey) string {
 	out := p.section("Launchers", "the first that works "+LauncherRole) + p.launchersFound(survey.Launchers) +
-		"\n" + p.section("Scan interpreters", "the chosen one "+ScanRole) + p.interpretersFound(survey)
-	if skipped := survey.Project.Skipped; len(skipped) > 0 {
-		out += "\n" + p.section("Skipped", "these could not be used")
-		for _, skip := range skipped {
-			out += p.discovered(p.Path(skip.Path), skip.Reason, "")
-		}
-	}
+		"\n" + p.section("Scan interpreters", "the chosen one "+ScanRole) + p.interpretersFound(survey) +
+		p.skipped(survey.Project.Skipped)
 	if survey.ConfigProblem() != nil {
 		out += "\n" + p.Paragraph(Bad.Render(MarkBad)+" ", p.Path(survey.Config.Active.Path)+" is broken; run lcp-configure doctor.")
 	}
@@ -78,6 +74,18 @@ func (p Page) interpretersFound(survey *probe.Survey) string {
 		}
 	case survey.Scan == nil:
 		out.WriteString(p.Paragraph("  "+MarkNote+" ", "The project has no environment, so the choice follows the launcher."))
+	}
+	return out.String()
+}
+
+func (p Page) skipped(skips []locate.Skip) string {
+	if len(skips) == 0 {
+		return ""
+	}
+	var out strings.Builder
+	out.WriteString("\n" + p.section("Skipped", "these could not be used"))
+	for _, skip := range skips {
+		out.WriteString(p.discovered(p.Path(skip.Path), skip.Reason, ""))
 	}
 	return out.String()
 }

@@ -91,32 +91,31 @@ func inColumns(paths []string, width int) string {
 func (m *model) pickerActions() []action {
 	picker, filtering := m.screen.Picker, m.input.Value() != ""
 	matches := picker.Matching(m.input.Value())
-	list := []action{stride("↑↓", "move", m.move, "up", "down", "ctrl+p", "ctrl+n")}
+	list := []action{m.moveAction("↑↓", "up", "down", "ctrl+p", "ctrl+n")}
 	if len(matches) == 0 {
 		return append(list, on("enter", "continue", func() { picker.Submit(picker.Ticked()) }, "enter"))
 	}
 	name := matches[m.cursor]
-	toggle := func() {
-		picker.Toggle(name.Name)
-		if name.New {
-			m.clearFilter()
+	tickAndClear := func() {
+		for _, typed := range picker.Meant(name.Name) {
+			picker.Tick(typed)
 		}
+		m.clearFilter()
+		m.cursor = slices.IndexFunc(picker.Matching(""), func(other flow.Name) bool { return other.Name == name.Name })
+	}
+	toggle := func() { picker.Toggle(name.Name) }
+	if name.New || name.Name == m.input.Value() && !slices.Contains(picker.Ticked(), name.Name) {
+		toggle = tickAndClear // so that whole names can be typed one after another
 	}
 	list = append(list, on("space", "tick", toggle, "space", "tab"))
 	if m.cursorCut {
-		list = append(list, on("→", "details", func() { m.openDetail(flow.Row{Label: name.Name, Note: name.Note}) }, "right"))
+		list = append(list, on("→", "details", func() { m.showDetail(&flow.Row{Label: name.Name, Note: name.Note}) }, "right"))
 	}
 	if !filtering {
 		return append(list, on("enter", "continue", func() { picker.Submit(picker.Ticked()) }, "enter"))
 	}
 	// Going on at once would lose a name that was typed and never ticked.
-	return append(list, on("enter", "tick and clear", func() {
-		if !slices.Contains(picker.Ticked(), name.Name) {
-			picker.Toggle(name.Name)
-		}
-		m.clearFilter()
-		m.cursor = slices.IndexFunc(picker.Matching(""), func(other flow.Name) bool { return other.Name == name.Name })
-	}, "enter"))
+	return append(list, on("enter", "tick and clear", tickAndClear, "enter"))
 }
 
 func (m *model) clearFilter() {

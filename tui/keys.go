@@ -1,9 +1,12 @@
 package tui
 
 import (
+	"slices"
 	"strings"
 
+	"charm.land/bubbles/v2/help"
 	"charm.land/bubbles/v2/key"
+	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
 	"lcp-configure/tui/flow"
@@ -13,37 +16,39 @@ import (
 // action is a key on offer. The same list answers key presses and fills the help line.
 type action struct {
 	key.Binding
-	do func(pressed string)
+	do func(tea.KeyPressMsg)
 }
 
 func on(label, help string, do func(), keys ...string) action {
-	return onEach(label, help, func(string) { do() }, keys...)
+	return onEach(label, help, func(tea.KeyPressMsg) { do() }, keys...)
 }
 
-func onEach(label, help string, do func(pressed string), keys ...string) action {
+func onEach(label, help string, do func(tea.KeyPressMsg), keys ...string) action {
 	return action{key.NewBinding(key.WithKeys(keys...), key.WithHelp(label, help)), do}
 }
 
 const longJump = 1 << 20
 
-// strides are the keys that move a cursor or a text, and how far.
+// strides are the keys that move the cursor, and how far.
 var strides = map[string]int{
 	"up": -1, "down": 1, "ctrl+p": -1, "ctrl+n": 1, "k": -1, "j": 1,
 	"pgup": -8, "pgdown": 8, "home": -longJump, "end": longJump,
 }
 
-func stride(label, help string, move func(by int), keys ...string) action {
-	return onEach(label, help, func(pressed string) { move(strides[pressed]) }, keys...)
+func (m *model) moveAction(label string, keys ...string) action {
+	return onEach(label, "move", func(msg tea.KeyPressMsg) { m.move(strides[msg.String()]) }, keys...)
 }
+
+var scrollKeys = []string{"up", "down", "k", "j", "pgup", "pgdown", "home", "end"}
 
 // actions lists the keys that work now. Where text is typed, letters are text.
 func (m *model) actions() []action {
 	if m.detail != nil {
-		return []action{
-			stride("↑↓", "scroll", m.scrollBy, "up", "down", "k", "j", "pgup", "pgdown", "home", "end"),
-			on("esc", "close", m.closeDetail, "esc", "left", "enter", "q"),
-			on("ctrl+c", "cancel", m.cancel, "ctrl+c"),
+		list := []action{on("esc", "close", func() { m.showDetail(nil) }, "esc", "left", "enter", "q"), on("ctrl+c", "cancel", m.cancel, "ctrl+c")}
+		if len(m.cutTexts) > 0 {
+			list = slices.Insert(list, 0, m.scrollAction("↑↓", scrollKeys...))
 		}
+		return list
 	}
 	var list []action
 	typing := m.screen.Field != nil || m.screen.Picker != nil
@@ -52,14 +57,12 @@ func (m *model) actions() []action {
 		list = m.fieldActions()
 	case m.screen.Picker != nil:
 		list = m.pickerActions()
+	case m.buttons != nil:
+		list = m.buttons.actions()
 	default:
 		list = m.rowActions()
 	}
-	if m.hiddenText > 0 {
-		list = append(list, stride("pgdn", "scroll", m.turnPage, "pgup", "pgdown"))
-	} else if m.screen.Field == nil {
-		list = append(list, stride("", "", m.move, "pgup", "pgdown"))
-	}
+	list = slices.Concat(list, m.shortcutActions(), m.pageActions())
 	if m.screen.Retry != nil && !typing {
 		list = append(list, on("r", "probe again", m.screen.Retry, "r"))
 	}
@@ -81,11 +84,11 @@ func (m *model) rowActions() []action {
 	var list []action
 	rows := m.screen.Rows()
 	if len(rows) > 0 {
-		list = append(list, stride("↑↓", "move", m.move, "up", "down", "k", "j", "ctrl+p", "ctrl+n", "home", "end"))
+		list = append(list, m.moveAction("↑↓", "up", "down", "k", "j", "ctrl+p", "ctrl+n", "home", "end"))
 	}
 	if m.cursor >= 0 {
 		row := rows[m.cursor]
-		open := func() { m.openDetail(row) }
+		open := func() { m.showDetail(&row) }
 		switch {
 		case row.Choose == nil:
 			list = append(list, on("enter", "details", open, "enter", "right"))
@@ -95,29 +98,47 @@ func (m *model) rowActions() []action {
 			list = append(list, on("enter", "choose", row.Choose, "enter"))
 		}
 	}
-	for _, row := range rows {
+	return list
+}
+
+func (m *model) shortcutActions() (list []action) {
+	for _, row := range m.screen.Rows() {
 		if row.Key != "" {
-			list = append(list, on(row.Key, shortcuts[row.Key], row.Choose, row.Key))
+			list = append(list, on(row.Key, shortcuts[row.Key], row.Choose, row.Key, strings.ToUpper(row.Key)))
 		}
 	}
 	return list
 }
 
+// pageActions scroll a text that does not fit, or else a long list.
+func (m *model) pageActions() []action {
+	switch cut := len(m.cutTexts) > 0; {
+	case cut && m.buttons != nil:
+		return []action{m.scrollAction("↑↓", scrollKeys...)}
+	case cut:
+		return []action{m.scrollAction("pgup/dn", "pgup", "pgdown")}
+	case m.screen.Field == nil:
+		return []action{m.moveAction("", "pgup", "pgdown")}
+	}
+	return nil
+}
+
 var shortcuts = map[string]string{flow.KeyYes: "yes", flow.KeyNo: "no", flow.KeySettings: "settings"}
 
-// help wraps instead of leaving keys out.
-func help(actions []action, width int) []string {
-	lines := []string{""}
+var helpStyles = help.Styles{ShortDesc: render.Quiet, ShortSeparator: render.Quiet}
+
+// helpLines takes another line where the library would leave keys out.
+func helpLines(actions []action, width int) (lines []string) {
+	view := help.Model{Styles: helpStyles, ShortSeparator: " • "}.ShortHelpView
+	var line []key.Binding
 	for _, a := range actions {
 		if a.Help().Key == "" {
 			continue
 		}
-		entry, last := a.Help().Key+" "+render.Quiet.Render(a.Help().Desc), &lines[len(lines)-1]
-		if joined := *last + "   " + entry; ansi.StringWidth(joined) <= width || *last == "" {
-			*last = strings.TrimLeft(joined, " ")
-		} else {
-			lines = append(lines, entry)
+		if len(line) > 0 && ansi.StringWidth(view(append(line, a.Binding))) > width {
+			lines, line = append(lines, view(line)), nil
 		}
+		line = append(line, a.Binding)
 	}
-	return lines
+	return append(lines, view(line))
 }

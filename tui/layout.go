@@ -13,45 +13,64 @@ type block struct {
 	scrolls bool
 	tail    bool // its end is what matters
 	joined  bool // no empty line comes before it
+	focused bool // it has the cursor, and is no list
 	height  int
 }
+
+func (b block) fullHeight() int {
+	if b.list != nil {
+		return b.list.height()
+	}
+	return len(b.lines)
+}
+
+func (b block) isCut() bool { return b.height < b.fullHeight() }
+
+func (b block) isHeaded() bool { return b.list != nil && b.list.heading != "" }
 
 func textBlock(page render.Page, text string) block {
 	return block{lines: wrap(page, text), scrolls: true}
 }
 
-// fit draws the blocks in the height. Long ones shrink first, then the empty
-// lines between them go, and only then do the short ones shrink.
-func (m *model) fit(blocks []block, height int) []string {
-	for i := range blocks {
-		if blocks[i].height = len(blocks[i].lines); blocks[i].list != nil {
-			blocks[i].height = blocks[i].list.height()
+// squeeze gives each block its height. Long ones shrink first, then the empty lines
+// between them go, the needless before the others, and only then do the short ones shrink.
+func squeeze(blocks []block, height int) {
+	closeUp := func(may func(i int) bool) {
+		for i := 1; i < len(blocks) && total(blocks) > height; i++ {
+			blocks[i].joined = blocks[i].joined || may(i)
 		}
 	}
-	blocks = slices.DeleteFunc(blocks, func(b block) bool { return b.height == 0 })
-	if len(blocks) == 0 {
-		return nil
-	}
-	shrink(blocks, height, 5)
+	needless := func(i int) bool { return blocks[i].isHeaded() || blocks[i-1].isCut() && !blocks[i-1].isHeaded() }
+	shrink(blocks, height, floors{list: 5, text: 8})
+	closeUp(needless)
+	shrink(blocks, height, floors{list: 3, text: 5})
+	closeUp(needless)
+	closeUp(func(int) bool { return true })
+	shrink(blocks, height, floors{list: 3, text: 3})
+}
+
+// fit draws the blocks in the height, with an empty line after each where there is room.
+func (m *model) fit(blocks []block, width, height int) []string {
 	for i := range blocks {
-		blocks[i].joined = blocks[i].joined || i == 0 || total(blocks) > height
+		blocks[i].height = blocks[i].fullHeight()
 	}
-	shrink(blocks, height, 3)
+	blocks = append(slices.DeleteFunc(blocks, func(b block) bool { return b.height == 0 }), block{})
+	squeeze(blocks, height)
 
 	var lines []string
 	focus := 0
-	m.hiddenText, m.textPage, m.cursorCut = 0, height, false
-	for _, b := range blocks {
-		if !b.joined {
+	m.cutTexts, m.cursorCut = nil, false
+	for i, b := range blocks {
+		if !b.joined && i > 0 {
 			lines = append(lines, "")
 		}
 		if b.list == nil {
-			lines = append(lines, m.drawText(b)...)
-			continue
+			lines = append(lines, m.drawText(i, b, width)...)
+		} else {
+			drawn, cut := b.list.draw(b.height)
+			lines, m.cursorCut = append(lines, drawn...), m.cursorCut || cut
 		}
-		drawn, cut := b.list.draw(b.height)
-		lines, m.cursorCut = append(lines, drawn...), m.cursorCut || cut
-		if b.list.cursor == b.list.anchor {
+		if b.focused || b.list != nil && b.list.cursor == b.list.anchor {
 			focus = len(lines)
 		}
 	}
@@ -70,19 +89,24 @@ func total(blocks []block) int {
 	return sum
 }
 
+// floors are the heights that blocks do not shrink below.
+type floors struct{ list, text int }
+
 // spare is how many lines a block can give up. One list of several gives most.
-func (b block) spare(floor int) int {
+func (b block) spare(floor floors) int {
 	switch {
-	case b.list != nil && b.list.heading != "":
+	case b.isHeaded():
 		return b.height - 3 // the heading, and a row with its reason
-	case b.list != nil || b.scrolls:
-		return b.height - floor
+	case b.list != nil:
+		return b.height - floor.list
+	case b.scrolls:
+		return b.height - floor.text
 	}
 	return 0
 }
 
 // shrink takes lines from whichever block has most to spare, until all fit or none has any.
-func shrink(blocks []block, height, floor int) {
+func shrink(blocks []block, height int, floor floors) {
 	for over := total(blocks) - height; over > 0; over-- {
 		richest := 0
 		for i := range blocks {
@@ -95,19 +119,4 @@ func shrink(blocks []block, height, floor int) {
 		}
 		blocks[richest].height--
 	}
-}
-
-// drawText shows the part of a text that is scrolled to.
-func (m *model) drawText(b block) []string {
-	if b.height == len(b.lines) {
-		return b.lines
-	}
-	shown := b.height - 1
-	hidden := len(b.lines) - shown
-	m.hiddenText, m.textPage = max(m.hiddenText, hidden), min(m.textPage, shown)
-	from := min(m.scroll, hidden)
-	if b.tail {
-		from = hidden - from
-	}
-	return append(slices.Clone(b.lines[from:from+shown]), outOfView(from, hidden-from))
 }

@@ -38,9 +38,7 @@ func (m *model) rowList(section flow.Section, all []flow.Row, cursor, width int)
 		l.items = append(l.items, m.item(row))
 	}
 	if l.anchor = cursor; cursor < 0 || cursor >= len(l.items) {
-		if l.anchor = slices.IndexFunc(l.items, func(i item) bool { return i.inUse }); l.anchor < 0 {
-			l.anchor = max(slices.IndexFunc(l.items, func(i item) bool { return i.alert }), 0)
-		}
+		l.anchor = mostTelling(section.Rows)
 	}
 	peers := l.items
 	if section.Heading != "" {
@@ -59,6 +57,19 @@ func (m *model) rowList(section flow.Section, all []flow.Row, cursor, width int)
 	l.column = labelColumn(peers, width)
 	l.joinReasons()
 	return l
+}
+
+// mostTelling is the row to keep in view without a cursor: the one in use, or one that could be, or a failure.
+func mostTelling(rows []flow.Row) int {
+	if i := slices.IndexFunc(rows, func(row flow.Row) bool { return row.InUse }); i >= 0 {
+		return i
+	}
+	for _, state := range []flow.State{flow.Works, flow.Held, flow.Fails} {
+		if i := slices.IndexFunc(rows, func(row flow.Row) bool { return row.State == state }); i >= 0 {
+			return i
+		}
+	}
+	return 0
 }
 
 func (m *model) item(row flow.Row) item {

@@ -3,14 +3,15 @@ package tui
 import (
 	"context"
 	"slices"
-	"time"
 
 	"charm.land/bubbles/v2/key"
 	"charm.land/bubbles/v2/spinner"
 	"charm.land/bubbles/v2/textinput"
+	"charm.land/bubbles/v2/viewport"
 	tea "charm.land/bubbletea/v2"
 
 	"lcp-configure/tui/flow"
+	"lcp-configure/tui/render"
 )
 
 // model is the full-screen front end. It keeps only where the person is looking;
@@ -19,7 +20,7 @@ type model struct {
 	wizard        *flow.Wizard
 	news          tea.Cmd
 	width, height int
-	frame         int
+	spinner       spinner.Model
 	spinning      bool
 	cancelled     bool
 
@@ -30,25 +31,23 @@ type model struct {
 
 // place starts afresh with each question.
 type place struct {
-	cursor      int  // among the rows, or the picker's matches; -1 for none
-	moved       bool // until then the cursor follows the default
-	scroll      int
+	cursor      int                     // among the rows, or the picker's matches; -1 for none
+	moved       bool                    // until then the cursor follows the default
+	buttons     *buttons                // in place of the cursor
+	texts       map[int]*viewport.Model // by block
 	detail      *flow.Row
 	input       textinput.Model
 	completions []string
 
 	// What the last drawing had to leave out.
-	hiddenText, textPage int
-	cursorCut            bool
+	cutTexts  []*viewport.Model
+	cursorCut bool
 }
 
-type (
-	newsMsg struct{}
-	tickMsg struct{}
-)
+type newsMsg struct{}
 
 func newModel(ctx context.Context, wizard *flow.Wizard) *model {
-	m := &model{wizard: wizard, news: func() tea.Msg {
+	m := &model{wizard: wizard, spinner: spinner.New(spinner.WithSpinner(spinner.MiniDot), spinner.WithStyle(render.Accent)), news: func() tea.Msg {
 		select {
 		case <-wizard.Changed():
 			return newsMsg{}
@@ -70,8 +69,10 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case newsMsg:
 		m.wizard.Refresh()
 		next = m.news
-	case tickMsg:
-		m.frame, m.spinning = m.frame+1, false
+	case spinner.TickMsg:
+		if m.spinning {
+			m.spinner, next = m.spinner.Update(msg)
+		}
 	case tea.KeyPressMsg:
 		next = m.press(msg)
 	default:
@@ -105,7 +106,7 @@ func (m *model) press(msg tea.KeyPressMsg) tea.Cmd {
 	}
 	for _, a := range m.actions() {
 		if key.Matches(msg, a.Binding) {
-			a.do(msg.String())
+			a.do(msg)
 			return nil
 		}
 	}
@@ -116,13 +117,16 @@ func (m *model) press(msg tea.KeyPressMsg) tea.Cmd {
 func (m *model) follow() {
 	before := m.screen
 	if m.screen = m.wizard.Screen(); m.screen.Serial != before.Serial {
-		m.place = place{input: newInput(m.screen.Field)}
+		m.place = place{input: newInput(m.screen.Field), texts: map[int]*viewport.Model{}}
 	}
 	if picker := m.screen.Picker; picker != nil {
 		m.cursor = max(0, min(m.cursor, len(picker.Matching(m.input.Value()))-1))
 		return
 	}
 	rows := m.screen.Rows()
+	if m.buttons == nil {
+		m.buttons = buttonsFor(rows)
+	}
 	if m.moved && m.cursor >= 0 {
 		label := before.Rows()[m.cursor].Label
 		if m.cursor < len(rows) && rows[m.cursor].Label == label {
@@ -135,13 +139,13 @@ func (m *model) follow() {
 	m.cursor, m.moved = slices.IndexFunc(rows, func(row flow.Row) bool { return row.Default }), false
 }
 
-// spin keeps one tick under way while anything is being waited for.
+// spin starts the spinner when a wait begins.
 func (m *model) spin() tea.Cmd {
-	if m.spinning || m.screen.Busy == "" && !anyProbing(m.screen) {
+	was := m.spinning
+	if m.spinning = m.screen.Busy != "" || anyProbing(m.screen); was || !m.spinning {
 		return nil
 	}
-	m.spinning = true
-	return tea.Tick(spinner.MiniDot.FPS, func(time.Time) tea.Msg { return tickMsg{} })
+	return m.spinner.Tick
 }
 
 func anyProbing(screen flow.Screen) bool {
@@ -156,19 +160,10 @@ func (m *model) move(by int) {
 	m.cursor, m.moved = min(max(m.cursor+by, 0), count-1), true
 }
 
-func (m *model) scrollBy(by int) { m.scroll = min(max(m.scroll+by, 0), m.hiddenText) }
-
-// turnPage scrolls the texts by what they show. A log is scrolled from its end.
-func (m *model) turnPage(direction int) {
-	if isLog := len(m.screen.Sections) > 0 && m.screen.Sections[0].Log != nil; isLog == (direction < 0) {
-		m.scrollBy(m.textPage)
-	} else {
-		m.scrollBy(-m.textPage)
-	}
+// showDetail opens a row in full, or with nil closes it.
+func (m *model) showDetail(row *flow.Row) {
+	m.detail = row
+	clear(m.texts)
 }
-
-func (m *model) openDetail(row flow.Row) { m.detail, m.scroll = &row, 0 }
-
-func (m *model) closeDetail() { m.detail, m.scroll = nil, 0 }
 
 func (m *model) cancel() { m.cancelled = true }

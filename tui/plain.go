@@ -6,10 +6,14 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"lcp-configure/tui/flow"
 	"lcp-configure/tui/render"
 )
+
+// A wait shorter than this goes unmentioned, and what is typed during it answers the question that follows.
+const briefWait = time.Second
 
 // conversation is the line-by-line front end. It never moves the cursor, redraws
 // or colours, and the end of its input cancels: it is never taken for a default.
@@ -18,17 +22,19 @@ type conversation struct {
 	wizard *flow.Wizard
 	in     *bufio.Reader
 	out    io.Writer
+	brief  time.Duration
 
 	// A line is read only when one is wanted, so none is taken from what runs next.
 	pending chan string
 	over    bool
 	step    flow.Step
-	shown   int // the serial of the screen being printed
-	logged  int // the lines of its log that have been
+	roles   []flow.Role // as last said
+	shown   int         // the serial of the screen being printed
+	logged  int         // the lines of its log that have been
 }
 
-func converse(ctx context.Context, wizard *flow.Wizard, in io.Reader, out io.Writer) {
-	c := &conversation{ctx: ctx, wizard: wizard, in: bufio.NewReader(in), out: out}
+func converse(ctx context.Context, wizard *flow.Wizard, in io.Reader, out io.Writer, brief time.Duration) {
+	c := &conversation{ctx: ctx, wizard: wizard, in: bufio.NewReader(in), out: out, brief: brief}
 	c.say("lcp-configure, for " + safe(c.page().Path(c.page().Dir)))
 	for !c.over && !wizard.Done() {
 		if screen, settled := c.await(); settled {
@@ -44,21 +50,30 @@ func (c *conversation) page() render.Page { return c.wizard.Page(0) }
 // await lets a screen fill in, unless the person would rather not wait.
 func (c *conversation) await() (screen flow.Screen, settled bool) {
 	c.wizard.Refresh()
-	announced := false
+	announced, overdue := false, time.After(c.brief)
 	for screen = c.wizard.Screen(); ; screen = c.wizard.Screen() {
 		if screen.Serial != c.shown {
-			c.shown, c.logged, announced = screen.Serial, 0, false
+			c.shown, c.logged, announced, overdue = screen.Serial, 0, false, time.After(c.brief)
 			if c.say(""); screen.Step != c.step {
 				c.step = screen.Step
 				c.say(fmt.Sprintf("Step %d of %d: %s", screen.Step, flow.Steps, screen.Step))
 			}
 		}
-		if screen.Busy != "" && !announced {
-			c.say(screen.Busy + ". Press Enter to stop waiting.")
-			announced = true
-		}
 		if c.printLog(screen); screen.Busy == "" {
 			return screen, true
+		}
+		if !announced {
+			select {
+			case <-overdue:
+				c.say(screen.Busy + ". Press Enter to stop waiting.")
+				announced = true
+			case <-c.wizard.Changed():
+				c.wizard.Refresh()
+			case <-c.ctx.Done():
+				c.over = true
+				return screen, false
+			}
+			continue
 		}
 		line, answered := c.listen()
 		if line == "q" {

@@ -97,6 +97,8 @@ func (c *conversation) askText(screen flow.Screen) {
 	switch {
 	case field.Value != "":
 		question = "Press Enter to keep " + safe(field.Value) + ", or type another, - for none, "
+	case field.Optional:
+		question = "Press Enter for " + field.Placeholder + ", or type the answer, "
 	case field.Complete != nil:
 		question = "Type the path, or its beginning and ? to list how it may go on, "
 	}
@@ -118,6 +120,7 @@ func (c *conversation) askText(screen flow.Screen) {
 
 func (c *conversation) askNames(screen flow.Screen) {
 	picker := screen.Picker
+	c.printNames(picker, "")
 	for {
 		c.say(safe(ticked(picker)))
 		line, answered := c.prompt(screen, "Press Enter to go on, or type names to tick or untick them, ? and any letters to list names, "+textCommands)
@@ -131,9 +134,9 @@ func (c *conversation) askNames(screen flow.Screen) {
 		case listing:
 			c.printNames(picker, filter)
 		default:
-			for name := range strings.FieldsSeq(strings.ReplaceAll(line, ",", " ")) {
+			for _, name := range picker.Meant(line) {
 				picker.Toggle(name)
-				c.printName(picker.Matching(name)[0])
+				c.printName(picker, picker.Matching(name)[0])
 			}
 		}
 	}

@@ -5,35 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"lcp-configure/tui/flow"
 	"lcp-configure/tui/render"
-)
-
-// Words stand for the marks, which a screen reader skips or misnames.
-var (
-	stateWords = map[flow.State]string{flow.Works: "works", flow.Fails: "fails", flow.Held: "held back"}
-	markWords  = map[string]string{render.MarkGood: "OK:", render.MarkBad: "Problem:", render.MarkWarn: "Warning:", render.MarkNote: "Note:"}
 )
 
 func (c *conversation) say(line string) { fmt.Fprintln(c.out, line) }
 
 // write prints rendered text without its colours and marks.
 func (c *conversation) write(text string) { fmt.Fprint(c.out, Spoken(text)) }
-
-// Spoken turns rendered text into what a screen reader can say.
-func Spoken(text string) string {
-	var out strings.Builder
-	for line := range strings.Lines(strings.TrimRight(ansi.Strip(text), "\n")) {
-		mark, rest, _ := strings.Cut(strings.TrimLeft(line, " "), " ")
-		if word, isMark := markWords[mark]; isMark {
-			line = word + " " + rest
-		}
-		out.WriteString(line)
-	}
-	return out.String() + "\n"
-}
 
 func isNumbered(row flow.Row) bool { return row.Choose != nil || row.Detail != nil }
 
@@ -47,6 +26,7 @@ func hasDetails(rows []flow.Row) bool {
 }
 
 func (c *conversation) present(screen flow.Screen) {
+	c.printRoles(screen.Roles)
 	if screen.Title != "" {
 		c.say(safe(screen.Title))
 	}
@@ -57,6 +37,8 @@ func (c *conversation) present(screen flow.Screen) {
 		}
 		if section.Heading != "" {
 			c.say(section.Heading + ":")
+		} else if slices.ContainsFunc(section.Rows, isNumbered) {
+			c.say("Choices:")
 		}
 		for _, row := range section.Rows {
 			lead := "  "
@@ -73,6 +55,17 @@ func (c *conversation) present(screen flow.Screen) {
 	}
 }
 
+// printRoles says the roles once, and again when they change.
+func (c *conversation) printRoles(roles []flow.Role) {
+	if len(roles) == 0 || slices.Equal(roles, c.roles) {
+		return
+	}
+	c.roles = roles
+	for _, role := range roles {
+		c.say(role.Name + ": " + safe(role.Value+inBrackets(role.Why)))
+	}
+}
+
 // printLog prints the lines of a program's output that are new.
 func (c *conversation) printLog(screen flow.Screen) {
 	for _, section := range screen.Sections {
@@ -83,18 +76,22 @@ func (c *conversation) printLog(screen flow.Screen) {
 }
 
 func (c *conversation) printNames(picker *flow.Picker, filter string) {
-	const most = 20
+	const most = 10
 	names := slices.DeleteFunc(slices.Clone(picker.Matching(filter)), func(name flow.Name) bool { return name.New })
 	for _, name := range names[:min(len(names), most)] {
-		c.printName(name)
+		c.printName(picker, name)
 	}
 	if len(names) > most {
-		c.say(fmt.Sprintf("%d more; add letters after the ? to narrow the list.", len(names)-most))
-	} else if len(names) == 0 {
+		c.say(fmt.Sprintf("%d more; type ? and some letters to narrow the list.", len(names)-most))
+	} else if len(names) == 0 && filter != "" {
 		c.say("No listed name has those letters.")
 	}
 }
 
-func (c *conversation) printName(name flow.Name) {
-	c.say(strings.TrimSuffix("  "+safe(name.Name+"; "+name.Note), "; "))
+func (c *conversation) printName(picker *flow.Picker, name flow.Name) {
+	state := "not ticked"
+	if slices.Contains(picker.Ticked(), name.Name) {
+		state = "ticked"
+	}
+	c.say(strings.TrimSuffix("  "+safe(name.Name+"; "+state+"; "+name.Note), "; "))
 }

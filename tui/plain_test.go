@@ -3,12 +3,15 @@ package tui
 import (
 	"context"
 	"io"
+	"os"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"lcp-configure/probe/probetest"
 	"lcp-configure/tui/flow"
+	"lcp-configure/tui/render"
 )
 
 // listener answers each prompt as it appears, and ends the input when it has no answers left.
@@ -56,10 +59,10 @@ func TestPlainWizardAsksEveryStep(t *testing.T) {
 	t.Parallel()
 	box := healthy(t)
 	box.Write(configFile, `{"command": "~/gone/lcp", "scan_timeout": 30}`)
-	result, heard := talk(t, box, "d1", "99", "s", "", "1", "b", "", "", "-", "", "?ya", "yaml, remote", "", "", "", "y", "")
+	result, heard := talk(t, box, "d1", "99", "s", "", "1", "b", "", "", "-", "b", "", "", "?ya", "PyYAML, remote", "", "", "", "y", "")
 	for _, want := range []string{
 		"Launchers:\n  1. ~/gone/lcp; fails; no such file", "Found as  command in", "not one of the choices",
-		"yaml; PyYAML 6.0.2", "remote; not installed", "2 ticked: yaml, remote", "lcp works",
+		"yaml; not ticked; PyYAML 6.0.2", "remote; ticked; not installed", "Press Enter for lcp's default", "Removed: ", "2 ticked: yaml, remote", "lcp works",
 	} {
 		if !strings.Contains(heard, want) {
 			t.Errorf("%q was not said:\n%s", want, heard)
@@ -82,4 +85,28 @@ func TestPlainWizardWritesOnNeitherEnterNorTheEndOfInput(t *testing.T) {
 		}
 		wantFile(t, box, configFile, broken)
 	}
+}
+
+func TestSpokenDiffsSayWhatIsAddedAndRemoved(t *testing.T) {
+	t.Parallel()
+	text := render.TextDiff("old.json", "new.json", "{\n-- a\n! b", "{\n  c\n") + render.TextDiff(os.DevNull, "b.json", "", "d\n") + "! Mind this.\n"
+	const want = "Changes to old.json, which becomes new.json:\nKept: {\nRemoved: -- a\nRemoved: ! b\nAdded: c\n" +
+		"The new file b.json:\nAdded: d\nWarning: Mind this.\n"
+	if got := Spoken(text); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestLinesTypedAheadAnswerTheQuestionsAfterABriefWait(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	box.Write(configFile, `{"command": "~/gone/lcp"}`)
+	var heard strings.Builder
+	wizard := flow.Start(t.Context(), flow.Options{Host: box.Host(), Dir: box.Project})
+	defer wizard.Close()
+	converse(t.Context(), wizard, strings.NewReader("\ny\n\n"), &heard, time.Hour)
+	if !wizard.Done() || strings.Contains(heard.String(), "stop waiting") {
+		t.Errorf("heard:\n%s", heard.String())
+	}
+	wantFile(t, box, configFile, `{}`)
 }

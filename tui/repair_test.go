@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"lcp-configure/plugin/client/claude"
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/probetest"
@@ -212,4 +213,37 @@ func TestQuittingDuringASaveTellsWhatBecameOfIt(t *testing.T) {
 	if !result.Cancelled || strings.Contains(summary, "Saved") != saved {
 		t.Errorf("saved: %v, result: %+v, summary:\n%s", saved, result, summary)
 	}
+}
+
+func TestEnterBeforeTheVerdictDoesNothing(t *testing.T) {
+	t.Parallel()
+	open(t, healthy(t), flow.Options{}).press("enter").shows("Overview").sees("❯ Finish")
+}
+
+func TestNoClientIsOfferedWhileTheServerIsBroken(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	box.Write(configFile, `{"scan_python": "~/gone/bin/python"}`)
+	followUps := func(context.Context, string) []FollowUp { return []FollowUp{{Label: "Connect Cursor"}} }
+	p := open(t, box, flow.Options{FollowUps: followUps}).settle()
+	if strings.Contains(p.text(), "Connect") {
+		t.Errorf("it is:\n%s", p.text())
+	}
+	p.press("enter").settle().press("y").sees("lcp works", "Connect Cursor")
+}
+
+func TestThePluginsOptionsCountAsTheyDoForDoctor(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	box.Write("../.claude/plugins/installed_plugins.json", `{"version": 2, "plugins": {"`+claude.PluginID+`": [{"scope": "user"}]}}`)
+	box.Write("../.claude/settings.json", `{"enabledPlugins": {"`+claude.PluginID+`": true},
+		"pluginConfigs": {"`+claude.PluginID+`": {"options": {"lcpCommand": "~/gone/lcp"}}}}`)
+	open(t, box, flow.Options{}).sees("✗ ~/gone/lcp")
+}
+
+func TestBothRolesAreNamedWhileTheConfigStopsTheStart(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	box.Write(configFile, `{"expsoe": ["weather"]}`)
+	open(t, box, flow.Options{}).sees("chosen: on PATH", "chosen: .venv in the project").press("s").shows("today: .venv/bin/python")
 }

@@ -37,11 +37,9 @@ func Run(ctx context.Context, options Options) (flow.Result, error) {
 	wizard := flow.Start(ctx, options.Options)
 	var err error
 	if options.Accessible {
-		converse(ctx, wizard, options.In, options.Out)
+		converse(ctx, wizard, options.In, options.Out, briefWait)
 	} else {
-		// The caller's context ends on a signal; a second handler would race with it.
-		_, err = tea.NewProgram(newModel(ctx, wizard), tea.WithContext(ctx), tea.WithoutSignalHandler(),
-			tea.WithInput(options.In), tea.WithOutput(options.Out), tea.WithEnvironment(options.Host.Environ())).Run()
+		_, err = tea.NewProgram(newModel(ctx, wizard), append(onTerminal(options.In, options.Out, options.Host.Environ()), tea.WithContext(ctx))...).Run()
 	}
 	if ctx.Err() != nil {
 		err = nil

@@ -108,3 +108,38 @@ func TestTwoEscapesReadAsOneKeyGoBackTwice(t *testing.T) {
 	p.Update(tea.KeyPressMsg{Code: tea.KeyEscape, Mod: tea.ModAlt})
 	p.shows("Overview 1/6")
 }
+
+func TestNamesCanBeTypedOrPastedInARow(t *testing.T) {
+	t.Parallel()
+	p := open(t, healthy(t), flow.Options{}).settle().press("s").acceptUntil("Which libraries may")
+	p.press("weather", "space", "remote,", "space").shows("2 ticked: weather, remote")
+	p.Update(tea.PasteMsg{Content: "pyyaml, weather\nother"})
+	p.press("enter").shows("4 ticked: weather, remote, yaml, other")
+}
+
+func TestADraggedPathMayHaveEscapedSpaces(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	box.Venv("../my env")
+	open(t, box, flow.Options{}).press("s").acceptUntil("Whose libraries").choose("Type a path").press(`~/my\ env `, "enter").sees("How many seconds")
+}
+
+func TestEveryQuestionShowsBothRolesWithTheirReasons(t *testing.T) {
+	t.Parallel()
+	p := open(t, healthy(t), flow.Options{}).settle().press("s")
+	for range 8 {
+		p.sees("lcp (on PATH)", "Scan interpreter today: .venv/bin/python (.venv in the project)").press("enter")
+	}
+	p.sees("lcp works", "on PATH", ".venv in the project")
+}
+
+func TestALongDiffScrollsAndTheButtonsMove(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	broken := "{\n" + strings.Repeat("oops\n", 40) + `"expose": ["weather"]`
+	box.Write(configFile, broken)
+	p := open(t, box, flow.Options{}).settle().press("enter").sees("❯ Save and prove", "↑↓ scroll")
+	p.press("down", "down").shows("↑ 2 more", "❯ Save and prove").press("end").shows(`+ "expose"`)
+	p.press("right").shows("❯ Go back").press("enter").shows("Overview")
+	wantFile(t, box, configFile, broken)
+}

@@ -57,6 +57,14 @@ func TestTerminalThatIsDumbGetsPlainLines(t *testing.T) {
 	}
 }
 
+func TestTerminalWithNoSizeGetsPlainLines(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	box.Setenv("TERM", "xterm-256color")
+	cmd := box.Program("/bin/sh", "-c", `/bin/stty rows 0 columns 0 && exec "$0"`, probetest.Binary(t))
+	ends(t, box.Terminal(cmd, probetest.TerminalOptions{}).Await("q to quit:").Type("\n"), 0, "OK: Launcher")
+}
+
 func TestTerminalCancelEndsAHangingProbe(t *testing.T) {
 	t.Parallel()
 	type terminal = *probetest.Terminal

@@ -27,6 +27,13 @@ func describe(page render.Page, row flow.Row) string {
 	return out + page.Paragraph("", safe(row.Why))
 }
 
+func inBrackets(reason string) string {
+	if reason == "" {
+		return ""
+	}
+	return " (" + reason + ")"
+}
+
 // ticked says what a picker would answer.
 func ticked(picker *flow.Picker) string {
 	names := picker.Ticked()

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"charm.land/bubbles/v2/spinner"
 	"github.com/charmbracelet/x/ansi"
 
 	"lcp-configure/tui/flow"
@@ -13,8 +12,9 @@ import (
 )
 
 const (
-	margin   = " "
-	maxWidth = 132 // a longer line is hard to follow
+	margin      = " "
+	maxWidth    = 132 // a longer line is hard to follow
+	roomyHeight = 24  // in a lower window, the roles show only where they push nothing out
 )
 
 // draw lays the screen out to the window, and notes what did not fit.
@@ -23,15 +23,22 @@ func (m *model) draw() string {
 		return ""
 	}
 	page := m.wizard.Page(max(min(m.width-2*len(margin), maxWidth), 10))
-	header := m.header(page)
+	header, roles := m.header(page), m.roles(page.Width)
+	room := m.height - len(header)
+	if m.height >= roomyHeight {
+		room -= len(roles)
+	}
 	// The keys on offer depend on what fits, and what fits on the lines that they take.
 	var body, footer []string
 	for range 3 {
-		reserved := max(len(footer), 2)
-		body = m.fit(m.blocks(page), m.height-len(header)-reserved)
+		reserved := max(len(footer), 1)
+		body = m.fit(m.blocks(page), page.Width, room-reserved)
 		if footer = m.footer(page); len(footer) <= reserved {
 			break
 		}
+	}
+	if m.height-len(header)-len(body)-len(footer) >= len(roles) {
+		footer = append(roles, footer...)
 	}
 	padding := make([]string, max(m.height-len(header)-len(body)-len(footer), 0))
 	lines := slices.Concat(header, body, padding, footer)
@@ -59,12 +66,25 @@ func (m *model) header(page render.Page) []string {
 	}
 }
 
-func (m *model) footer(page render.Page) []string {
-	status := ""
-	if m.screen.Busy != "" && !anyProbing(m.screen) && m.detail == nil {
-		status = m.mark(flow.Probing) + " " + m.screen.Busy
+// roles has a line for each, and an empty one after them.
+func (m *model) roles(width int) (lines []string) {
+	if m.detail != nil || len(m.screen.Roles) == 0 {
+		return nil
 	}
-	return append([]string{status}, help(m.actions(), page.Width)...)
+	for _, role := range m.screen.Roles {
+		name, why := role.Name+": ", safe(inBrackets(role.Why))
+		room := width - len(name)
+		value := clip(safe(role.Value), max(room-ansi.StringWidth(why), room*2/3), true)
+		lines = append(lines, render.Quiet.Render(clip(name+value+why, width, false)))
+	}
+	return append(lines, "")
+}
+
+func (m *model) footer(page render.Page) (lines []string) {
+	if m.screen.Busy != "" && !anyProbing(m.screen) && m.detail == nil {
+		lines = []string{m.mark(flow.Probing) + " " + m.screen.Busy}
+	}
+	return append(lines, helpLines(m.actions(), page.Width)...)
 }
 
 func (m *model) blocks(page render.Page) []block {
@@ -89,6 +109,8 @@ func (m *model) blocks(page render.Page) []block {
 			}
 			b = textBlock(page, render.Paint(render.Quiet, render.Text(strings.Join(log, "\n"))))
 			b.tail = true
+		case m.buttons != nil:
+			b = block{lines: m.buttons.draw(page.Width), focused: true}
 		default:
 			b = block{list: m.rowList(section, rows, m.cursor-firstRow, page.Width)}
 			firstRow += len(section.Rows)
@@ -124,7 +146,7 @@ func (m *model) inputBlocks(page render.Page) []block {
 func (m *model) mark(state flow.State) string {
 	switch state {
 	case flow.Probing:
-		return render.Accent.Render(spinner.MiniDot.Frames[m.frame%len(spinner.MiniDot.Frames)])
+		return m.spinner.View()
 	case flow.Works:
 		return render.Good.Render(render.MarkGood)
 	case flow.Fails:

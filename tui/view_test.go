@@ -119,3 +119,10 @@ func BenchmarkFilterPackages(b *testing.B) {
 		})
 	}
 }
+
+func TestASmallFirstScreenKeepsTheCauseAWorkingLauncherAndTheRepair(t *testing.T) {
+	t.Parallel()
+	box := crowded(t, 5, 0)
+	box.Write(configFile, `{"command": "~/gone/lcp", "scan_python": "~/gone/bin/python", "scan_timeout": "x", "team": 1}`)
+	open(t, box, flow.Options{}).resize(60, 20).sees("lcp 2.0.1", "in .lcp-config.json) does not exist", "❯ Make 3 repairs", `remove "scan_python"`)
+}

@@ -4,13 +4,40 @@ import (
 	"bufio"
 	"context"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
+
+	"github.com/charmbracelet/x/term"
+
+	"lcp-configure/tui"
 )
 
-// confirm asks a yes-or-no question on one plain line, which suits screen
-// readers too. Only a yes is a yes. The caller has checked canPrompt.
+// canDraw reports whether a stream may be redrawn. If not, questions are asked on plain lines.
+func (app *App) canDraw(stream io.Writer) bool {
+	fd, is := terminal(stream)
+	if !is || app.Host.Getenv("ACCESSIBLE") != "" || app.Host.Getenv("TERM") == "dumb" {
+		return false
+	}
+	width, height, _ := term.GetSize(fd) // a serial line, or a container's terminal, may have no size
+	return width > 0 && height > 0
+}
+
+// confirm asks a yes-or-no question on stderr. Only a yes is a yes, and Ctrl-C
+// is an error. The caller has checked canPrompt.
 func (app *App) confirm(ctx context.Context, question string) (bool, error) {
+	if !app.canDraw(app.Err) {
+		return app.confirmOnOneLine(ctx, question)
+	}
+	yes, err := tui.Confirm(ctx, question, app.In, app.Err, app.Host.Environ())
+	if err == nil {
+		fmt.Fprintln(app.Err, question, map[bool]string{true: "Yes", false: "No"}[yes])
+	}
+	return yes, err
+}
+
+// huh's own plain mode cannot be cancelled, and prints colour whatever the terminal.
+func (app *App) confirmOnOneLine(ctx context.Context, question string) (bool, error) {
 	fmt.Fprintf(app.Err, "%s [y/N] ", question)
 	answers := make(chan string, 1)
 	go func() {

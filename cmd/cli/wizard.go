@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 
-	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
 	"lcp-configure/tui"
 	"lcp-configure/tui/flow"
@@ -20,7 +19,10 @@ func (app *App) runWizard(ctx context.Context, options wizardOptions) error {
 	if err != nil {
 		return err
 	}
-	accessible := options.accessible || app.Host.Getenv("ACCESSIBLE") != "" || app.Host.Getenv("TERM") == "dumb"
+	if options.accessible { // for what a follow-up asks, too
+		app.Host = app.Host.With("ACCESSIBLE", "1")
+	}
+	accessible := !app.canDraw(app.Out)
 	result, err := tui.Run(ctx, tui.Options{
 		Options: flow.Options{Host: app.Host, Dir: dir, Library: options.library, Global: options.global, Checks: app.doctorChecks(), FollowUps: app.followUps},
 		In:      app.In, Out: app.Out, Accessible: accessible,
@@ -41,7 +43,7 @@ func (app *App) runWizard(ctx context.Context, options wizardOptions) error {
 			return err
 		}
 		if !result.Report.OK { // it may have been the very fix
-			result.Report = doctor.Run(ctx, probe.Look(app.Host, result.Dir), doctor.Options{Library: options.library, Checks: app.doctorChecks()})
+			result.Report = doctor.Run(ctx, flow.Survey(app.Host, result.Dir), doctor.Options{Library: options.library, Checks: app.doctorChecks()})
 			show("\n" + page.Report(result.Report))
 		}
 	}

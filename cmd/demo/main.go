@@ -23,6 +23,7 @@ const brokenConfig = `{
 `
 
 const introduction = `This demo uses a stand-in for lcp 2.x, not the real server.
+With a screen reader, run it as: ACCESSIBLE=1 make demo
 
 It made a scratch project and a scratch home folder, and removes both at the end.
 The project's virtualenv has a package, weather 1.4.2, but no lcp; the stand-in
@@ -74,7 +75,7 @@ func brokenProject(t probetest.T) *probetest.Sandbox {
 	box.Venv(".venv").Install("weather", "1.4.2")
 	box.Write("pyproject.toml", "[project]\nname = \"forecast\"\nversion = \"0.1.0\"\ndependencies = [\"weather\"]\n")
 	box.Write(".lcp-config.json", brokenConfig)
-	for _, name := range []string{"TERM", "TERMINFO", "COLORTERM", "NO_COLOR"} {
+	for _, name := range []string{"TERM", "TERMINFO", "COLORTERM", "NO_COLOR", "ACCESSIBLE"} {
 		if value, set := os.LookupEnv(name); set {
 			box.Setenv(name, value)
 		}

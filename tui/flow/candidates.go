@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -53,6 +52,7 @@ func (w *Wizard) row(c candidate, label, facts, source string) Row {
 		if path := c.Failure.Path; path != "" {
 			row.Note = strings.ReplaceAll(row.Note, path, w.path(path))
 		}
+		row.Note = strings.TrimPrefix(row.Note, label+" ")
 		if row.hold = c.Failure.Hold; row.hold != nil {
 			row.State = Held
 		}
@@ -121,24 +121,9 @@ func (w *Wizard) choosable(row Row, inFile bool, choose func()) Row {
 	case inFile:
 		row.Choose = choose
 	case row.State == Held:
-		row.Choose = w.opens(w.approve(*row.hold))
+		row.Choose = func() { w.open(w.approve(w.screen().Step, *row.hold)) }
 	case row.State != Fails && row.State != Idle:
 		row.Choose = choose
 	}
 	return row
-}
-
-// roles names the launcher and the scan interpreter that doctor saw in use.
-func (w *Wizard) roles() Section {
-	launcher, scan := "checking", "checking"
-	if report := w.look.report; report != nil {
-		launcher, scan = "", ""
-		if report.Launcher != nil {
-			launcher = w.Page(0).Argv(report.Launcher.Label)
-		}
-		if report.Scan != nil {
-			scan = w.path(report.Scan.Python)
-		}
-	}
-	return explain(fmt.Sprintf("Launcher today: %s\nScan interpreter today: %s", cmp.Or(launcher, "none"), cmp.Or(scan, "none")))
 }

@@ -42,7 +42,7 @@ func (w *Wizard) chooseLauncher(d drafts) func() Screen {
 			rows = append(rows, Row{Label: "Install lcp", Choose: w.opens(w.confirmInstall(installs, 0))})
 		}
 		return Screen{Step: StepLauncher, Title: "Which launcher should run the lcp server?", Busy: busyWith(rows), Retry: w.reprobe, Sections: []Section{
-			w.intro("It can live anywhere. Whose libraries it describes is the next step."), choices(rows...), w.roles(),
+			w.intro("It can live anywhere. Whose libraries it describes is the next step."), choices(rows...),
 		}}
 	}
 }

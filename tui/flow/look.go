@@ -4,6 +4,8 @@ import (
 	"context"
 	"strings"
 
+	"lcp-configure/config/host"
+	"lcp-configure/plugin/client/claude"
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/locate"
@@ -35,11 +37,16 @@ type candidate struct {
 	finding  *doctor.Finding // the cause of its failure
 }
 
+// Survey reads a project as doctor does: with the options of the Claude Code plugin.
+func Survey(h host.Host, dir string) *probe.Survey {
+	return probe.Look(claude.WithOptions(h, dir), dir)
+}
+
 func (w *Wizard) lookAgain() {
 	if w.look != nil {
 		w.look.cancel()
 	}
-	l := &look{survey: probe.Look(w.options.Host, w.options.Dir), stages: map[doctor.Stage]doctor.Progress{}}
+	l := &look{survey: Survey(w.options.Host, w.options.Dir), stages: map[doctor.Stage]doctor.Progress{}}
 	l.launchers, l.interpreters = map[string]*candidate{}, map[string]*candidate{}
 	l.ctx, l.cancel = context.WithCancel(w.jobs.ctx)
 	w.look = l

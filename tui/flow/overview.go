@@ -11,14 +11,14 @@ import (
 	"lcp-configure/tui/render"
 )
 
-const howRolesDiffer = "A launcher runs lcp. The scan interpreter has the libraries it describes."
+const howRolesDiffer = "A launcher runs lcp; a scan interpreter has the libraries."
 
 // overview is the first screen: what was found, doctor's verdict, and the way on.
 func (w *Wizard) overview() func() Screen {
 	survey := w.look.survey
 	w.probe(survey, survey.Launchers, survey.Interpreters)
 	return func() Screen {
-		screen := Screen{Step: StepOverview, Retry: w.startOver, Sections: []Section{explain(howRolesDiffer), w.launchersFound(), w.interpretersFound()}}
+		screen := Screen{Step: StepOverview, Retry: w.startOver, showsRoles: true, Sections: []Section{explain(howRolesDiffer), w.launchersFound(), w.interpretersFound()}}
 		screen.Busy, screen.verdict = busyWith(screen.Rows()), w.look.report != nil
 		screen.Sections = append(screen.Sections, Section{Text: w.verdict})
 		if !screen.verdict {
@@ -37,20 +37,15 @@ func (w *Wizard) overview() func() Screen {
 func (w *Wizard) launchersFound() Section {
 	list := Section{Heading: "Launchers"}
 	for _, l := range w.look.survey.Launchers {
-		inUse := false
-		if chosen := w.chosen(); chosen != nil { // the probe has looked behind a shim, as doctor has
-			inUse = sameLauncher(chosen.Launcher)(l) || sameLauncher(chosen.Launcher)(w.look.launchers[launcherID(l)].Launcher)
-		}
-		list.Rows = append(list.Rows, marked(w.launcherRow(l), inUse))
+		list.Rows = append(list.Rows, marked(w.launcherRow(l), w.isLaunched(l)))
 	}
 	return orNone(list, "lcp is not installed, and neither is uv or pipx")
 }
 
 func (w *Wizard) interpretersFound() Section {
 	list, survey := Section{Heading: "Scan interpreters"}, w.look.survey
-	interpreters, scan := survey.Interpreters, survey.Scan
-	if chosen := w.chosen(); chosen != nil && chosen.Scan.Python != "" {
-		scan = &chosen.Scan
+	interpreters, scan := survey.Interpreters, w.scanned()
+	if scan != survey.Scan {
 		// With no environment in the project, the launcher's own is scanned.
 		same := func(i probe.Interpreter) bool { return i.Python == scan.Python || locate.SameEnv(i.Env, scan.Env) }
 		interpreters = append([]probe.Interpreter{*scan}, slices.DeleteFunc(slices.Clone(interpreters), same)...)
@@ -59,14 +54,6 @@ func (w *Wizard) interpretersFound() Section {
 		list.Rows = append(list.Rows, marked(w.interpreterRow(i), scan != nil && scan.Python == i.Python))
 	}
 	return orNone(list, "there is no Python in the project or on PATH")
-}
-
-// chosen is how doctor started the server; nil until it has.
-func (w *Wizard) chosen() *probe.Plan {
-	if w.look.report == nil {
-		return nil
-	}
-	return w.look.report.Outcome.Plan
 }
 
 // marked keeps the reason for the chosen candidate only; the others' are in their details.
@@ -99,7 +86,7 @@ func (w *Wizard) verdict(p render.Page) (out string) {
 		return out
 	case w.rivals() > 0:
 		out += warn(p, count(w.rivals(), "environment")+" have an equal claim to this project.") + good(p, "lcp works with the first: "+proven(*report))
-	case len(found) == 0:
+	case len(found) == 0 && !w.outsideProject():
 		out += good(p, "All is well: "+proven(*report))
 	default:
 		out += good(p, "lcp works all the same: "+proven(*report))

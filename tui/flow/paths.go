@@ -8,8 +8,10 @@ import (
 	"lcp-configure/config"
 )
 
-// unquoted drops the spaces and quotes that come with a pasted or dragged path.
-func unquoted(text string) string { return strings.Trim(strings.TrimSpace(text), `"'`) }
+// unquoted drops the spaces, quotes and escapes that come with a pasted or dragged path.
+func unquoted(text string) string {
+	return strings.ReplaceAll(strings.Trim(strings.TrimSpace(text), `"'`), `\ `, " ")
+}
 
 // absolute reads a typed path as a file in the project would.
 func (w *Wizard) absolute(text string) string {

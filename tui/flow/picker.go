@@ -13,9 +13,10 @@ type Picker struct {
 	Empty  string // what it means to tick none
 	Submit func(ticked []string)
 
-	names  []Name
-	ticked []string // in the file's order, then in the order of ticking
-	absent string   // the note of a name that is not installed
+	names   []Name
+	ticked  []string            // in the file's order, then in the order of ticking
+	imports map[string][]string // by distribution, in lower case
+	absent  string              // the note of a name that is not installed
 }
 
 // Name is an entry of a Picker.
@@ -33,10 +34,33 @@ func (p *Picker) Ticked() []string { return slices.Clone(p.ticked) }
 func (p *Picker) Toggle(name string) {
 	if slices.Contains(p.ticked, name) {
 		p.ticked = slices.DeleteFunc(p.ticked, func(other string) bool { return other == name })
-		return
+	} else {
+		p.Tick(name)
 	}
-	p.ticked = append(p.ticked, name)
-	if !slices.ContainsFunc(p.names, func(n Name) bool { return n.Name == name }) {
+}
+
+// Meant gives the import names in a text, where a distribution's name stands for its own.
+func (p *Picker) Meant(text string) (names []string) {
+	for word := range strings.FieldsSeq(strings.ReplaceAll(text, ",", " ")) {
+		if imports := p.imports[strings.ToLower(word)]; len(imports) > 0 && !p.lists(word) {
+			names = append(names, imports...)
+		} else {
+			names = append(names, word)
+		}
+	}
+	return names
+}
+
+func (p *Picker) lists(name string) bool {
+	return slices.ContainsFunc(p.names, func(n Name) bool { return n.Name == name })
+}
+
+// Tick ticks a name, and lists it if it is new.
+func (p *Picker) Tick(name string) {
+	if !slices.Contains(p.ticked, name) {
+		p.ticked = append(p.ticked, name)
+	}
+	if !p.lists(name) {
 		p.names = slices.Insert(p.names, 0, newName(name, p.absent, ""))
 	}
 }
@@ -70,7 +94,9 @@ func (p *Picker) Matching(filter string) []Name {
 func (p *Picker) offer(only []string, packages []locate.Package, absent string) {
 	installed := map[string]Name{}
 	var all []string
+	p.imports = map[string][]string{}
 	for _, pkg := range packages {
+		p.imports[strings.ToLower(pkg.Name)] = pkg.Imports
 		for _, name := range pkg.Imports {
 			note := pkg.Name + " " + pkg.Version
 			if pkg.Name == name {

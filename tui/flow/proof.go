@@ -14,7 +14,7 @@ func (w *Wizard) prove() {
 
 func (w *Wizard) proof() func() Screen {
 	return func() Screen {
-		screen := Screen{Step: StepSave, Retry: w.prove, Back: func() { w.restart(w.overview) }}
+		screen := Screen{Step: StepSave, Retry: w.prove, showsRoles: true, Back: func() { w.restart(w.overview) }}
 		report := w.look.report
 		if report == nil {
 			var stages []Row
@@ -27,7 +27,7 @@ func (w *Wizard) proof() func() Screen {
 			return screen
 		}
 		screen.Title, screen.verdict = w.outcome(*report), true
-		screen.Sections = []Section{{Text: func(p render.Page) string { return p.Roles(*report) }}, findings(report.Findings...)}
+		screen.Sections = []Section{{Text: func(p render.Page) string { return p.Roles(*report) + "\n" + causes(p, report.Findings) }}}
 		if report.OK {
 			screen.Sections = append(screen.Sections, say(nextInClaudeCode))
 		}

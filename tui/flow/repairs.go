@@ -3,6 +3,7 @@ package flow
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"lcp-configure/config"
 	"lcp-configure/probe/doctor"
@@ -12,24 +13,29 @@ import (
 // repairs has a row for each offer, after one that takes several at once if there can be one.
 func (w *Wizard) repairs(offers []repair.Offer) []Row {
 	var rows []Row
-	add := func(label string, remedy doctor.Remedy) {
-		rows = append(rows, Row{Label: label, Choose: func() {
+	add := func(label, why string, remedy doctor.Remedy) {
+		rows = append(rows, Row{Label: label, Why: why, Choose: func() {
 			w.plan = plan{remedy: &remedy, short: true}
 			w.ask(review)
 		}})
 	}
-	if all, count := together(offers); count > 1 {
-		add(fmt.Sprintf("Make %d repairs at once", count), all)
+	if all, parts := together(offers); len(parts) > 1 {
+		var labels []string
+		for _, part := range parts {
+			label := w.offerLabel(part)
+			labels = append(labels, strings.ToLower(label[:1])+label[1:])
+		}
+		add(fmt.Sprintf("Make %d repairs at once", len(parts)), strings.Join(labels, "; "), all)
 	}
 	for _, offer := range offers {
-		add(w.offerLabel(offer.Remedy), offer.Remedy)
+		add(w.offerLabel(offer.Remedy), "", offer.Remedy)
 	}
 	return rows
 }
 
 // together joins the first offer with those for other keys of the same file. What
 // may be there on purpose, such as a library that is not installed, stays a choice of its own.
-func together(offers []repair.Offer) (all doctor.Remedy, count int) {
+func together(offers []repair.Offer) (all doctor.Remedy, parts []doctor.Remedy) {
 	var taken []config.Key
 	for i, offer := range offers {
 		remedy, finding := offer.Remedy, offer.Finding
@@ -44,9 +50,9 @@ func together(offers []repair.Offer) (all doctor.Remedy, count int) {
 		}
 		all.Global, all.Rebuild = remedy.Global, all.Rebuild || remedy.Rebuild
 		all.Unset, all.Set = append(all.Unset, remedy.Unset...), append(all.Set, remedy.Set...)
-		taken, count = append(taken, keys...), count+1
+		taken, parts = append(taken, keys...), append(parts, remedy)
 	}
-	return all, count
+	return all, parts
 }
 
 // offerLabel words a remedy with its keys in quotes, since "Remove command" reads

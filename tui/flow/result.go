@@ -8,7 +8,7 @@ import (
 	"lcp-configure/tui/render"
 )
 
-const nextInClaudeCode = "Next: in Claude Code, run /mcp and reconnect lcp, or start a new session."
+const nextInClaudeCode = "Next, in Claude Code: run /mcp and reconnect lcp."
 
 // Result is how the wizard ended.
 type Result struct {

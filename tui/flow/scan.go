@@ -41,7 +41,7 @@ func (w *Wizard) chooseScan(d drafts) func() Screen {
 		}
 		rows = append(rows, Row{Label: "Type a path", Choose: w.typeInterpreter})
 		return Screen{Step: StepScan, Title: "Whose libraries should lcp describe?", Busy: busyWith(rows), Retry: w.reprobe, Sections: []Section{
-			w.intro("Pick the environment that your code runs in."), choices(rows...), w.roles(),
+			w.intro("Pick the environment that your code runs in."), choices(rows...),
 		}}
 	}
 }
@@ -95,6 +95,6 @@ func (w *Wizard) typeTimeout(d drafts) func() Screen {
 	return still(Screen{
 		Step: StepScan, Title: "How many seconds may one scan take?",
 		Sections: []Section{w.intro("Raise this if a large library times out. Empty leaves it to lcp.")},
-		Field:    &Field{Value: strings.Join(value, ""), Placeholder: "lcp's default", Submit: submit},
+		Field:    &Field{Value: strings.Join(value, ""), Placeholder: "lcp's default", Optional: true, Submit: submit},
 	})
 }

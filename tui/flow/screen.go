@@ -14,6 +14,8 @@ type Screen struct {
 	Step     Step
 	Title    string
 	Sections []Section
+	// Roles are given unless the sections show them.
+	Roles []Role
 
 	// The answer is typed into the Field or ticked in the Picker, if there is
 	// one. Otherwise it is one of the sections' rows.
@@ -29,7 +31,8 @@ type Screen struct {
 	Back  func() // nil where there is no way back
 	Retry func() // nil where there is nothing to probe
 
-	verdict bool // it shows doctor's, so leaving from here is finishing
+	showsRoles bool
+	verdict    bool // it shows doctor's, so leaving from here is finishing
 }
 
 // Step is one of the wizard's six parts.
@@ -98,6 +101,7 @@ const (
 // Field takes one line of text.
 type Field struct {
 	Value, Placeholder string
+	Optional           bool // left empty, it means what the placeholder says
 	// Complete, if set, lists the ways in which the text could go on.
 	Complete func(text string) []string
 	Submit   func(text string)

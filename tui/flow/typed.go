@@ -87,7 +87,7 @@ func (t *typedProgram) probed(answer edit, refusals []repair.Refusal) {
 		t.skip() // Back leads to the list, which now has it
 		t.answer(t.question, answer)
 	case refusals[0].Failure.Hold != nil:
-		t.open(t.approve(*refusals[0].Failure.Hold))
+		t.open(t.approve(t.screen.Step, *refusals[0].Failure.Hold))
 	default:
 		t.failure, t.refusal = refusals[0].Failure, t.path(refusals[0].Path)+" cannot be used: "+refusals[0].Failure.Summary
 	}

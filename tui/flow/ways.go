@@ -19,8 +19,8 @@ func (w *Wizard) waysOn() []Row {
 	}
 	everySetting := Row{Label: "Go through every setting", Key: KeySettings, Choose: w.everySetting}
 	report := w.look.report
-	if report == nil {
-		return first(append(rows, everySetting))
+	if report == nil { // an early Enter is meant for the verdict, so it does not open the settings
+		return append(first(rows), everySetting)
 	}
 	mends := w.mends(*report)
 	settled := report.OK && len(w.result.saved) > 0 // the person has answered; what is left is optional
@@ -35,6 +35,9 @@ func (w *Wizard) waysOn() []Row {
 		}})
 	}
 	if !report.OK {
+		if !slices.ContainsFunc(problems(*report), func(f doctor.Finding) bool { return f.Topic == doctor.TopicClient }) {
+			followUps = nil // they would mend nothing, and connect a client to a broken server
+		}
 		return first(slices.Concat(mends, followUps, rows, []Row{everySetting}))
 	}
 	finish := []Row{{Label: "Finish", Choose: w.Quit}}
@@ -45,7 +48,9 @@ func (w *Wizard) waysOn() []Row {
 }
 
 func first(rows []Row) []Row {
-	rows[0].Default = true
+	if len(rows) > 0 {
+		rows[0].Default = true
+	}
 	return rows
 }
 
@@ -56,7 +61,7 @@ func (w *Wizard) mends(report doctor.Report) []Row {
 		rows = append(rows, Row{Label: fmt.Sprintf("Choose among the %d environments", rivals), Choose: func() { w.mend(askScan, config.ScopeProject, nil) }})
 	}
 	if len(w.look.holds) > 0 {
-		rows = append(rows, Row{Label: "Review what came with the repository", Choose: w.opens(w.approve(w.look.holds...))})
+		rows = append(rows, Row{Label: "Review what came with the repository", Choose: w.opens(w.approve(StepOverview, w.look.holds...))})
 	}
 	rows = append(rows, w.repairs(repair.Offers(report))...)
 	if installs := w.look.installs; len(installs) > 0 && repair.NeedsInstall(report.Outcome) {

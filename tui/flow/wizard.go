@@ -75,6 +75,9 @@ func (w *Wizard) path(path string) string { return w.Page(0).Path(path) }
 func (w *Wizard) Screen() Screen {
 	screen := w.screen()
 	screen.Serial, screen.Refusal = w.serial, w.refusal
+	if !screen.showsRoles {
+		screen.Roles = w.roles()
+	}
 	if screen.Back == nil && len(w.trail) > 1 {
 		screen.Back = w.back
 	}

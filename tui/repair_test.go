@@ -247,3 +247,18 @@ func TestBothRolesAreNamedWhileTheConfigStopsTheStart(t *testing.T) {
 	box.Write(configFile, `{"expsoe": ["weather"]}`)
 	open(t, box, flow.Options{}).sees("chosen: on PATH", "chosen: .venv in the project").press("s").shows("today: .venv/bin/python")
 }
+
+func TestAllIsNotCalledWellWithoutAScan(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	box.Write(configFile, `{"expose": ["yaml"]}`)
+	open(t, box, flow.Options{}).sees("No fault was found: the server answers, but no scan was proven", "❯ Finish")
+}
+
+func TestAFailedInstallShowsTheEndOfItsOutput(t *testing.T) {
+	t.Parallel()
+	box, _ := project(t)
+	box.Script(filepath.Join(box.Bin, "pipx"), `i=0; while [ $i -lt 60 ]; do i=$((i+1)); echo "step $i."; done; exit 1`)
+	p := open(t, box, flow.Options{}).settle().press("enter", "y").sees("step 59.", "failed", "❯ Go back")
+	p.press("pgup", "pgup", "pgup", "pgup", "pgup", "pgup", "pgup").shows("step 1.", "❯ Go back")
+}

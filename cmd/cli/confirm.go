@@ -30,9 +30,13 @@ func (app *App) confirm(ctx context.Context, question string) (bool, error) {
 		return app.confirmOnOneLine(ctx, question)
 	}
 	yes, err := tui.Confirm(ctx, question, app.In, app.Err, app.Host.Environ())
-	if err == nil {
-		fmt.Fprintln(app.Err, question, map[bool]string{true: "Yes", false: "No"}[yes])
+	answer := "No"
+	if yes {
+		answer = "Yes"
+	} else if err != nil {
+		answer = "Cancelled"
 	}
+	fmt.Fprintln(app.Err, question, answer)
 	return yes, err
 }
 

@@ -34,7 +34,7 @@ func TestOnlyAYesIsAYes(t *testing.T) {
 		"move and enter":   {"NO_COLOR", "1", "❯ No", "\x1b[D\r", exitOK, trustQuestion + " Yes"},
 		"enter":            {"NO_COLOR", "1", "❯ No", "\r", exitProblem, trustQuestion + " No"},
 		"end of input":     {"NO_COLOR", "", "❯ No", "\x1b[D\x04", exitProblem, trustQuestion + " No"},
-		"ctrl+c":           {"NO_COLOR", "", "❯ No", "\x1b[D\x03", exitCancelled, "tools/lcp"},
+		"ctrl+c":           {"NO_COLOR", "", "❯ No", "\x1b[D\x03", exitCancelled, trustQuestion + " Cancelled"},
 		"accessible yes":   {"ACCESSIBLE", "1", "[y/N]", "yes\n", exitOK, "[y/N] yes"},
 		"dumb enter":       {"TERM", "dumb", "[y/N]", "\n", exitProblem, "nothing was approved"},
 		"dumb interrupted": {"TERM", "dumb", "[y/N]", "\x03", exitCancelled, "tools/lcp"},

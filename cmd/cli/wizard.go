@@ -39,6 +39,7 @@ func (app *App) runWizard(ctx context.Context, options wizardOptions) error {
 		return context.Canceled
 	}
 	if result.FollowUp != nil {
+		app.print("\n")
 		if err := result.FollowUp.Run(ctx); err != nil {
 			return err
 		}

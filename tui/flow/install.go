@@ -48,8 +48,9 @@ func (w *Wizard) install(install doctor.Install) page {
 					w.startOver()
 					return
 				}
-				screen.Busy, w.refusal = "", err.Error()
-				screen.Sections = append(screen.Sections, choices(Row{Label: "Go back", Default: true, Choose: w.back}, Row{Label: "Try again", Choose: w.enter}))
+				screen.Busy = ""
+				screen.Sections = append(screen.Sections, trouble(err),
+					choices(Row{Label: "Go back", Default: true, Choose: w.back}, Row{Label: "Try again", Choose: w.enter}))
 			}
 		})
 		return func() Screen { return screen }

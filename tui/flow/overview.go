@@ -86,10 +86,12 @@ func (w *Wizard) verdict(p render.Page) (out string) {
 		return out
 	case w.rivals() > 0:
 		out += warn(p, count(w.rivals(), "environment")+" have an equal claim to this project.") + good(p, "lcp works with the first: "+proven(*report))
-	case len(found) == 0 && !w.outsideProject():
+	case len(found) > 0 || w.outsideProject():
+		out += good(p, "lcp works all the same: "+proven(*report))
+	case isProven(*report):
 		out += good(p, "All is well: "+proven(*report))
 	default:
-		out += good(p, "lcp works all the same: "+proven(*report))
+		out += good(p, "No fault was found: "+proven(*report))
 	}
 	aboutLibrary := func(f doctor.Finding) bool { return f.Severity == doctor.Info && f.Topic == doctor.TopicLibraries }
 	if i := slices.IndexFunc(report.Findings, aboutLibrary); i >= 0 && w.options.Library != "" {
@@ -119,9 +121,11 @@ func (w *Wizard) brief(findings []doctor.Finding) []doctor.Finding {
 	return findings
 }
 
+func isProven(report doctor.Report) bool { return report.Proof != nil && report.Proof.Library != "" }
+
 func proven(report doctor.Report) string {
-	if proof := report.Proof; proof != nil && proof.Library != "" {
-		return "a real scan found " + proof.Library + " " + proof.Version + "."
+	if isProven(report) {
+		return "a real scan found " + report.Proof.Library + " " + report.Proof.Version + "."
 	}
 	return "the server answers, but no scan was proven."
 }

@@ -39,7 +39,7 @@ func (w *Wizard) review(change *repair.Change) func() Screen {
 			}
 			rows := []Row{{Label: "Save and prove", Key: KeyYes, Note: "lcp-configure undo takes it back", Choose: func() { w.save(change) }}, back}
 			for _, refusal := range refusals {
-				screen.Sections = append(screen.Sections, Section{Text: func(p render.Page) string { return bad(p, refusal.Error()) }})
+				screen.Sections = append(screen.Sections, trouble(refusal))
 				rows = []Row{back}
 			}
 			screen.Sections = append(screen.Sections, choices(first(rows)...))
@@ -64,7 +64,7 @@ func (w *Wizard) stillBroken(problem *config.Problem) func() Screen {
 		}})
 	}
 	return still(Screen{Step: StepSave, Title: "One more thing must be settled first", Sections: []Section{
-		{Text: func(p render.Page) string { return bad(p, problem.Error()) }},
+		trouble(problem),
 		choices(first(append(rows, Row{Label: "Start over", Choose: w.forget}))...),
 	}})
 }
@@ -94,7 +94,7 @@ func (w *Wizard) notSaved(err error) page {
 	return func() func() Screen {
 		w.lookAgain()
 		return still(Screen{Step: StepSave, Title: title, Sections: []Section{
-			{Text: func(p render.Page) string { return bad(p, err.Error()) }},
+			trouble(err),
 			choices(
 				Row{Label: again, Note: "shows the diff first", Default: true, Choose: func() { w.replace(w.pageFor(review)) }},
 				Row{Label: "Start over", Choose: w.forget}),

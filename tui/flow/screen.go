@@ -130,8 +130,10 @@ func good(p render.Page, text string) string {
 	return p.Paragraph(render.Good.Render(render.MarkGood)+" ", render.Text(text))
 }
 
-func bad(p render.Page, text string) string {
-	return p.Paragraph(render.Bad.Render(render.MarkBad)+" ", render.Text(text))
+func trouble(err error) Section {
+	return Section{Text: func(p render.Page) string {
+		return p.Paragraph(render.Mark(doctor.Error)+" ", render.Text(err.Error()))
+	}}
 }
 
 func warn(p render.Page, text string) string {

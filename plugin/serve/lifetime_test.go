@@ -90,6 +90,7 @@ func TestTheServerDiesWhenWeAreKilled(t *testing.T) {
 		t.Skip("only Linux can tie a child's life to ours")
 	}
 	p := newProject(t, lcp{Hang: true})
+	p.ahead(p.global.LCP() + ` "$@"; exit`) // a wrapper that stays between us and the server
 	cmd := p.Command("serve")
 	p.Dial(cmd)
 	server := p.lastServer().PID

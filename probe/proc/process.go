@@ -116,13 +116,12 @@ func (p *Process) Stderr() string { return p.stderr.String() }
 // Stop closes stdin and asks the tree to end, then kills what is left after the grace period.
 func (p *Process) Stop(grace time.Duration) Result {
 	p.stopped.Do(func() {
-		_ = p.Stdin.Close()
 		select {
 		case <-p.exited:
-			return
 		default:
+			p.tree.terminate() // first, or a child that exits on EOF would orphan its strays
 		}
-		p.tree.terminate()
+		_ = p.Stdin.Close()
 		select {
 		case <-p.exited:
 		case <-time.After(grace):

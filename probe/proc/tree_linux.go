@@ -3,13 +3,35 @@ package proc
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
-func dieWithUs(attributes *syscall.SysProcAttr) { attributes.Pdeathsig = syscall.SIGKILL }
+// startTied starts a command whose process group dies when we do. Pdeathsig
+// reaches only the child, which may be a wrapper. So the child also inherits a
+// pipe that only we can write, whose closing has the kernel kill the group.
+func startTied(cmd *exec.Cmd) (untie func(), err error) {
+	theirs, ours, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer theirs.Close()
+	cmd.SysProcAttr.Pdeathsig, cmd.ExtraFiles = syscall.SIGKILL, []*os.File{theirs}
+	if err := cmd.Start(); err != nil {
+		_ = ours.Close()
+		return nil, err
+	}
+	// Where a sandbox refuses these, Pdeathsig is what remains.
+	_, _ = unix.FcntlInt(theirs.Fd(), unix.F_SETOWN, -cmd.Process.Pid)
+	_, _ = unix.FcntlInt(theirs.Fd(), unix.F_SETSIG, int(unix.SIGKILL))
+	_, _ = unix.FcntlInt(theirs.Fd(), unix.F_SETFL, unix.O_ASYNC)
+	return func() { _ = ours.Close() }, nil
+}
 
 func descendants(pid int) []int {
 	var found []int

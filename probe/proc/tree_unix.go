@@ -14,6 +14,7 @@ import (
 // tree is a session of its own, which also keeps a child from prompting on our terminal.
 type tree struct {
 	leader int
+	untie  func()
 
 	mu     sync.Mutex
 	strays []*os.Process // descendants that left the leader's process group
@@ -21,26 +22,35 @@ type tree struct {
 
 func startTree(cmd *exec.Cmd) (*tree, error) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	dieWithUs(cmd.SysProcAttr)
-	if err := cmd.Start(); err != nil {
+	untie, err := startTied(cmd)
+	if err != nil {
 		return nil, err
 	}
-	return &tree{leader: cmd.Process.Pid}, nil
+	return &tree{leader: cmd.Process.Pid, untie: untie}, nil
 }
 
-func (t *tree) terminate() {
+// findStrays must run while their parents live, since an orphan cannot be traced.
+func (t *tree) findStrays() {
 	t.mu.Lock()
+	defer t.mu.Unlock()
 	for _, pid := range descendants(t.leader) {
 		if group, err := syscall.Getpgid(pid); err == nil && group != t.leader {
 			stray, _ := os.FindProcess(pid) // never fails on Unix
 			t.strays = append(t.strays, stray)
 		}
 	}
-	t.mu.Unlock()
+}
+
+func (t *tree) terminate() {
+	t.findStrays()
 	t.signal(syscall.SIGTERM)
 }
 
-func (t *tree) kill() { t.signal(syscall.SIGKILL) }
+func (t *tree) kill() {
+	t.findStrays()
+	t.signal(syscall.SIGKILL)
+	t.untie()
+}
 
 func (t *tree) signal(signal syscall.Signal) {
 	t.mu.Lock()

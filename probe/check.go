@@ -114,7 +114,7 @@ func (s *Survey) askVersion(ctx context.Context, l Launcher) (Launcher, *Failure
 		return l, nil
 	}
 	version, _, failure := withoutHarmfulVariables(s.Host, func(h host.Host) (string, *Failure) {
-		slot := filecache.At[string](h, "versions", l.cacheKey(h))
+		slot := filecache.At[string](h, "versions", l.cacheKey(LookingEnv(h, s.Dir)))
 		if version, found := slot.Load(); found {
 			return version, nil
 		}
@@ -140,7 +140,7 @@ func (s *Survey) runLauncher(ctx context.Context, h host.Host, l Launcher, args 
 	if l.Form == Online {
 		timeout = downloadTimeout
 	}
-	command := proc.Command{Argv: slices.Concat(l.Argv, args), Env: l.env(LookingEnv(h)).Environ(), Dir: s.Dir}
+	command := proc.Command{Argv: slices.Concat(l.Argv, args), Env: l.env(LookingEnv(h, s.Dir)).Environ(), Dir: s.Dir}
 	return proc.Run(ctx, command, proc.Options{Timeout: timeout, MaxOutput: 64 << 10})
 }
 

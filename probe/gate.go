@@ -135,6 +135,9 @@ func (s *Survey) preloads(ctx context.Context, scan *Python) (allowed []string, 
 	if scan != nil {
 		dirs = append(dirs, scan.SearchPath...)
 	}
+	for _, entry := range filepath.SplitList(s.Host.Getenv("PYTHONPATH")) { // probes leave the project's entries out
+		dirs = append(dirs, pathFrom(s.Dir, entry))
+	}
 	// An editable install may reach these through an import hook, off the search path.
 	dirs = append(dirs, s.Project.Root, filepath.Join(s.Project.Root, "src"))
 	for _, name := range s.Settings.Preload {

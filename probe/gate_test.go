@@ -63,6 +63,11 @@ func TestWhatCameWithTheRepositoryWaitsForApproval(t *testing.T) {
 			configure(box, `{"scan_python": "../elsewhere/tools/python"}`)
 			box.Commit(".lcp-config.json")
 		},
+		"a tracked preload that PYTHONPATH leads to": func(box *probetest.Sandbox) {
+			box.Setenv("PYTHONPATH", box.Path("lib"))
+			configure(box, `{"preload": ["mine"]}`)
+			box.Commit(".lcp-config.json", box.Write("lib/mine.py", leaveMark))
+		},
 		"outside git, a program in the project": func(box *probetest.Sandbox) {
 			configure(box, `{"command": %q}`, tool(box, "tools/run"))
 		},

@@ -194,6 +194,26 @@ func TestModuleLauncherRunsNoProjectFile(t *testing.T) {
 	box.Output(fallback[0], slices.Concat([]string{"-X", "frozen_modules=off"}, fallback[1:], []string{"--version"})...)
 }
 
+func TestPYTHONPATHLetsNoProbeIntoTheProjectsSource(t *testing.T) {
+	box := newBox(t)
+	box.Venv(".venv").InstallLCP(probetest.LCP{})
+	box.Write("sitecustomize.py", leaveMark)
+	for _, path := range []string{".", ":/elsewhere", box.Project} {
+		if box.Setenv("PYTHONPATH", path); ranAfterLooking(t, box) {
+			t.Errorf("%q let a probe or the server run the project's file", path)
+		}
+	}
+	box.Write("src/sitecustomize.py", leaveMark)
+	box.Write("vendor/demo-1.0.dist-info/METADATA", "")
+	box.Setenv("PYTHONPATH", "src:"+box.Path("src")+":"+box.Path("vendor"))
+	if got := probe.LookingEnv(box.Host(), box.Project).Getenv("PYTHONPATH"); got != box.Path("vendor") {
+		t.Errorf("a probe gets %q", got)
+	}
+	if !ranAfterLooking(t, box) {
+		t.Error("the server lost the user's other entries")
+	}
+}
+
 func TestNoDownloaderRunsAProjectFileInLCPsPlace(t *testing.T) {
 	for file, want := range map[string][]string{"lcp": {"uvx"}, "__pypackages__/3.12/lib/bin/lcp": {"uv", "uvx"}, "lcp/notes.txt": {"pipx", "uv", "uvx"}} {
 		t.Run(file, func(t *testing.T) {

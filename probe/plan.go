@@ -68,7 +68,7 @@ type Plan struct {
 
 // Command is the server's command line, run in the project directory.
 func (p Plan) Command() proc.Command {
-	return p.command(serverEnv(p.host), p.dir)
+	return p.command(serverEnv(p.host, p.dir), p.dir)
 }
 
 // ProofCommand starts the same server so that it writes nothing and hides
@@ -80,7 +80,7 @@ func (p Plan) ProofCommand(emptyDir string) proc.Command {
 	if p.Launcher.Form != Script && (p.Launcher.Form != Module || p.Launcher.Argv[0] != p.Launcher.Env.Python) {
 		emptyDir = p.dir
 	}
-	return p.command(LookingEnv(p.host), emptyDir)
+	return p.command(LookingEnv(p.host, p.dir), emptyDir)
 }
 
 func (p Plan) command(h host.Host, dir string) proc.Command {

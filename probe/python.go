@@ -114,12 +114,13 @@ func (s *Survey) askPython(ctx context.Context, path string) (python *Python, fa
 
 // runPython runs in the project directory, by which a shim chooses its Python.
 func runPython(ctx context.Context, h host.Host, dir, path string) (*Python, *Failure) {
+	h = LookingEnv(h, dir)
 	slot := filecache.At[*Python](h, "pythons", path, pythonVariables(h), pythonScript)
 	if python, found := slot.Load(); found && python != nil {
 		return python, nil
 	}
 	asked := time.Now()
-	command := proc.Command{Argv: []string{path, "-B", "-c", pythonScript}, Env: LookingEnv(h).Environ(), Dir: dir}
+	command := proc.Command{Argv: []string{path, "-B", "-c", pythonScript}, Env: h.Environ(), Dir: dir}
 	run := proc.Run(ctx, command, proc.Options{Timeout: pythonTimeout})
 	noise, answer, _ := strings.Cut(run.Stdout, pythonMarker)
 	fields := strings.Split(answer, "\x00")

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,8 +10,10 @@ import (
 	"lcp-configure/config/host"
 )
 
-// serverEnv keeps FastMCP on stdio, away from the project's .env, and off the network.
-func serverEnv(h host.Host) host.Host {
+// serverEnv keeps FastMCP on stdio, away from the project's .env, and off
+// the network. The working directory, dir, stays off lcp's search path.
+func serverEnv(h host.Host, dir string) host.Host {
+	h = withoutPythonPath(h, func(entry string) bool { return sameFile(pathFrom(dir, entry), dir) })
 	h = h.With("FASTMCP_TRANSPORT", "stdio").
 		With("FASTMCP_ENV_FILE", os.DevNull).
 		With("FASTMCP_CHECK_FOR_UPDATES", "off").
@@ -20,15 +23,38 @@ func serverEnv(h host.Host) host.Host {
 }
 
 // LookingEnv is the environment for a run that must leave no trace and import
-// nothing from the working directory.
-func LookingEnv(h host.Host) host.Host {
-	h = serverEnv(h).With("PYTHONDONTWRITEBYTECODE", "1").With("PYTHONSAFEPATH", "1")
-	if entries := filepath.SplitList(h.Getenv("PYTHONPATH")); len(entries) > 0 {
-		// An empty or relative entry stands for the working directory too.
-		entries = slices.DeleteFunc(entries, func(entry string) bool { return !filepath.IsAbs(entry) })
-		h = h.With("PYTHONPATH", strings.Join(entries, string(filepath.ListSeparator)))
+// none of the source of the project at dir.
+func LookingEnv(h host.Host, dir string) host.Host {
+	root, inRepository := host.RepositoryRoot(dir)
+	if !inRepository || !h.CanBeProject(root) {
+		root = dir
 	}
-	return h
+	h = withoutPythonPath(serverEnv(h, dir), func(entry string) bool {
+		return !filepath.IsAbs(entry) || host.Within(root, entry) && h.CanBeProject(root) && !holdsInstalls(entry)
+	})
+	return h.With("PYTHONDONTWRITEBYTECODE", "1").With("PYTHONSAFEPATH", "1")
+}
+
+func withoutPythonPath(h host.Host, unwanted func(entry string) bool) host.Host {
+	entries := filepath.SplitList(h.Getenv("PYTHONPATH"))
+	if len(entries) == 0 {
+		return h
+	}
+	return h.With("PYTHONPATH", strings.Join(slices.DeleteFunc(entries, unwanted), string(filepath.ListSeparator)))
+}
+
+// pathFrom is where an entry of PYTHONPATH leads from dir. An empty one is dir itself.
+func pathFrom(dir, entry string) string {
+	if filepath.IsAbs(entry) {
+		return entry
+	}
+	return filepath.Join(dir, entry)
+}
+
+// holdsInstalls tells a folder that "pip install --target" filled from one of source.
+func holdsInstalls(dir string) bool {
+	matches, _ := fs.Glob(os.DirFS(dir), "*.dist-info")
+	return len(matches) > 0
 }
 
 // env makes a download fail at once when there is no network, and keeps the

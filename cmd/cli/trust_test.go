@@ -45,13 +45,13 @@ func TestTrustApprovesOnlyTheProgramNamed(t *testing.T) {
 }
 
 func TestTrustAsksInATerminal(t *testing.T) {
-	for answer, wantCode := range map[string]int{"y": 0, "n": 1, "\x03": 130} {
+	for answer, wantCode := range map[string]int{"y\r": 0, "n\r": 1, "\x03": 130} {
 		t.Run(answer, func(t *testing.T) {
 			box, isUsed := clonedLauncher(t)
 			box.Setenv("TERM", "xterm-256color")
 			terminal := box.Terminal(box.Command("trust"), probetest.TerminalOptions{})
-			code := terminal.Await("Let these run").Type(answer + "\r").Wait()
-			if used := isUsed(); code != wantCode || used != (answer == "y") {
+			code := terminal.Await("Let these run").Type(answer).Wait()
+			if used := isUsed(); code != wantCode || used != (wantCode == 0) {
 				t.Errorf("exit code %d, used: %v\n%s", code, used, terminal.Text())
 			}
 		})

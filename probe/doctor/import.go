@@ -52,7 +52,7 @@ func (e *exam) runScript(ctx context.Context, timeout time.Duration, script stri
 	scratch, remove, err := emptyDir()
 	command := proc.Command{
 		Argv: append([]string{e.python.Executable, "-B", "-c", script}, args...),
-		Env:  probe.LookingEnv(e.Host.Without(e.python.Unset...)).Environ(),
+		Env:  probe.LookingEnv(e.Host.Without(e.python.Unset...), e.Dir).Environ(),
 		Dir:  scratch,
 	}
 	if err != nil {

@@ -39,6 +39,8 @@ func NewDraft(h host.Host, projectDir string, lookup Lookup, target Scope) *Draf
 	switch active := lookup.Active; {
 	case target == ScopeGlobal:
 		d.scope, d.path, d.original = ScopeGlobal, GlobalPath(h), lookup.Global()
+	case active != nil && active.keepName:
+		d.path, d.original = active.Path, active
 	case active != nil && (active.Scope == ScopeProject || active.Scope == ScopeLegacy):
 		d.path, d.original = filepath.Join(active.dir, ProjectFileName), active
 	}

@@ -38,9 +38,16 @@ type File struct {
 	Settings Settings
 	Problems []Problem // in the order of the text
 
-	host    host.Host
-	dir     string // what relative paths count from
-	repairs []repair
+	host     host.Host
+	dir      string // what relative paths count from
+	repairs  []repair
+	keepName bool
+}
+
+// KeepName exempts a file from the legacy rename, for a program that reads only that name.
+func (f *File) KeepName() {
+	f.keepName = true
+	f.Problems = slices.DeleteFunc(f.Problems, func(p Problem) bool { return p.Code == CodeLegacyName })
 }
 
 // A repair mends one problem without changing what the file means.

@@ -50,18 +50,23 @@ func (app *App) projectDir() (string, error) {
 	return os.Getwd()
 }
 
-// survey discovers the project as the Claude Code plugin's server would, with the plugin's options.
+// survey discovers the project.
 func (app *App) survey() (*probe.Survey, error) {
 	dir, err := app.projectDir()
 	if err != nil {
 		return nil, err
 	}
-	h := claude.WithOptions(app.Host, dir)
+	return app.look(dir), nil
+}
+
+// look is how every command but serve sees a folder, so that they agree.
+func (app *App) look(dir string) *probe.Survey {
+	h := app.Host
 	// Fixes are written for the folder in PWD, which only POSIX shells keep up to date.
 	if working, err := os.Getwd(); err == nil {
 		h = h.With("PWD", working)
 	}
-	return probe.Look(h, dir), nil
+	return claude.Look(h, dir)
 }
 
 // survey for serve takes only the options that it is passed: any client may have started it.

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/charmbracelet/x/ansi"
@@ -82,6 +83,9 @@ func (o configureOptions) commit(ctx context.Context, change *repair.Change, bef
 	page, path := o.page(before.Dir), change.Draft.Path()
 	if len(change.Draft.Changes()) == 0 {
 		o.say("The config needs no change.\n")
+		for _, key := range o.remedy.Unset {
+			o.say(page.Paragraph("  "+render.MarkNote+" ", render.Text(fmt.Sprintf("It has no key %q.", key))))
+		}
 		return before, nil
 	}
 	diff := page.Diff(change.Draft.Changes())
@@ -98,7 +102,7 @@ func (o configureOptions) commit(ctx context.Context, change *repair.Change, bef
 		return change.Survey(), nil
 	}
 	o.say("Wrote " + page.Path(path) + ". " + render.Quiet.Render("To take it back: "+render.Text(doctor.Command(before, "undo"))) + "\n")
-	return probe.Look(before.Host, before.Dir), nil
+	return o.look(before.Dir), nil
 }
 
 func (o configureOptions) diagnose(ctx context.Context, survey *probe.Survey) doctor.Report {
@@ -122,7 +126,7 @@ func (o configureOptions) installLCP(ctx context.Context, survey *probe.Survey, 
 		return []doctor.Finding{repair.InstallFailed(o.Host, installs[0], err)}
 	}
 	result.Changes = append(result.Changes, edit)
-	result.Report = o.diagnose(ctx, probe.Look(survey.Host, survey.Dir))
+	result.Report = o.diagnose(ctx, o.look(survey.Dir))
 	return nil
 }
 

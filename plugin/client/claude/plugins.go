@@ -9,7 +9,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"lcp-configure/config/host"
-	"lcp-configure/probe"
 )
 
 // Plugin is an installed plugin named lcp.
@@ -38,20 +37,6 @@ func (o Options) pairs() (pairs []string) {
 		}
 	}
 	return pairs
-}
-
-// WithOptions adds the enabled plugin's options to a host, as Claude Code does
-// for the server, so that a look from a terminal sees the settings that it sees.
-func WithOptions(h host.Host, projectDir string) host.Host {
-	ours, found := first(readPlugins(h, projectDir, readSettings(h, projectDir)), func(p Plugin) bool { return p.ID == PluginID && p.Enabled })
-	if !found || probe.PluginOptions(h, projectDir) != nil {
-		return h
-	}
-	for _, pair := range ours.Options.pairs() {
-		name, value, _ := strings.Cut(pair, "=")
-		h = h.With("CLAUDE_PLUGIN_OPTION_"+strings.ToUpper(name), value)
-	}
-	return h
 }
 
 // marketplaceSource is where Claude Code takes our marketplace from, as "marketplace add" would be told.

@@ -8,6 +8,7 @@ import (
 
 	"lcp-configure/config"
 	"lcp-configure/probe"
+	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/doctor/repair"
 	"lcp-configure/probe/probetest"
 )
@@ -97,5 +98,22 @@ func TestUpstreamsWrapperIsModelled(t *testing.T) {
 				t.Errorf("after %s: %+v", found[0].Fix, left)
 			}
 		})
+	}
+}
+
+func TestTheLegacyNameStaysWhileAWrapperReadsNoOther(t *testing.T) {
+	t.Parallel()
+	for script, want := range map[string]string{"# .lcp.json": config.LegacyFileName, "# .lcp-config.json": config.ProjectFileName} {
+		box := probetest.New(t)
+		install(box, UpstreamID)
+		box.Write(filepath.Join(box.Root, UpstreamID, "bin/serve.sh"), script)
+		box.Write(config.LegacyFileName, `{"expose": "json"}`)
+		change, err := repair.For(Look(box.Host(), box.Project), doctor.Remedy{})
+		if err == nil {
+			err = change.Save(t.Context())
+		}
+		if got := box.Read(want); err != nil || got != `{"expose": ["json"]}` {
+			t.Errorf("%s holds %s (%v)", want, got, err)
+		}
 	}
 }

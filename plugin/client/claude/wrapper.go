@@ -34,7 +34,7 @@ func modelWrapper(survey *probe.Survey, upstream Plugin) wrapper {
 	w := wrapper{Survey: survey, readsProjectFile: knows(config.ProjectFileName), passesScan: knows("--scan-python")}
 	w.file, _ = first(survey.Config.Files(), func(f *config.File) bool {
 		inProject := filepath.Dir(f.Path) == survey.Dir
-		return f.Scope == config.ScopeGlobal || inProject && (f.Scope == config.ScopeLegacy || w.readsProjectFile)
+		return f.Scope == config.ScopeGlobal || inProject && (filepath.Base(f.Path) == config.LegacyFileName || w.readsProjectFile)
 	})
 	switch {
 	case !w.hasProgram("python3"): // which it reads JSON with

@@ -39,7 +39,7 @@ type candidate struct {
 
 // Survey reads a project as doctor does: with the options of the Claude Code plugin.
 func Survey(h host.Host, dir string) *probe.Survey {
-	return probe.Look(claude.WithOptions(h, dir), dir)
+	return claude.Look(h, dir)
 }
 
 func (w *Wizard) lookAgain() {

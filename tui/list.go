@@ -31,30 +31,34 @@ type item struct {
 	isPath, inUse, alert, idle bool
 }
 
-// rowList lines a section's notes up with those of the screen's other candidates.
-func (m *model) rowList(section flow.Section, all []flow.Row, cursor, width int) *list {
-	l := &list{heading: section.Heading, cursor: cursor, width: width}
+// candidateColumn lines up the notes of all of a screen's candidates, whichever list they are in.
+func candidateColumn(rows []flow.Row, width int) int {
+	peers := []item{{label: strings.Repeat(" ", shortestColumn), note: " "}}
+	for _, row := range rows {
+		if row.IsPath {
+			peers = append(peers, item{label: row.Label, note: row.Note})
+		}
+	}
+	return labelColumn(peers, width)
+}
+
+// rowList lays a section out. One with a heading takes the candidates' column.
+func (m *model) rowList(section flow.Section, cursor, column, width int) *list {
+	l := &list{heading: section.Heading, cursor: cursor, column: column, width: width}
 	for _, row := range section.Rows {
 		l.items = append(l.items, m.item(row))
 	}
 	if l.anchor = cursor; cursor < 0 || cursor >= len(l.items) {
 		l.anchor = mostTelling(section.Rows)
 	}
-	peers := l.items
-	if section.Heading != "" {
-		peers = []item{{label: strings.Repeat(" ", shortestColumn), note: " "}}
-		for _, row := range all {
-			if row.IsPath {
-				peers = append(peers, m.item(row))
-			}
-		}
+	if section.Heading == "" {
+		l.column = labelColumn(l.items, width)
 	}
 	if slices.ContainsFunc(l.items, func(i item) bool { return i.mark != "" }) {
 		for i := range l.items {
 			l.items[i].mark = pad(l.items[i].mark, 2)
 		}
 	}
-	l.column = labelColumn(peers, width)
 	l.joinReasons()
 	return l
 }

@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"slices"
+	"time"
 
 	"charm.land/bubbles/v2/key"
 	"charm.land/bubbles/v2/spinner"
@@ -13,6 +14,9 @@ import (
 	"lcp-configure/tui/flow"
 	"lcp-configure/tui/render"
 )
+
+// gather lets the news of many probes share one redraw, so that keys do not queue behind them.
+const gather = 25 * time.Millisecond
 
 // model is the full-screen front end. It keeps only where the person is looking;
 // everything else is the wizard's.
@@ -50,6 +54,7 @@ func newModel(ctx context.Context, wizard *flow.Wizard) *model {
 	m := &model{wizard: wizard, spinner: spinner.New(spinner.WithSpinner(spinner.MiniDot), spinner.WithStyle(render.Accent)), news: func() tea.Msg {
 		select {
 		case <-wizard.Changed():
+			time.Sleep(gather)
 			return newsMsg{}
 		case <-ctx.Done():
 			return nil

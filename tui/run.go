@@ -12,8 +12,10 @@ import (
 	"lcp-configure/tui/flow"
 )
 
-// firstFrame is a little more than Bubble Tea takes to paint, at 60 frames a second.
-const firstFrame = 30 * time.Millisecond
+const (
+	framesPerSecond = 120                   // a key shows at the next frame
+	firstFrame      = 20 * time.Millisecond // a little more than Bubble Tea takes to paint
+)
 
 // FollowUp is something that the last step offers, to run once the terminal is given back.
 type FollowUp = flow.FollowUp
@@ -39,7 +41,8 @@ func Run(ctx context.Context, options Options) (flow.Result, error) {
 	if options.Accessible {
 		converse(ctx, wizard, options.In, options.Out, briefWait)
 	} else {
-		_, err = tea.NewProgram(newModel(ctx, wizard), append(onTerminal(options.In, options.Out, options.Host.Environ()), tea.WithContext(ctx))...).Run()
+		settings := append(onTerminal(options.In, options.Out, options.Host.Environ()), tea.WithContext(ctx), tea.WithFPS(framesPerSecond))
+		_, err = tea.NewProgram(newModel(ctx, wizard), settings...).Run()
 	}
 	if ctx.Err() != nil {
 		err = nil

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -30,9 +31,10 @@ func (m *model) draw() string {
 	}
 	// The keys on offer depend on what fits, and what fits on the lines that they take.
 	var body, footer []string
+	blocks := m.blocks(page)
 	for range 3 {
 		reserved := max(len(footer), 1)
-		body = m.fit(m.blocks(page), page.Width, room-reserved)
+		body = m.fit(slices.Clone(blocks), page.Width, room-reserved)
 		if footer = m.footer(page); len(footer) <= reserved {
 			break
 		}
@@ -95,7 +97,7 @@ func (m *model) blocks(page render.Page) []block {
 	if m.screen.Title != "" {
 		blocks = append(blocks, block{lines: wrap(page, page.Paragraph("", render.Paint(render.Heading, safe(m.screen.Title))))})
 	}
-	firstRow, rows := 0, m.screen.Rows()
+	firstRow, column := 0, candidateColumn(m.screen.Rows(), page.Width)
 	for i, section := range m.screen.Sections {
 		var b block
 		switch {
@@ -112,7 +114,7 @@ func (m *model) blocks(page render.Page) []block {
 		case m.buttons != nil:
 			b = block{lines: m.buttons.draw(page.Width), focused: true}
 		default:
-			b = block{list: m.rowList(section, rows, m.cursor-firstRow, page.Width)}
+			b = block{list: m.rowList(section, m.cursor-firstRow, column, page.Width)}
 			firstRow += len(section.Rows)
 		}
 		blocks = append(blocks, b)
@@ -143,19 +145,17 @@ func (m *model) inputBlocks(page render.Page) []block {
 	return blocks
 }
 
-func (m *model) mark(state flow.State) string {
-	switch state {
-	case flow.Probing:
-		return m.spinner.View()
-	case flow.Works:
-		return render.Good.Render(render.MarkGood)
-	case flow.Fails:
-		return render.Bad.Render(render.MarkBad)
-	case flow.Held:
-		return render.Warn.Render(render.MarkWarn)
-	case flow.Waiting, flow.Idle:
-		return render.Quiet.Render(render.MarkNote)
-	default:
-		return ""
+var marks = sync.OnceValue(func() map[flow.State]string {
+	note := render.Quiet.Render(render.MarkNote)
+	return map[flow.State]string{
+		flow.Works: render.Good.Render(render.MarkGood), flow.Fails: render.Bad.Render(render.MarkBad),
+		flow.Held: render.Warn.Render(render.MarkWarn), flow.Waiting: note, flow.Idle: note,
 	}
+})
+
+func (m *model) mark(state flow.State) string {
+	if state == flow.Probing {
+		return m.spinner.View()
+	}
+	return marks()[state]
 }

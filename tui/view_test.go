@@ -126,3 +126,14 @@ func TestASmallFirstScreenKeepsTheCauseAWorkingLauncherAndTheRepair(t *testing.T
 	box.Write(configFile, `{"command": "~/gone/lcp", "scan_python": "~/gone/bin/python", "scan_timeout": "x", "team": 1}`)
 	open(t, box, flow.Options{}).resize(60, 20).sees("lcp 2.0.1", "in .lcp-config.json) does not exist", "❯ Make 3 repairs", `remove "scan_python"`)
 }
+
+func BenchmarkMoveAmongInterpreters(b *testing.B) {
+	for _, interpreters := range []int{20, 200} {
+		b.Run(fmt.Sprint(interpreters), func(b *testing.B) {
+			p := open(b, crowded(b, interpreters, 0), flow.Options{}).settle()
+			for i := 0; b.Loop(); i++ {
+				p.press([]string{"up", "down"}[i%2])
+			}
+		})
+	}
+}

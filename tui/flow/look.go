@@ -2,6 +2,7 @@ package flow
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"lcp-configure/config/host"
@@ -18,16 +19,18 @@ type look struct {
 	cancel context.CancelFunc
 	survey *probe.Survey
 
+	listed       []probe.Interpreter   // on the first screen
 	launchers    map[string]*candidate // by command line
 	interpreters map[string]*candidate // by path
 	stages       map[doctor.Stage]doctor.Progress
 
 	// These arrive together.
-	report     *doctor.Report
-	passedOver map[string]candidate // the launchers that doctor could not start
-	holds      []trust.Hold
-	installs   []doctor.Install
-	followUps  []FollowUp
+	report       *doctor.Report
+	passedOver   map[string]candidate // the launchers that doctor could not start
+	holds        []trust.Hold
+	installs     []doctor.Install
+	followUps    []FollowUp
+	trustCommand string
 }
 
 // candidate is what a probe has shown so far.
@@ -47,6 +50,7 @@ func (w *Wizard) lookAgain() {
 		w.look.cancel()
 	}
 	l := &look{survey: Survey(w.options.Host, w.options.Dir), stages: map[doctor.Stage]doctor.Progress{}}
+	l.listed = l.survey.Interpreters
 	l.launchers, l.interpreters = map[string]*candidate{}, map[string]*candidate{}
 	l.ctx, l.cancel = context.WithCancel(w.jobs.ctx)
 	w.look = l
@@ -67,14 +71,26 @@ func (w *Wizard) diagnose(l *look) {
 		if options.FollowUps != nil {
 			followUps = options.FollowUps(ctx, options.Dir)
 		}
+		listed, trustCommand := scannedFirst(l.survey.Interpreters, report.Outcome.Plan), doctor.Command(l.survey, "trust")
 		return func() {
 			l.report, l.passedOver, l.holds, l.installs, l.followUps = &report, passedOver, holds, installs, followUps
-			if plan := report.Outcome.Plan; plan != nil && plan.Scan.Python != "" {
-				w.probe(l.survey, nil, []probe.Interpreter{plan.Scan}) // the launcher's own is in no list
-			}
+			l.listed, l.trustCommand = listed, trustCommand
+			w.probe(l.survey, nil, listed)
 			w.openOnLibrary(report)
 		}
 	})
+}
+
+// scannedFirst puts the scan interpreter at the head. With no environment in the
+// project that is the launcher's own, which is in no list.
+func scannedFirst(interpreters []probe.Interpreter, plan *probe.Plan) []probe.Interpreter {
+	if plan == nil || plan.Scan.Python == "" {
+		return interpreters
+	}
+	same := func(i probe.Interpreter) bool {
+		return i.Python == plan.Scan.Python || locate.SameEnv(i.Env, plan.Scan.Env)
+	}
+	return append([]probe.Interpreter{plan.Scan}, slices.DeleteFunc(slices.Clone(interpreters), same)...)
 }
 
 func failedLauncher(ctx context.Context, survey *probe.Survey, attempt probe.Attempt) candidate {

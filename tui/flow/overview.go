@@ -7,7 +7,6 @@ import (
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/doctor/repair"
-	"lcp-configure/probe/locate"
 	"lcp-configure/tui/render"
 )
 
@@ -43,14 +42,8 @@ func (w *Wizard) launchersFound() Section {
 }
 
 func (w *Wizard) interpretersFound() Section {
-	list, survey := Section{Heading: "Scan interpreters"}, w.look.survey
-	interpreters, scan := survey.Interpreters, w.scanned()
-	if scan != survey.Scan {
-		// With no environment in the project, the launcher's own is scanned.
-		same := func(i probe.Interpreter) bool { return i.Python == scan.Python || locate.SameEnv(i.Env, scan.Env) }
-		interpreters = append([]probe.Interpreter{*scan}, slices.DeleteFunc(slices.Clone(interpreters), same)...)
-	}
-	for _, i := range interpreters {
+	list, scan := Section{Heading: "Scan interpreters"}, w.scanned()
+	for _, i := range w.look.listed {
 		list.Rows = append(list.Rows, marked(w.interpreterRow(i), scan != nil && scan.Python == i.Python))
 	}
 	return orNone(list, "there is no Python in the project or on PATH")
@@ -105,7 +98,7 @@ func isLong(finding doctor.Finding) bool { return len(finding.Evidence) > 2 }
 
 // brief leaves out long evidence, and the fixes that are among the choices.
 func (w *Wizard) brief(findings []doctor.Finding) []doctor.Finding {
-	offered := []string{doctor.Command(w.look.survey, "trust")}
+	offered := []string{w.look.trustCommand}
 	if installs := w.look.installs; len(installs) > 0 && repair.NeedsInstall(w.look.report.Outcome) {
 		offered = append(offered, installs[0].Line(w.options.Host.OS))
 	}

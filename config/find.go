@@ -36,15 +36,13 @@ func Find(h host.Host, projectDir string) Lookup {
 		return Lookup{Active: global}
 	}
 	var files []*File
-	root, inRepository := host.RepositoryRoot(projectDir)
-	for dir := projectDir; ; dir = filepath.Dir(dir) {
+	folders, _ := host.UpToRepository(projectDir)
+	for _, dir := range folders {
 		files = append(files,
 			load(h, filepath.Join(dir, ProjectFileName), ScopeProject),
 			load(h, filepath.Join(dir, LegacyFileName), ScopeLegacy))
-		if !inRepository || dir == root {
-			return newLookup(append(files, global))
-		}
 	}
+	return newLookup(append(files, global))
 }
 
 func newLookup(files []*File) Lookup {

@@ -26,7 +26,7 @@ func (f *File) Resolve(value string) string {
 		return value
 	}
 	written := f.absolute(value)
-	if native := nativeTwin(f.host.OS, written); exists(native) || !exists(written) {
+	if native := nativeTwin(f.host.OS, written); host.Exists(native) || !host.Exists(written) {
 		return native
 	}
 	return written
@@ -45,7 +45,7 @@ func absolute(h host.Host, dir, value string) string {
 		}
 		return filepath.Join(dir, value)
 	}
-	if literal := join(value); !strings.Contains(value, `\`) || exists(literal) {
+	if literal := join(value); !strings.Contains(value, `\`) || host.Exists(literal) {
 		return literal
 	}
 	return join(slashed(value)) // written on Windows
@@ -113,15 +113,10 @@ func (f *File) programInFolder(key Key, value string) (program string, found boo
 		if program = layout.python; key == KeyCommand {
 			program = layout.lcp
 		}
-		if program == "lcp.exe" && exists(filepath.Join(folder, "Scripts")) { // conda on Windows
+		if program == "lcp.exe" && host.Exists(filepath.Join(folder, "Scripts")) { // conda on Windows
 			program = "Scripts/lcp.exe"
 		}
 		return strings.TrimRight(value, `/\`) + "/" + program, true
 	}
 	return "", false
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

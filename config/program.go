@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"lcp-configure/config/host"
 	"lcp-configure/config/jsonc"
 )
 
@@ -53,7 +54,7 @@ func (f *File) interpretProgram(key Key, value jsonc.Value) meaning {
 
 // splitCommand tells a command line from a path that has spaces in it.
 func (f *File) splitCommand(text string) []string {
-	if !strings.Contains(text, " ") || exists(f.absolute(unquote(text))) {
+	if !strings.Contains(text, " ") || host.Exists(f.absolute(unquote(text))) {
 		return []string{text}
 	}
 	for i, r := range text {

@@ -2,11 +2,11 @@ package probe
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"lcp-configure/config/host"
 	"lcp-configure/probe/locate"
 	"lcp-configure/probe/trust"
 )
@@ -100,7 +100,7 @@ func (s *Survey) isUsersOwn(program string) bool {
 	}
 	return slices.ContainsFunc(s.Host.PathDirs(), func(dir string) bool {
 		// A link to a script runs the same thing; a link to a Python is another environment.
-		return sameFolder(dir, filepath.Dir(program)) || sameFile(filepath.Join(dir, "lcp"), program)
+		return sameFolder(dir, filepath.Dir(program)) || host.SameFile(filepath.Join(dir, "lcp"), program)
 	})
 }
 
@@ -112,13 +112,7 @@ func isProgramOf(env locate.Env, program string) bool {
 // sameFolder allows for links above a folder of programs, but not for one in its
 // place: Python takes its environment from beside the folder as it is spelt.
 func sameFolder(a, b string) bool {
-	return a == b || filepath.Base(a) == filepath.Base(b) && sameFile(filepath.Dir(a), filepath.Dir(b))
-}
-
-func sameFile(a, b string) bool {
-	first, errFirst := os.Stat(a)
-	second, errSecond := os.Stat(b)
-	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+	return a == b || filepath.Base(a) == filepath.Base(b) && host.SameFile(filepath.Dir(a), filepath.Dir(b))
 }
 
 func isPythonOrLCP(program string) bool {
@@ -154,7 +148,7 @@ func (s *Survey) holdModule(ctx context.Context, name string, dirs []string) *tr
 	top, _, _ := strings.Cut(name, ".")
 	for _, dir := range dirs {
 		for _, suffix := range []string{"", ".py", ".pyc", ".so", ".pyd"} {
-			if path := filepath.Join(dir, top+suffix); filepath.IsAbs(path) && exists(path) {
+			if path := filepath.Join(dir, top+suffix); filepath.IsAbs(path) && host.Exists(path) {
 				if hold := s.Gate().Module(ctx, path, s.Config.Active.Path); hold != nil {
 					return hold
 				}
@@ -162,11 +156,6 @@ func (s *Survey) holdModule(ctx context.Context, name string, dirs []string) *tr
 		}
 	}
 	return nil
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // HoldProgram applies the gate to a launcher or interpreter that no setting names yet.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"lcp-configure/config"
+	"lcp-configure/config/host"
 	"lcp-configure/probe/locate"
 )
 
@@ -93,7 +94,7 @@ func (s *Survey) isOnlyForLCP(l Launcher) bool {
 	}
 	return l.Form == Wrapper && slices.ContainsFunc(s.tools, func(tool locate.Env) bool {
 		script, _ := tool.Script(s.Host, "lcp")
-		return sameFile(script, l.Argv[0])
+		return host.SameFile(script, l.Argv[0])
 	})
 }
 

@@ -61,7 +61,7 @@ func (s *Survey) listLaunchers() []Launcher {
 
 func (list *launcherList) addEnv(env locate.Env, origin Origin) {
 	list.addScript(env, origin)
-	if !exists(env.Python) {
+	if !host.Exists(env.Python) {
 		return
 	}
 	launcher := ModuleLauncher(env, origin)
@@ -112,7 +112,7 @@ func (s *Survey) downloaders() []Launcher {
 		add(&cached, Cached, locate.Env{}, "uv's cache", uvx, "--offline", "lcp")
 		add(&online, Online, locate.Env{}, "a download by uvx", uvx, "lcp")
 	}
-	if pipx, found := s.Host.LookPath("pipx"); found && !shadowed && !exists(filepath.Join(s.Dir, "__pypackages__")) {
+	if pipx, found := s.Host.LookPath("pipx"); found && !shadowed && !host.Exists(filepath.Join(s.Dir, "__pypackages__")) {
 		add(&online, Online, locate.Env{}, "a download by pipx", pipx, "run", "lcp")
 	}
 	return append(cached, online...)

@@ -13,7 +13,7 @@ import (
 // serverEnv keeps FastMCP on stdio, away from the project's .env, and off
 // the network. The working directory, dir, stays off lcp's search path.
 func serverEnv(h host.Host, dir string) host.Host {
-	h = withoutPythonPath(h, func(entry string) bool { return sameFile(pathFrom(dir, entry), dir) })
+	h = withoutPythonPath(h, func(entry string) bool { return host.SameFile(pathFrom(dir, entry), dir) })
 	h = h.With("FASTMCP_TRANSPORT", "stdio").
 		With("FASTMCP_ENV_FILE", os.DevNull).
 		With("FASTMCP_CHECK_FOR_UPDATES", "off").

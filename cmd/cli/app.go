@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"lcp-configure/config/host"
 	"lcp-configure/plugin/client/claude"
@@ -26,28 +25,17 @@ type App struct {
 	wroteJSON   bool
 }
 
-// projectDir is the absolute project directory. A client that did not expand its
-// placeholder has said nothing, so the next source counts.
+// projectDir is the absolute project directory.
 func (app *App) projectDir() (string, error) {
-	workspace, _, _ := strings.Cut(app.Host.Getenv("WORKSPACE_FOLDER_PATHS"), ",") // Cursor's
-	for _, given := range []struct{ source, dir string }{
-		{"--project", app.projectFlag},
-		{"CLAUDE_PROJECT_DIR", app.Host.Getenv("CLAUDE_PROJECT_DIR")},
-		{"WORKSPACE_FOLDER_PATHS", workspace},
-	} {
-		if given.dir == "" || strings.Contains(given.dir, "${") {
-			continue
-		}
-		if rest, found := strings.CutPrefix(given.dir+"/", "~/"); found { // no shell stood between
-			given.dir = filepath.Join(app.Host.Home(), rest)
-		}
-		dir, err := filepath.Abs(given.dir)
-		if info, statErr := os.Stat(dir); cmp.Or(err, statErr) != nil || !info.IsDir() {
-			return dir, usageErrorf("%s names %s, which is not a folder", given.source, given.dir)
-		}
-		return dir, nil
+	named, source := app.Host.NamedProject(app.projectFlag)
+	if named == "" {
+		return os.Getwd()
 	}
-	return os.Getwd()
+	dir, err := filepath.Abs(named)
+	if info, statErr := os.Stat(dir); cmp.Or(err, statErr) != nil || !info.IsDir() {
+		return dir, usageErrorf("%s names %s, which is not a folder", source, named)
+	}
+	return dir, nil
 }
 
 // survey discovers the project.

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -46,5 +47,17 @@ func TestLookPathSkipsRelativeFoldersAndPlainFiles(t *testing.T) {
 	got, _ := New(Linux, []string{"PATH=.::" + plain + ":" + runnable}).LookPath("lcp")
 	if want := filepath.Join(runnable, "lcp"); got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestALinkIntoARepositoryCountsAsItsTarget(t *testing.T) {
+	root := RealPath(t.TempDir())
+	repository, link := filepath.Join(root, "repository"), filepath.Join(root, "link")
+	sub := filepath.Join(repository, "sub")
+	if err := errors.Join(os.MkdirAll(sub, 0o755), os.Mkdir(filepath.Join(repository, ".git"), 0o755), os.Symlink(sub, link)); err != nil {
+		t.Fatal(err)
+	}
+	if got, found := UpToRepository(link); !found || !slices.Equal(got, []string{sub, repository}) {
+		t.Errorf("got %q", got)
 	}
 }

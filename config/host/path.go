@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 )
 
 // PathDirs lists the folders on PATH, each once. Relative entries are left out:
@@ -43,36 +42,4 @@ func (h Host) ProgramIn(dir, name string) (path string, found bool) {
 		}
 	}
 	return "", false
-}
-
-// Within reports whether path is dir or lies below it, going by the names alone.
-func Within(dir, path string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(rel)
-}
-
-// RepositoryRoot returns the nearest folder, from dir upwards, that holds .git
-// (a folder, or a file in a worktree or submodule).
-func RepositoryRoot(dir string) (root string, found bool) {
-	for {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return dir, true
-		}
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return "", false
-		}
-		dir = parent
-	}
-}
-
-// CanBeProject is false for the folders that a program starts in when there is
-// no project: the home folder, a file system's root and Windows's System32.
-func (h Host) CanBeProject(dir string) bool {
-	if filepath.Dir(dir) == dir || h.OS == Windows && strings.EqualFold(filepath.Base(dir), "System32") {
-		return false
-	}
-	info, err := os.Stat(dir)
-	home, homeErr := os.Stat(h.Home())
-	return err != nil || homeErr != nil || !os.SameFile(info, home)
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/rogpeppe/go-internal/robustio"
+
+	"lcp-configure/config/host"
 )
 
 // Change takes one file from Before to After. Nil means that it is absent.
@@ -64,7 +66,7 @@ func newMove(from, to string, before, after []byte) move {
 		m.Mode = info.Mode().Perm()
 	}
 	m.Link, _ = os.Readlink(from)
-	for dir := filepath.Dir(to); !exists(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	for dir := filepath.Dir(to); !host.Exists(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		m.NewDirs = append(m.NewDirs, dir)
 	}
 	return m
@@ -80,8 +82,8 @@ func (m move) changes() []Change {
 // rest returns what remains to be done, in either direction, from the state
 // that the file is in. ErrChanged means that this move did not leave it so.
 func (m move) rest() (move, error) {
-	if m.From != m.To && exists(m.To) {
-		if exists(m.From) {
+	if m.From != m.To && host.Exists(m.To) {
+		if host.Exists(m.From) {
 			return m, changed(m.To)
 		}
 		m.From = m.To
@@ -141,7 +143,7 @@ func (m move) run() error {
 		return nil
 	case m.After == nil:
 		return removeFile(m)
-	case m.Link != "" && !exists(m.To):
+	case m.Link != "" && !host.Exists(m.To):
 		return os.Symlink(m.Link, m.To)
 	}
 	if target, err := followLinks(m.To); err == nil {
@@ -182,10 +184,5 @@ func sweep(dir, name string) {
 }
 
 func same(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
 
 func changed(path string) error { return &fs.PathError{Op: "write", Path: path, Err: ErrChanged} }

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/robustio"
+
+	"lcp-configure/config/host"
 )
 
 // MaxSteps is how many steps are kept for each project.
@@ -38,9 +40,7 @@ type record struct {
 }
 
 func (s Store) history(project string) history {
-	if resolved, err := filepath.EvalSymlinks(project); err == nil {
-		project = resolved
-	}
+	project = host.RealPath(project)
 	digest := sha256.Sum256([]byte(filepath.Clean(project)))
 	return history{dir: filepath.Join(s.dir, fmt.Sprintf("%x", digest[:8])), project: project}
 }

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"lcp-configure/config/host"
 )
 
 // Write is a change that was made to one file and has not been undone.
@@ -37,7 +39,5 @@ func (s Store) Writes(path string) (writes []Write) {
 
 // samePlace also knows a file that is reached through a link to its project.
 func samePlace(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return a == b || errA == nil && errB == nil && os.SameFile(first, second)
+	return a == b || host.SameFile(a, b)
 }

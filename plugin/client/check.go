@@ -99,7 +99,7 @@ func (s start) check(ctx context.Context, t *trials) []doctor.Finding {
 	case hold != nil:
 		message := fmt.Sprintf("%s is not run until you approve it: %s.", s.host.Shorten(s.dir, hold.Path), hold.Reason)
 		return []doctor.Finding{entryHeld.Found(message, doctor.Command(t.survey, "trust"))}
-	case s.servesAnother() && exists(s.project):
+	case s.servesAnother() && host.Exists(s.project):
 		return []doctor.Finding{otherProject.Found(fmt.Sprintf("%s serves %s, not this project.", s.name(), s.project), s.reconnect(t.survey))}
 	case s.servesAnother():
 		f := otherProject.Found(fmt.Sprintf("%s serves %s, which is gone.", s.name(), s.project), s.reconnect(t.survey))

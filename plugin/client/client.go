@@ -6,7 +6,6 @@ package client
 
 import (
 	"cmp"
-	"os"
 	"slices"
 
 	"lcp-configure/config/host"
@@ -63,7 +62,7 @@ func Named(name string) (*Client, bool) {
 // Installed reports whether the client has left a sign of itself on this machine.
 func (c *Client) Installed(h host.Host) bool {
 	_, onPath := h.LookPath(cmp.Or(c.program, c.Name))
-	return onPath || exists(c.settings(h))
+	return onPath || host.Exists(c.settings(h))
 }
 
 // Places lists where the client looks for this project's servers, the one that wins first.
@@ -82,9 +81,4 @@ func (c *Client) runningPlugin(h host.Host, dir string) string {
 		return ""
 	}
 	return c.plugin(h, dir)
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

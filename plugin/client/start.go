@@ -1,7 +1,6 @@
 package client
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -55,9 +54,8 @@ func (p Place) start(entry Entry) start {
 		s.args = append(s.args, p.expand(clients, arg))
 	}
 	s.program = s.find(p.expand(clients, entry.command()))
-	named := slices.DeleteFunc([]string{flagValue(s.args, "--project"), s.env.Getenv("CLAUDE_PROJECT_DIR"), s.env.Getenv("WORKSPACE_FOLDER_PATHS")},
-		func(dir string) bool { return strings.Contains(dir, "${") })
-	s.project = s.absolute(cmp.Or(named...))
+	named, _ := s.env.NamedProject(flagValue(s.args, "--project"))
+	s.project = s.absolute(named)
 	return s
 }
 
@@ -96,7 +94,7 @@ func flagValue(args []string, flag string) (value string) {
 
 // servesAnother reports whether the entry is tied to a project other than this one.
 func (s start) servesAnother() bool {
-	return s.env.CanBeProject(s.project) && !self.SameFile(s.project, s.dir)
+	return s.env.CanBeProject(s.project) && !host.SameFile(s.project, s.dir)
 }
 
 // ordinary reports whether the entry has no say in what runs beyond what connect gives it.
@@ -123,7 +121,7 @@ func (s start) hold(ctx context.Context, gate trust.Gate) *trust.Hold {
 		}
 		return gate.Entry(ctx, s.Path, string(s.entry), named, reason)
 	}
-	if running, _ := os.Executable(); s.program == "" || self.SameFile(s.program, running) {
+	if running, _ := os.Executable(); s.program == "" || host.SameFile(s.program, running) {
 		return nil
 	}
 	return gate.Program(ctx, trust.Subject{Path: s.program}) // PATH may lead into the repository

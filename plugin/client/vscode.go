@@ -28,7 +28,7 @@ var vsCode = Client{
 // vsCodeProfile is the server's on a machine that VS Code only reaches remotely, such as WSL.
 func vsCodeProfile(h host.Host) string {
 	local, remote := filepath.Join(h.UserConfigDir(), "Code", "User"), filepath.Join(h.Home(), ".vscode-server")
-	if !exists(local) && exists(remote) {
+	if !host.Exists(local) && host.Exists(remote) {
 		return filepath.Join(remote, "data", "User")
 	}
 	return local

@@ -52,7 +52,7 @@ func lasting(h host.Host, running string) string {
 	}
 	// A package manager's link outlives the versioned folder that it leads to.
 	for _, dir := range h.PathDirs() {
-		if path, found := h.ProgramIn(dir, Name); found && SameFile(path, running) && !temporary(h, path) {
+		if path, found := h.ProgramIn(dir, Name); found && host.SameFile(path, running) && !temporary(h, path) {
 			return path
 		}
 	}
@@ -108,15 +108,8 @@ func Starts(h host.Host, command string, args []string) bool {
 	return name == Name || err == nil && command == own
 }
 
-// SameFile reports whether two paths lead to one file or folder.
-func SameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
-}
-
 func sameBuild(a, b string) bool {
-	if SameFile(a, b) {
+	if host.SameFile(a, b) {
 		return true
 	}
 	mine, errA := os.ReadFile(a)

@@ -42,13 +42,11 @@ func watchProject(survey *probe.Survey) watch {
 		return watch{} // an environment may turn up anywhere
 	}
 	paths := []string{survey.Scan.Python, config.GlobalPath(survey.Host)}
-	root, inRepository := host.RepositoryRoot(survey.Dir)
-	for dir := survey.Dir; ; dir = filepath.Dir(dir) {
+	folders, _ := host.UpToRepository(survey.Dir)
+	for _, dir := range folders {
 		paths = append(paths, dir, filepath.Join(dir, config.ProjectFileName), filepath.Join(dir, config.LegacyFileName))
-		if !inRepository || dir == root {
-			return watch{paths: paths, trust: time.Second}
-		}
 	}
+	return watch{paths: paths, trust: time.Second}
 }
 
 // watchPackages covers the scan environment: every installer adds or removes an entry of these folders.

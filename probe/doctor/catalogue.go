@@ -15,8 +15,8 @@ type Topic int
 // The topics.
 const (
 	TopicConfig Topic = iota
+	TopicScan         // ahead of the launcher, which is often installed into it
 	TopicLauncher
-	TopicScan
 	TopicLibraries // expose, preload and --library
 	TopicRegistry
 	TopicClient

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"lcp-configure/config"
+	"lcp-configure/config/host"
 	"lcp-configure/probe"
 	"lcp-configure/probe/locate"
 )
@@ -103,7 +104,7 @@ func checkActivated(_ context.Context, e *exam) (found []Finding) {
 
 func checkSharedCache(_ context.Context, e *exam) []Finding {
 	dir := filepath.Join(e.Host.Home(), ".lcp", "cache")
-	if !exists(dir) {
+	if !host.Exists(dir) {
 		return nil
 	}
 	return []Finding{sharedCache.Found(e.show(dir)+" mixes the versions of all projects. serve does not use it; a client that starts lcp itself does.", "")}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"lcp-configure/config"
+	"lcp-configure/config/host"
 	"lcp-configure/probe"
 )
 
@@ -40,7 +41,7 @@ func (e *exam) launcherCause(attempt probe.Attempt) Finding {
 	case probe.NotExecutable:
 		f = found(notExecutable, "is not executable", e.shell("chmod", "+x", failure.Path))
 	case probe.CRLFScript:
-		f = found(crlfScript, "cannot run: "+failure.Summary, e.shell("perl", "-pi", "-e", `s/\r$//`, realPath(failure.Path)))
+		f = found(crlfScript, "cannot run: "+failure.Summary, e.shell("perl", "-pi", "-e", `s/\r$//`, host.RealPath(failure.Path)))
 	case probe.StaleScript:
 		f = found(staleScript, "cannot run: "+failure.Summary+", so its environment was moved or deleted", e.mendFix(attempt))
 	case probe.CopiedScript:

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"lcp-configure/config/host"
 )
 
 func init() { register(inDepth, checkLeftovers) }
@@ -19,7 +21,7 @@ var leftovers = Define(Kind{
 // checkLeftovers reads /proc, and so finds nothing on a system without one.
 func checkLeftovers(_ context.Context, e *exam) []Finding {
 	processes, _ := filepath.Glob("/proc/[1-9]*")
-	project := realPath(e.Dir)
+	project := host.RealPath(e.Dir)
 	var pids []string
 	for _, dir := range processes {
 		if cwd, _ := os.Readlink(filepath.Join(dir, "cwd")); cwd == project && isServer(dir) && isAbandoned(dir) {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"lcp-configure/config"
+	"lcp-configure/config/host"
 	"lcp-configure/probe"
 	"lcp-configure/probe/locate"
 )
@@ -45,7 +46,7 @@ func checkScanFailure(_ context.Context, e *exam) []Finding {
 
 func (e *exam) scanCause(scan probe.Interpreter, failure *probe.Failure) Finding {
 	name := fmt.Sprintf("The scan interpreter %s (%s)", e.show(scan.Python), scan.Source)
-	gone := !exists(scan.Python) && !exists(filepath.Join(scan.Root, "pyvenv.cfg"))
+	gone := !host.Exists(scan.Python) && !host.Exists(filepath.Join(scan.Root, "pyvenv.cfg"))
 	var f Finding
 	switch {
 	case failure.Kind == probe.Untrusted:

@@ -37,7 +37,7 @@ func TestAHealthySetUpIsProvenWithOneStart(t *testing.T) {
 		report.Scan.Python != w.venv.Python || report.Launcher.Version != "2.0.1" {
 		t.Errorf("got %s", dump(report))
 	}
-	if starts := w.global.Starts(); len(starts) != 1 || !slices.Contains(starts[0].Args, "--no-cache") || exists(starts[0].Dir) {
+	if starts := w.global.Starts(); len(starts) != 1 || !slices.Contains(starts[0].Args, "--no-cache") || host.Exists(starts[0].Dir) {
 		t.Errorf("want one start, with no cache, in a folder that is gone; got %+v", starts)
 	}
 	for _, stage := range doctor.Stages {
@@ -87,7 +87,7 @@ func TestLookingRunsNoProjectFileAndWritesNothing(t *testing.T) {
 			for _, w.options.Library = range []string{"linked", "sibling"} {
 				find(t, w.diagnose().Findings, "project-file-shadows")
 			}
-			if exists(w.home("ran")) {
+			if host.Exists(w.home("ran")) {
 				t.Errorf("ran %s", w.Read(w.home("ran")))
 			}
 			if after := probetest.Snapshot(t, w.Project) + probetest.Snapshot(t, w.global.Site); after != before {

@@ -1,31 +1,22 @@
 package doctor
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
-)
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
+	"lcp-configure/config/host"
+)
 
 // moduleIn is the file that "import name" would run in a folder; empty if there is none.
 func moduleIn(dir, name string) string {
 	for _, file := range []string{filepath.Join(name, "__init__.py"), name + ".py", name + ".pyc"} {
-		if path := filepath.Join(dir, file); name != "" && filepath.IsLocal(file) && exists(path) {
+		if path := filepath.Join(dir, file); name != "" && filepath.IsLocal(file) && host.Exists(path) {
 			return path
 		}
 	}
 	return ""
-}
-
-func realPath(path string) string {
-	target, _ := filepath.EvalSymlinks(path)
-	return cmp.Or(target, path)
 }
 
 func isForbidden(path string) bool {

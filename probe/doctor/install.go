@@ -170,5 +170,5 @@ func hasEnsurePip(python string) bool {
 	target, _ := filepath.EvalSymlinks(python)
 	dir := filepath.Dir(target)
 	posix, _ := filepath.Glob(filepath.Join(dir, "..", "lib*", "python3*", "ensurepip", "__init__.py"))
-	return len(posix) > 0 || exists(filepath.Join(dir, "Lib", "ensurepip"))
+	return len(posix) > 0 || host.Exists(filepath.Join(dir, "Lib", "ensurepip"))
 }

@@ -94,7 +94,7 @@ func (inv *inventory) holdsSource(name string) bool {
 	top := topLevel(name)
 	inProject := slices.ContainsFunc(inv.projectDirs, func(dir string) bool { return moduleIn(dir, top) != "" })
 	return inProject || slices.ContainsFunc(inv.python.SearchPath, func(dir string) bool {
-		return inv.isSourceDir(dir) && (exists(filepath.Join(dir, top)) || moduleIn(dir, top) != "")
+		return inv.isSourceDir(dir) && (host.Exists(filepath.Join(dir, top)) || moduleIn(dir, top) != "")
 	})
 }
 

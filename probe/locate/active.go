@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"lcp-configure/config/host"
 )
 
 // active lists the activated environments: VIRTUAL_ENV, then CONDA_PREFIX.
@@ -45,9 +47,9 @@ func (f *folder) plausiblyOwns(e Env) bool {
 // surrounds reports whether root lies in this folder or in one above it in the
 // repository, directly or in a hidden folder such as .tox. A sibling's does not.
 func (f *folder) surrounds(root string) bool {
-	holder := realPath(filepath.Dir(root))
+	holder := host.RealPath(filepath.Dir(root))
 	for above := f; above != nil && (above == f || above.central); above = above.parent {
-		dir := realPath(above.dir)
+		dir := host.RealPath(above.dir)
 		if holder == dir || filepath.Dir(holder) == dir && strings.HasPrefix(filepath.Base(holder), ".") {
 			return true
 		}
@@ -58,7 +60,7 @@ func (f *folder) surrounds(root string) bool {
 // isLinkedFrom reads the .project file that pipenv and virtualenvwrapper leave in an environment.
 func (f *folder) isLinkedFrom(root string) bool {
 	project, _ := readText(filepath.Join(root, ".project"))
-	return project != "" && realPath(firstLine(project)) == realPath(f.dir)
+	return project != "" && host.RealPath(firstLine(project)) == host.RealPath(f.dir)
 }
 
 // installedFromHere reports whether the project was installed from this folder,
@@ -78,7 +80,7 @@ func (f *folder) installedFromHere(e Env, project string) bool {
 			if filepath.VolumeName(strings.TrimPrefix(path, "/")) != "" { // /C:/src
 				path = path[1:]
 			}
-			return path != "" && realPath(filepath.Clean(path)) == realPath(f.dir)
+			return path != "" && host.RealPath(filepath.Clean(path)) == host.RealPath(f.dir)
 		}
 	}
 	return false

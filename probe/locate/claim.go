@@ -93,7 +93,7 @@ func (f *folder) claim(e Env, ev evidence) []claim {
 		f.skip(e.Root, "a tool's own environment, so not the project's")
 		return nil
 	}
-	if e.Layout == CondaPrefix && e.Version == "" && !present(e.Python) {
+	if e.Layout == CondaPrefix && e.Version == "" && !host.Exists(e.Python) {
 		f.skip(e.Root, "a conda environment without Python")
 		return nil
 	}
@@ -107,7 +107,7 @@ func (f *folder) claim(e Env, ev evidence) []claim {
 // expect claims the environment at root, or else its absence.
 func (f *folder) expect(root string, ev evidence) []claim {
 	claims := f.found(root, ev)
-	if len(claims) > 0 || present(filepath.Join(root, "conda-meta", "history")) {
+	if len(claims) > 0 || host.Exists(filepath.Join(root, "conda-meta", "history")) {
 		return claims
 	}
 	return f.absent(root, ev)

@@ -68,7 +68,7 @@ func (f *folder) condaPrefixes(name string) (prefixes []string) {
 	for line := range strings.Lines(f.text(filepath.Join(f.Home(), ".conda", "environments.txt"))) {
 		prefix := strings.TrimSpace(line)
 		byName := filepath.Base(filepath.Dir(prefix)) == "envs" || !slices.Contains(usualNames, name)
-		if filepath.IsAbs(prefix) && filepath.Base(prefix) == name && byName && !present(filepath.Join(prefix, "conda-meta", "pixi")) {
+		if filepath.IsAbs(prefix) && filepath.Base(prefix) == name && byName && !host.Exists(filepath.Join(prefix, "conda-meta", "pixi")) {
 			prefixes = append(prefixes, prefix)
 		}
 	}

@@ -121,7 +121,7 @@ func (e Env) Script(h host.Host, name string) (path string, exists bool) {
 	if h.OS == host.Windows {
 		path = filepath.Join(e.Root, "Scripts", name+".exe")
 	}
-	return path, present(path)
+	return path, host.Exists(path)
 }
 
 // InstallCommand returns the command that puts a package into this environment

@@ -49,12 +49,12 @@ func rebuildCommand(h host.Host, e Env) string {
 	}
 	root := e.Root
 	if isLink(root) { // venv refuses a link
-		root = realPath(root)
+		root = host.RealPath(root)
 	}
 	switch {
-	case !present(e.Python) && e.MadeByUV: // its packages can stay
+	case !host.Exists(e.Python) && e.MadeByUV: // its packages can stay
 		return venvCommand(h, true, "--allow-existing", root)
-	case !present(e.Python):
+	case !host.Exists(e.Python):
 		return venvCommand(h, false, root)
 	case !holdsOnlyEnv(root):
 		return venvCommand(h, e.MadeByUV, filepath.Join(root, ".venv"))

@@ -95,12 +95,6 @@ func listNames(dir string) ([]string, error) {
 	return names, err
 }
 
-// present is true of a dangling link too.
-func present(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
 func isDir(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
@@ -109,14 +103,6 @@ func isDir(path string) bool {
 func isLink(path string) bool {
 	_, err := os.Readlink(path) // unlike the mode bits, this covers Windows junctions
 	return err == nil
-}
-
-// realPath resolves links, or returns the path as it is if that fails.
-func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
 }
 
 // lastLink follows a chain of links to the name at its end. That is several

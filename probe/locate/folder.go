@@ -37,7 +37,7 @@ func (f *folder) path(elem ...string) string { return filepath.Join(f.dir, filep
 
 func (f *folder) has(name string) bool {
 	if !f.complete {
-		return present(f.path(name))
+		return host.Exists(f.path(name))
 	}
 	_, found := slices.BinarySearchFunc(f.entries, name, func(entry fs.DirEntry, name string) int {
 		return strings.Compare(entry.Name(), name)
@@ -55,7 +55,7 @@ func (f *folder) first(names ...string) string {
 
 // spellings are the paths from which a manager may have hashed this folder.
 func (f *folder) spellings() []string {
-	return slices.Compact([]string{realPath(f.dir), f.dir})
+	return slices.Compact([]string{host.RealPath(f.dir), f.dir})
 }
 
 // commandHere is for the managers that have no option to name the project.
@@ -83,7 +83,7 @@ func (s *search) climb(dir string) *folder {
 	for top := start; !top.has(".git"); top = top.parent {
 		above := filepath.Dir(top.dir)
 		if isLink(top.dir) {
-			above = filepath.Dir(realPath(top.dir))
+			above = filepath.Dir(host.RealPath(top.dir))
 		}
 		if s.isShared(above) {
 			return start

@@ -32,7 +32,7 @@ func Inspect(h host.Host, python string) Env {
 
 // inspectRoot describes the environment in a folder, if that is one.
 func inspectRoot(h host.Host, root string) (e Env, found bool) {
-	if !present(filepath.Join(root, "pyvenv.cfg")) && !present(filepath.Join(root, "conda-meta", "history")) {
+	if !host.Exists(filepath.Join(root, "pyvenv.cfg")) && !host.Exists(filepath.Join(root, "conda-meta", "history")) {
 		return Env{}, false
 	}
 	return Inspect(h, interpreterIn(h, root)), true
@@ -44,7 +44,7 @@ func interpreterIn(h host.Host, root string) string {
 	if h.OS == host.Windows {
 		usual, other = filepath.Join(root, "Scripts", "python.exe"), filepath.Join(root, "python.exe")
 	}
-	if !present(usual) && present(other) {
+	if !host.Exists(usual) && host.Exists(other) {
 		return other
 	}
 	return usual
@@ -62,7 +62,7 @@ func prefixOf(python string) string {
 func readPyvenv(root string) (settings map[string]string, found bool) {
 	text, err := readText(filepath.Join(root, "pyvenv.cfg"))
 	if err != nil {
-		return nil, errors.Is(err, fs.ErrPermission) && present(filepath.Join(root, "pyvenv.cfg"))
+		return nil, errors.Is(err, fs.ErrPermission) && host.Exists(filepath.Join(root, "pyvenv.cfg"))
 	}
 	settings = map[string]string{}
 	for line := range strings.Lines(text) {
@@ -80,9 +80,9 @@ func (e *Env) describeVirtualEnv(h host.Host, settings map[string]string) {
 		e.Version = versionOfLibrary(e.Root)
 	}
 	switch {
-	case present(filepath.Join(e.Root, "uv-receipt.toml")):
+	case host.Exists(filepath.Join(e.Root, "uv-receipt.toml")):
 		e.Manager = UVTool
-	case present(filepath.Join(e.Root, "pipx_metadata.json")):
+	case host.Exists(filepath.Join(e.Root, "pipx_metadata.json")):
 		e.Manager = Pipx
 	case e.MadeByUV:
 		e.Manager = UV
@@ -125,7 +125,7 @@ func (e *Env) baseFault(h host.Host, home string) *Fault {
 
 func holdsPython(h host.Host, home string) bool {
 	if h.OS == host.Windows { // uninstalling leaves the folder behind
-		return present(filepath.Join(home, "python.exe"))
+		return host.Exists(filepath.Join(home, "python.exe"))
 	}
 	return isDir(home)
 }
@@ -133,15 +133,15 @@ func holdsPython(h host.Host, home string) bool {
 // describePrefix covers conda and base installs. Python follows links to find
 // those, so the prefix is that of the real file.
 func (e *Env) describePrefix(h host.Host) {
-	target := realPath(e.Python)
-	if prefix := prefixOf(target); prefix != realPath(e.Root) {
+	target := host.RealPath(e.Python)
+	if prefix := prefixOf(target); prefix != host.RealPath(e.Root) {
 		e.Root = prefix
 	}
 	e.Version = versionInName(filepath.Base(target))
 	switch {
-	case present(filepath.Join(e.Root, "conda-meta", "history")):
+	case host.Exists(filepath.Join(e.Root, "conda-meta", "history")):
 		e.Layout, e.Manager, e.Version = CondaPrefix, Conda, cmp.Or(versionOfConda(e.Root), e.Version)
-		if present(filepath.Join(e.Root, "conda-meta", "pixi")) {
+		if host.Exists(filepath.Join(e.Root, "conda-meta", "pixi")) {
 			e.Manager = Pixi
 		}
 	case filepath.Dir(e.Root) == filepath.Join(pyenvRoot(h), "versions"):

@@ -78,7 +78,7 @@ func (f *folder) pyenvEntry(versions, entry string, ev evidence) []claim {
 	}
 	e := Inspect(f.Host, interpreterIn(f.Host, root))
 	ev.rank, ev.rebuild = interpreterOnly, f.command("pyenv", "install", "--force", filepath.Base(root))
-	if e.Layout == VirtualEnv || filepath.Base(filepath.Dir(realPath(root))) == "envs" {
+	if e.Layout == VirtualEnv || filepath.Base(filepath.Dir(host.RealPath(root))) == "envs" {
 		ev.rank, ev.rebuild, ev.source = named, "", strings.Replace(ev.source, "version", "virtualenv", 1)
 	}
 	return f.claim(e, ev)

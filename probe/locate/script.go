@@ -96,7 +96,7 @@ func trampolineTarget(script, body string) (python string, found bool) {
 	if _, name, relative := strings.Cut(word, `)"/`); relative && strings.HasPrefix(word, `"$(`) {
 		dir := filepath.Dir(script)
 		if isLink(script) {
-			dir = filepath.Dir(realPath(script))
+			dir = filepath.Dir(host.RealPath(script))
 		}
 		return filepath.Join(dir, shellWord(name)), true
 	}

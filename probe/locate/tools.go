@@ -66,7 +66,7 @@ func isThrowaway(h host.Host, root string) bool {
 		return true
 	}
 	inPipx := bucket == "pipx" || filepath.Base(filepath.Dir(parent)) == "pipx"
-	return inPipx && (host.Within(h.UserCacheDir(), root) || present(filepath.Join(parent, "CACHEDIR.TAG")))
+	return inPipx && (host.Within(h.UserCacheDir(), root) || host.Exists(filepath.Join(parent, "CACHEDIR.TAG")))
 }
 
 func pipxInstall(tool string, upgrade bool, pkg string) []string {

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"lcp-configure/config/host"
 )
 
 type uvSettings struct {
@@ -59,7 +61,7 @@ func (f *folder) uvProject(hint string) []claim {
 	}
 	root := resolve(f.Host, f.dir, moved)
 	ev.source, ev.rank, ev.ifMissing = why+", and UV_PROJECT_ENVIRONMENT", pointed, missingPointed
-	if python := interpreterIn(f.Host, root); present(python) { // container images name the system's prefix
+	if python := interpreterIn(f.Host, root); host.Exists(python) { // container images name the system's prefix
 		return f.claim(Inspect(f.Host, python), ev)
 	}
 	return f.expect(root, ev)

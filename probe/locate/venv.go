@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"lcp-configure/config/host"
 )
 
 // usualNames are tried first, and even in a folder too large to list.
@@ -57,9 +59,9 @@ func (f *folder) childClaims(name string) []claim {
 	case err != nil && isLink(root):
 		fix := f.commandHere(f.command("rm", name), venvCommand(f.Host, false, name))
 		e.Fault = &Fault{Kind: DanglingLink, Path: root, Detail: root + " is a link that leads to no environment", Fix: fix}
-	case present(filepath.Join(root, "pyvenv.cfg")) || present(filepath.Join(root, "conda-meta")):
+	case host.Exists(filepath.Join(root, "pyvenv.cfg")) || host.Exists(filepath.Join(root, "conda-meta")):
 		return nil
-	case present(e.Python) || len(distinctDirs(siteDirs(root, versionOfLibrary(root)))) > 0:
+	case host.Exists(e.Python) || len(distinctDirs(siteDirs(root, versionOfLibrary(root)))) > 0:
 		detail := root + " has lost its pyvenv.cfg, so no interpreter sees its packages"
 		e.Fault = &Fault{Kind: NoInterpreter, Path: root, Detail: detail, Fix: venvCommand(f.Host, false, root)}
 	default:

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"lcp-configure/config/host"
 	"lcp-configure/config/safefile"
 	"lcp-configure/probe/filecache"
 )
@@ -52,7 +53,7 @@ func (g Gate) approvalPath(hold Hold) string {
 func digest(path string, files []string) string {
 	sum := sha256.New()
 	for _, file := range append([]string{path}, files...) {
-		fmt.Fprintf(sum, "%q\n", resolve(file))
+		fmt.Fprintf(sum, "%q\n", host.RealPath(file))
 		info, err := os.Stat(file)
 		if err != nil || !info.Mode().IsRegular() {
 			continue

@@ -58,7 +58,7 @@ func (g Gate) Program(ctx context.Context, subject Subject) *Hold {
 	case subject.NamedBy == "":
 	case g.inGit && g.repository.Tracks(ctx, subject.NamedBy):
 		return g.unlessApproved(subject.Path, nil, g.short(subject.NamedBy)+", which git tracks, names it, and it is none of your own environments")
-	case !g.inGit && !subject.InEnvironment && (host.Within(g.project, subject.Path) || host.Within(g.scope(), resolve(subject.Path))):
+	case !g.inGit && !subject.InEnvironment && (host.Within(g.project, subject.Path) || host.Within(g.scope(), host.RealPath(subject.Path))):
 		return g.unlessApproved(subject.Path, nil, g.short(subject.NamedBy)+" names it, and it lies in the project outside any environment")
 	}
 	return nil
@@ -70,7 +70,7 @@ func (g Gate) repositoriesOf(program string) (repositories []Repository) {
 	if g.inGit {
 		repositories = append(repositories, g.repository)
 	}
-	inner, found := FindRepository(g.host, resolve(filepath.Dir(program)))
+	inner, found := FindRepository(g.host, host.RealPath(filepath.Dir(program)))
 	if scope := g.scope(); found && inner.root != scope && host.Within(scope, inner.root) && g.host.CanBeProject(scope) {
 		repositories = append(repositories, inner)
 	}
@@ -102,7 +102,7 @@ func (g Gate) scope() string {
 	if g.inGit {
 		return g.repository.root
 	}
-	return resolve(g.project)
+	return host.RealPath(g.project)
 }
 
 func (g Gate) short(path string) string {

@@ -27,10 +27,7 @@ type Repository struct {
 // holds its owner's own files, so it does not count.
 func FindRepository(h host.Host, dir string) (repository Repository, found bool) {
 	root, found := host.RepositoryRoot(dir)
-	if !found {
-		root, found = host.RepositoryRoot(resolve(dir))
-	}
-	if root = resolve(root); !found || root == resolve(h.Home()) {
+	if root = host.RealPath(root); !found || root == host.RealPath(h.Home()) {
 		return Repository{}, false
 	}
 	return Repository{host: h, root: root}, true
@@ -48,7 +45,7 @@ func (r Repository) Tracks(ctx context.Context, path string) bool {
 // names gives the names that git may know a path by: its own, and its target's.
 func (r Repository) names(path string) []string {
 	var names []string
-	for _, resolved := range []string{resolveFolder(path), resolve(path)} {
+	for _, resolved := range []string{resolveFolder(path), host.RealPath(path)} {
 		if rel, err := filepath.Rel(r.root, resolved); err == nil && filepath.IsLocal(rel) && rel != "." {
 			names = append(names, filepath.ToSlash(rel))
 		}
@@ -117,14 +114,7 @@ func (r Repository) findGit() (path string, found bool) {
 	return "", false
 }
 
-func resolve(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
-}
-
 // resolveFolder resolves every link in a path but the last.
 func resolveFolder(path string) string {
-	return filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path))
+	return filepath.Join(host.RealPath(filepath.Dir(path)), filepath.Base(path))
 }

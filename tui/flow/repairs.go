@@ -43,7 +43,7 @@ func together(offers []repair.Offer) (all doctor.Remedy, parts []doctor.Remedy) 
 		for _, setting := range remedy.Set {
 			keys = append(keys, setting.Key)
 		}
-		mayBeMeant := finding.Topic > doctor.TopicScan || finding.Code == doctor.Code(config.CodeUnknownKey)
+		mayBeMeant := finding.Topic >= doctor.TopicLibraries || finding.Code == doctor.Code(config.CodeUnknownKey)
 		clashes := slices.ContainsFunc(keys, func(key config.Key) bool { return slices.Contains(taken, key) })
 		if i > 0 && (mayBeMeant || clashes || remedy.Global != all.Global) {
 			continue

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"lcp-configure/config/host"
 	"lcp-configure/config/safetext"
 	"lcp-configure/plugin"
 	"lcp-configure/plugin/self"
@@ -107,7 +108,7 @@ func (in inspection) whyOutdated(ours Plugin) string {
 	switch {
 	case !plugin.For(in.Host.OS, binary).WrittenIn(folder):
 		return "The plugin's files in " + in.Host.Shorten(in.Dir, folder) + " are missing, or are not those that this binary carries."
-	case !exists(binary):
+	case !host.Exists(binary):
 		return "The plugin was installed to run " + binary + ", which is gone."
 	case !self.Is(binary):
 		return "The plugin runs " + binary + ", which is another build than this one."

@@ -66,7 +66,7 @@ func (in inspection) logs() (paths []string) {
 	if in.Host.OS == host.Windows {
 		root = filepath.Join(root, "Cache")
 	}
-	name := slug(physical(in.Dir))
+	name := slug(host.RealPath(in.Dir))
 	if len(name) > maxSlug {
 		projects, _ := os.ReadDir(root)
 		if project, found := first(projects, func(entry os.DirEntry) bool { return strings.HasPrefix(entry.Name(), name[:maxSlug]) }); found {

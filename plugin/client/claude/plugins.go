@@ -66,7 +66,7 @@ func readSettings(h host.Host, projectDir string) []settings {
 }
 
 func readPlugins(h host.Host, projectDir string, files []settings) (found []Plugin) {
-	here := []string{physical(projectDir), projectKey(projectDir)}
+	here := []string{host.RealPath(projectDir), projectKey(projectDir)}
 	for id, installs := range readJSON(filepath.Join(configDir(h), "plugins", "installed_plugins.json")).Get("plugins").ForEach {
 		install, applies := first(installs.Array(), func(install gjson.Result) bool {
 			project := install.Get("projectPath").Str

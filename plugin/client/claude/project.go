@@ -15,17 +15,9 @@ func projectIn(main gjson.Result, dir string) gjson.Result {
 	return member(main.Get("projects"), filepath.ToSlash(projectKey(dir)))
 }
 
-// physical is a folder as Claude Code sees it, which asks the system for its working directory.
-func physical(dir string) string {
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		return resolved
-	}
-	return dir
-}
-
 // projectKey is what Claude Code knows a project by: the root of its repository, if it has one.
 func projectKey(dir string) string {
-	dir = physical(dir)
+	dir = host.RealPath(dir)
 	if root, found := host.RepositoryRoot(dir); found {
 		return mainCheckout(root)
 	}
@@ -50,5 +42,5 @@ func mainCheckout(root string) string {
 	if common == "" { // a submodule
 		return root
 	}
-	return strings.TrimSuffix(physical(common), string(filepath.Separator)+".git")
+	return strings.TrimSuffix(host.RealPath(common), string(filepath.Separator)+".git")
 }

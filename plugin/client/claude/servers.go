@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/tidwall/gjson"
+
+	"lcp-configure/config/host"
 )
 
 // ServerName is the name of lcp's entry, in Claude Code as in every client.
@@ -36,7 +38,7 @@ func ServerEntry(stateFile []byte, projectDir string, scope Scope) []byte {
 // TeamFiles are the .mcp.json files that a session in dir reads: that folder's, then those above it.
 func TeamFiles(dir string) (paths []string) {
 	for ; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
-		if path := filepath.Join(dir, ".mcp.json"); exists(path) {
+		if path := filepath.Join(dir, ".mcp.json"); host.Exists(path) {
 			paths = append(paths, path)
 		}
 	}

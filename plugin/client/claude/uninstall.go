@@ -53,8 +53,8 @@ func nothingLeft(steps []Step, err error) error {
 }
 
 func isOurFolder(h host.Host, source string) bool {
-	return source != "" && physical(source) == physical(plugin.Folder(h))
+	return source != "" && host.RealPath(source) == host.RealPath(plugin.Folder(h))
 }
 
 // goneFolder is false of a URL or a repository's name, which may well still be there.
-func goneFolder(path string) bool { return filepath.IsAbs(path) && !exists(path) }
+func goneFolder(path string) bool { return filepath.IsAbs(path) && !host.Exists(path) }

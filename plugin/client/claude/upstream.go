@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"lcp-configure/config"
+	"lcp-configure/config/host"
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/locate"
@@ -149,7 +150,7 @@ func (w wrapper) wrongEnvironment(ctx context.Context, c choice) *doctor.Finding
 		return nil
 	}
 	f := w.found(upstreamWrong, "would describe the libraries of %s, not those of %s.", name, w.show(w.Scan.Python))
-	if key, value := w.scanSetting(); value != "" && !exists(scanned.Python) {
+	if key, value := w.scanSetting(); value != "" && !host.Exists(scanned.Python) {
 		return w.found(upstreamWrong, "would fail every scan: it takes %q in %q literally.", value, key)
 	}
 	if w.passesScan && !strings.Contains(w.Scan.Python, " ") && w.takesScanFlags(ctx, c) {
@@ -164,7 +165,7 @@ func (w wrapper) scanned(c choice) (env locate.Env, name string) {
 	_, value := w.scanSetting()
 	switch {
 	case value != "":
-		if path := w.program(value); exists(path) {
+		if path := w.program(value); host.Exists(path) {
 			env = locate.Inspect(w.Host, path)
 		}
 		return env, w.show(value)

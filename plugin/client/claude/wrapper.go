@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"lcp-configure/config"
+	"lcp-configure/config/host"
 	"lcp-configure/config/safefile"
 	"lcp-configure/probe"
 	"lcp-configure/probe/locate"
@@ -101,7 +101,7 @@ func (w wrapper) choices() (list []choice) {
 		}
 	}
 	module := func(name string) {
-		if path := w.program(name); exists(path) {
+		if path := w.program(name); host.Exists(path) {
 			list = append(list, choice{Launcher: known(probe.ModuleLauncher(locate.Inspect(w.Host, path), probe.FromConfig)), words: []string{name, "-m", "lcp"}})
 		}
 	}
@@ -161,14 +161,9 @@ func (w wrapper) takesScanFlags(ctx context.Context, c choice) bool {
 // uvProject is the folder whose pyproject.toml "uv run" would sync; empty if there is none.
 func (w wrapper) uvProject() string {
 	for dir := w.Dir; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
-		if exists(filepath.Join(dir, "pyproject.toml")) {
+		if host.Exists(filepath.Join(dir, "pyproject.toml")) {
 			return dir
 		}
 	}
 	return ""
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

@@ -20,9 +20,10 @@ test-real:
 	else echo "No real lcp is included: set LCP_REAL to an installed lcp script to add its tests."; fi
 	go test -tags real -run '^TestReal' -count=1 -timeout 40m ./...
 
+# A cache shared with another checkout would report that one's paths, which no exclusion matches.
 lint:
 	.ci/tools lint
-	"$$LCP_TOOLS/bin/golangci-lint" run ./...
+	GOLANGCI_LINT_CACHE="$(CURDIR)/bin/lint-cache" "$$LCP_TOOLS/bin/golangci-lint" run ./...
 
 demo: build
 	@go run ./cmd/demo bin/lcp-configure

@@ -3,7 +3,6 @@ package doctor_test
 import (
 	"context"
 	"net/http"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -45,11 +44,6 @@ func TestAHealthySetUpIsProvenWithOneStart(t *testing.T) {
 			t.Errorf("%s ended in state %d", stage, states[stage])
 		}
 	}
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 func TestTheProofMovesOnFromOddPackages(t *testing.T) {

@@ -79,7 +79,11 @@ func (p Page) scanRow(report doctor.Report) string {
 		return p.reportRow(Bad.Render(MarkBad), "Scan", "no usable interpreter", "")
 	}
 	if scan == nil {
-		return p.reportRow(Quiet.Render(MarkNote), "Scan", "no interpreter is chosen", "")
+		reason := "the project has no environment, so it follows the launcher"
+		if report.Outcome.ConfigProblem != nil {
+			reason = "the broken config may name one"
+		}
+		return p.reportRow(Quiet.Render(MarkNote), "Scan", "no interpreter is chosen", reason)
 	}
 	value, mark := p.Path(scan.Python), Quiet.Render(MarkNote)
 	if scan.Version != "" {

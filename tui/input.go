@@ -125,10 +125,13 @@ func (m *model) clearFilter() {
 
 var caret = lipgloss.NewStyle().Reverse(true)
 
+// passwordSoFar matches a login whose "@" is still to be typed. Digits alone may be a port.
+var passwordSoFar = safetext.Pattern(`^(\s*\w+://[^/@:\[]*:)\d*[^\d/@][^/@]*$`)
+
 // drawInput wraps a long text instead of sliding it, and masks a URL's secrets.
 func (m *model) drawInput(prompt, placeholder string, width int) []string {
 	text, at := []rune(m.input.Value()), m.input.Position()
-	if masked := safetext.Mask(string(text)); masked != string(text) {
+	if masked := passwordSoFar().ReplaceAllString(safetext.Mask(string(text)), "${1}"+safetext.Masked); masked != string(text) {
 		fromEnd := len(text) - at
 		text = []rune(masked)
 		at = max(len(text)-fromEnd, 0)

@@ -143,3 +143,9 @@ func TestALongDiffScrollsAndTheButtonsMove(t *testing.T) {
 	p.press("right").shows("❯ Go back").press("enter").shows("Overview")
 	wantFile(t, box, configFile, broken)
 }
+
+func TestAPasswordIsMaskedWhileItIsTyped(t *testing.T) {
+	t.Parallel()
+	p := open(t, healthy(t), flow.Options{}).press("s").acceptUntil("Which registry").choose("Type a URL")
+	p.press("http://me:hunter2").shows("❯ http://me:*** ").press("ctrl+u", "http://example.com:8080").shows("❯ http://example.com:8080")
+}

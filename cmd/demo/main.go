@@ -71,6 +71,7 @@ func show(t probetest.T, binary string) {
 
 func brokenProject(t probetest.T) *probetest.Sandbox {
 	box := probetest.New(t)
+	box.Project = filepath.Join(box.Home, "forecast") // so that it shows from "~"
 	box.GlobalLCP(probetest.LCP{Release: probetest.V2})
 	box.Venv(".venv").Install("weather", "1.4.2")
 	box.Write("pyproject.toml", "[project]\nname = \"forecast\"\nversion = \"0.1.0\"\ndependencies = [\"weather\"]\n")

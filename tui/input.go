@@ -27,7 +27,7 @@ func newInput(field *flow.Field) textinput.Model {
 
 // edit hands a key or a paste to the text being typed, if any is.
 func (m *model) edit(msg tea.Msg) (next tea.Cmd) {
-	if m.detail != nil || m.screen.Field == nil && m.screen.Picker == nil {
+	if !m.isTyping() {
 		return nil
 	}
 	before := m.input.Value()

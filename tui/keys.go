@@ -51,7 +51,7 @@ func (m *model) actions() []action {
 		return list
 	}
 	var list []action
-	typing := m.screen.Field != nil || m.screen.Picker != nil
+	typing := m.isTyping()
 	switch {
 	case m.screen.Field != nil:
 		list = m.fieldActions()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"time"
+	"unicode"
 
 	"charm.land/bubbles/v2/key"
 	"charm.land/bubbles/v2/spinner"
@@ -104,10 +105,11 @@ func (m *model) press(msg tea.KeyPressMsg) tea.Cmd {
 	if msg.String() == "ctrl+z" { // the terminal is raw, so job control is ours to pass on
 		return tea.Suspend
 	}
-	if msg.String() == "alt+esc" { // Esc twice in quick succession arrives as this
+	if m.followsEscape(msg) {
 		m.press(tea.KeyPressMsg{Code: tea.KeyEscape})
 		m.follow()
-		return m.press(tea.KeyPressMsg{Code: tea.KeyEscape})
+		msg.Mod &^= tea.ModAlt
+		return m.press(msg)
 	}
 	for _, a := range m.actions() {
 		if key.Matches(msg, a.Binding) {
@@ -116,6 +118,19 @@ func (m *model) press(msg tea.KeyPressMsg) tea.Cmd {
 		}
 	}
 	return m.edit(msg)
+}
+
+// followsEscape holds for a key that came hard on Esc, which a terminal sends as it
+// sends Alt. Where text is typed, Alt and a letter is left to edit it.
+func (m *model) followsEscape(msg tea.KeyPressMsg) bool {
+	if !msg.Mod.Contains(tea.ModAlt) {
+		return false
+	}
+	return msg.Code == tea.KeyEscape || msg.String() == "ctrl+alt+c" || !m.isTyping() && unicode.IsLetter(msg.Code)
+}
+
+func (m *model) isTyping() bool {
+	return m.detail == nil && (m.screen.Field != nil || m.screen.Picker != nil)
 }
 
 // follow takes up the wizard's screen, keeping the cursor on its row as others come and go.

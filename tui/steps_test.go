@@ -102,11 +102,16 @@ func TestCancellingAtTheDiffWritesNothing(t *testing.T) {
 	wantNoFile(t, box.Path(configFile))
 }
 
-func TestTwoEscapesReadAsOneKeyGoBackTwice(t *testing.T) {
+func TestAKeyHardOnEscapeIsNotLost(t *testing.T) {
 	t.Parallel()
 	p := open(t, healthy(t), flow.Options{}).press("s", "enter").shows("Launcher 3/6")
 	p.Update(tea.KeyPressMsg{Code: tea.KeyEscape, Mod: tea.ModAlt})
-	p.shows("Overview 1/6")
+	p.shows("Overview 1/6").press("s", "enter")
+	p.Update(tea.KeyPressMsg{Code: 'j', Mod: tea.ModAlt})
+	p.shows("❯ Every project").press("up").acceptUntil("How many seconds")
+	if p.Update(tea.KeyPressMsg{Code: 'c', Mod: tea.ModAlt | tea.ModCtrl}); !p.cancelled {
+		t.Error("Ctrl-C was lost")
+	}
 }
 
 func TestNamesCanBeTypedOrPastedInARow(t *testing.T) {

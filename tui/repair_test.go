@@ -262,3 +262,14 @@ func TestAFailedInstallShowsTheEndOfItsOutput(t *testing.T) {
 	p := open(t, box, flow.Options{}).settle().press("enter", "y").sees("step 59.", "failed", "❯ Go back")
 	p.press("pgup", "pgup", "pgup", "pgup", "pgup", "pgup", "pgup").shows("step 1.", "❯ Go back")
 }
+
+func TestAFileCutOffInItsAllowListIsOfferedARebuild(t *testing.T) {
+	t.Parallel()
+	for _, path := range []string{configFile, "../.lcp/config.json"} {
+		box := healthy(t)
+		box.Write(path, `{"scan_timeout": 90, "expose": ["wea`)
+		p := open(t, box, flow.Options{}).sees("❯ Rebuild the file from what can be read recommended").press("enter")
+		p.acceptUntil("Which libraries were").press("weather", "space", "enter").saveAndFinish()
+		wantFile(t, box, path, `{"scan_timeout": 90, "expose": ["weather"]}`)
+	}
+}

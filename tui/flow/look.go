@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"lcp-configure/config"
 	"lcp-configure/config/host"
 	"lcp-configure/plugin/client/claude"
 	"lcp-configure/probe"
@@ -31,6 +32,7 @@ type look struct {
 	installs     []doctor.Install
 	followUps    []FollowUp
 	trustCommand string
+	toRebuild    config.Scope
 }
 
 // candidate is what a probe has shown so far.
@@ -72,9 +74,10 @@ func (w *Wizard) diagnose(l *look) {
 			followUps = options.FollowUps(ctx, options.Dir)
 		}
 		listed, trustCommand := scannedFirst(l.survey.Interpreters, report.Outcome.Plan), doctor.Command(l.survey, "trust")
+		toRebuild := scopeToRebuild(l.survey)
 		return func() {
 			l.report, l.passedOver, l.holds, l.installs, l.followUps = &report, passedOver, holds, installs, followUps
-			l.listed, l.trustCommand = listed, trustCommand
+			l.listed, l.trustCommand, l.toRebuild = listed, trustCommand, toRebuild
 			w.probe(l.survey, nil, listed)
 			w.openOnLibrary(report)
 		}

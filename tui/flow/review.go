@@ -89,14 +89,14 @@ func (w *Wizard) save(change *repair.Change) {
 func (w *Wizard) notSaved(err error) page {
 	title, again := "The change could not be saved", "Try again"
 	if errors.Is(err, safefile.ErrChanged) {
-		title, again = "Something else changed the file meanwhile", "Put my answers to the file as it is now"
+		title, again = "Something else changed the file meanwhile", "Put my answers to the new contents"
 	}
 	return func() func() Screen {
 		w.lookAgain()
 		return still(Screen{Step: StepSave, Title: title, Sections: []Section{
 			trouble(err),
 			choices(
-				Row{Label: again, Note: "shows the diff first", Default: true, Choose: func() { w.replace(w.pageFor(review)) }},
+				Row{Label: again, Note: "shows the diff", Default: true, Choose: func() { w.replace(w.pageFor(review)) }},
 				Row{Label: "Start over", Choose: w.forget}),
 		}})
 	}

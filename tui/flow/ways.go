@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"lcp-configure/config"
+	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/doctor/repair"
 )
@@ -63,7 +64,12 @@ func (w *Wizard) mends(report doctor.Report) []Row {
 	if len(w.look.holds) > 0 {
 		rows = append(rows, Row{Label: "Review what came with the repository", Choose: w.opens(w.approve(StepOverview, w.look.holds...))})
 	}
-	rows = append(rows, w.repairs(repair.Offers(report))...)
+	offers := repair.Offers(report)
+	// Doctor has no remedy for a file whose allow-list is lost; the wizard can ask for it.
+	if scope := w.look.toRebuild; scope != "" && !slices.ContainsFunc(offers, func(offer repair.Offer) bool { return offer.Remedy.Rebuild }) {
+		rows = append(rows, Row{Label: doctor.Remedy{Rebuild: true}.String(), Choose: func() { w.mend(review, scope, nil) }})
+	}
+	rows = append(rows, w.repairs(offers)...)
 	if installs := w.look.installs; len(installs) > 0 && repair.NeedsInstall(report.Outcome) {
 		rows = append(rows, Row{Label: installs[0].Label, Choose: w.opens(w.confirmInstall(installs, 0))})
 	}
@@ -74,6 +80,19 @@ func (w *Wizard) mends(report doctor.Report) []Row {
 		}
 	}
 	return rows
+}
+
+// scopeToRebuild is that of the file that wins, if it cannot be parsed.
+func scopeToRebuild(survey *probe.Survey) config.Scope {
+	active := survey.Config.Active
+	if active == nil || active.Fatal() == nil {
+		return ""
+	}
+	scope := defaultScope(survey, active.Scope == config.ScopeGlobal)
+	if change, err := repair.Begin(survey, scope); err != nil || !change.Draft.NeedsRebuild() {
+		return ""
+	}
+	return scope
 }
 
 // scopeAtFault is the file that holds a finding's setting, or else the usual one.

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"net"
 	"net/http"
@@ -16,6 +17,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"lcp-configure/probe"
 	"lcp-configure/probe/probetest"
 	"lcp-configure/tui/flow"
 )
@@ -45,12 +47,15 @@ type person struct {
 	*model
 }
 
+// within completes the options for a sandbox.
+func within(box *probetest.Sandbox, options flow.Options) flow.Options {
+	options.Host, options.Dir = box.Host(), cmp.Or(options.Dir, box.Project)
+	options.Look = func(dir string) *probe.Survey { return probe.Look(options.Host, dir) }
+	return options
+}
+
 func open(t testing.TB, box *probetest.Sandbox, options flow.Options) person {
-	options.Host = box.Host()
-	if options.Dir == "" {
-		options.Dir = box.Project
-	}
-	wizard := flow.Start(context.Background(), options)
+	wizard := flow.Start(context.Background(), within(box, options))
 	t.Cleanup(func() { wizard.Close() })
 	return person{t, newModel(context.Background(), wizard)}.resize(80, 24)
 }

@@ -47,7 +47,7 @@ func (l *listener) Read(into []byte) (int, error) {
 func talk(t *testing.T, box *probetest.Sandbox, answers ...string) (flow.Result, string) {
 	t.Helper()
 	l := &listener{answers: answers, typed: make(chan string, 1)}
-	result, err := Run(context.Background(), Options{Options: flow.Options{Host: box.Host(), Dir: box.Project}, In: l, Out: l, Accessible: true})
+	result, err := Run(context.Background(), Options{Options: within(box, flow.Options{}), In: l, Out: l, Accessible: true})
 	heard := l.heard.String()
 	if err != nil || strings.ContainsAny(heard, "\x1b\r✓✗❯·") {
 		t.Fatalf("error %v, or more than plain words:\n%s", err, heard)
@@ -102,7 +102,7 @@ func TestLinesTypedAheadAnswerTheQuestionsAfterABriefWait(t *testing.T) {
 	box := healthy(t)
 	box.Write(configFile, `{"command": "~/gone/lcp"}`)
 	var heard strings.Builder
-	wizard := flow.Start(t.Context(), flow.Options{Host: box.Host(), Dir: box.Project})
+	wizard := flow.Start(t.Context(), within(box, flow.Options{}))
 	defer wizard.Close()
 	converse(t.Context(), wizard, strings.NewReader("\ny\n\n"), &heard, time.Hour)
 	if !wizard.Done() || strings.Contains(heard.String(), "stop waiting") {

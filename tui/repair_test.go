@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"lcp-configure/plugin/client/claude"
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/probetest"
@@ -230,15 +229,6 @@ func TestNoClientIsOfferedWhileTheServerIsBroken(t *testing.T) {
 		t.Errorf("it is:\n%s", p.text())
 	}
 	p.press("enter").settle().press("y").sees("lcp works", "Connect Cursor")
-}
-
-func TestThePluginsOptionsCountAsTheyDoForDoctor(t *testing.T) {
-	t.Parallel()
-	box := healthy(t)
-	box.Write("../.claude/plugins/installed_plugins.json", `{"version": 2, "plugins": {"`+claude.PluginID+`": [{"scope": "user"}]}}`)
-	box.Write("../.claude/settings.json", `{"enabledPlugins": {"`+claude.PluginID+`": true},
-		"pluginConfigs": {"`+claude.PluginID+`": {"options": {"lcpCommand": "~/gone/lcp"}}}}`)
-	open(t, box, flow.Options{}).sees("✗ ~/gone/lcp")
 }
 
 func TestBothRolesAreNamedWhileTheConfigStopsTheStart(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"testing"
 
+	"lcp-configure/plugin/client/claude"
 	"lcp-configure/probe/probetest"
 )
 
@@ -104,4 +105,14 @@ func TestTerminalCancelEndsAHangingProbe(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestThePluginsOptionsCountAsTheyDoForDoctor(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	box.Write("../.claude/plugins/installed_plugins.json", `{"version": 2, "plugins": {"`+claude.PluginID+`": [{"scope": "user"}]}}`)
+	box.Write("../.claude/settings.json", `{"enabledPlugins": {"`+claude.PluginID+`": true},
+		"pluginConfigs": {"`+claude.PluginID+`": {"options": {"lcpCommand": "~/gone/lcp"}}}}`)
+	box.Setenv("TERM", "xterm-256color")
+	box.Terminal(box.Command(), probetest.TerminalOptions{}).Await("✗ ~/gone/lcp").Type("\x03").Wait()
 }

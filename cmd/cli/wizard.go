@@ -24,8 +24,11 @@ func (app *App) runWizard(ctx context.Context, options wizardOptions) error {
 	}
 	accessible := !app.canDraw(app.Out)
 	result, err := tui.Run(ctx, tui.Options{
-		Options: flow.Options{Host: app.Host, Dir: dir, Library: options.library, Global: options.global, Checks: app.doctorChecks(), FollowUps: app.followUps},
-		In:      app.In, Out: app.Out, Accessible: accessible,
+		Options: flow.Options{
+			Host: app.Host, Dir: dir, Library: options.library, Global: options.global,
+			Look: app.look, Checks: app.doctorChecks(), FollowUps: app.followUps,
+		},
+		In: app.In, Out: app.Out, Accessible: accessible,
 	})
 	if err != nil {
 		return err
@@ -44,7 +47,7 @@ func (app *App) runWizard(ctx context.Context, options wizardOptions) error {
 			return err
 		}
 		if !result.Report.OK { // it may have been the very fix
-			result.Report = doctor.Run(ctx, flow.Survey(app.Host, result.Dir), doctor.Options{Library: options.library, Checks: app.doctorChecks()})
+			result.Report = doctor.Run(ctx, app.look(result.Dir), doctor.Options{Library: options.library, Checks: app.doctorChecks()})
 			show("\n" + page.Report(result.Report))
 		}
 	}

@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"lcp-configure/config"
-	"lcp-configure/config/host"
-	"lcp-configure/plugin/client/claude"
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/locate"
@@ -42,16 +40,11 @@ type candidate struct {
 	finding  *doctor.Finding // the cause of its failure
 }
 
-// Survey reads a project as doctor does: with the options of the Claude Code plugin.
-func Survey(h host.Host, dir string) *probe.Survey {
-	return claude.Look(h, dir)
-}
-
 func (w *Wizard) lookAgain() {
 	if w.look != nil {
 		w.look.cancel()
 	}
-	l := &look{survey: Survey(w.options.Host, w.options.Dir), stages: map[doctor.Stage]doctor.Progress{}}
+	l := &look{survey: w.options.Look(w.options.Dir), stages: map[doctor.Stage]doctor.Progress{}}
 	l.listed = l.survey.Interpreters
 	l.launchers, l.interpreters = map[string]*candidate{}, map[string]*candidate{}
 	l.ctx, l.cancel = context.WithCancel(w.jobs.ctx)

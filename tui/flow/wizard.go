@@ -20,6 +20,8 @@ type Options struct {
 	Dir     string
 	Library string // open on the step that makes this library resolve
 	Global  bool
+	// Look reads a project as the other commands do.
+	Look func(dir string) *probe.Survey
 	// HeadStart holds the first probes back, to leave the processor to the first paint.
 	HeadStart time.Duration
 	// Checks are run with doctor's own.

@@ -22,7 +22,8 @@ func benchHooks(b bench) {
 	box.Write(".lcp-config.json", `{"command": "lcp"}`)
 	box.Setenv("CLAUDE_PLUGIN_OPTION_LCPCOMMAND", "lcp")
 	script := box.Write("../imports.py", "import json, re, pathlib\n")
-	python := b.process(box, 0, func() *exec.Cmd { return box.Program(probetest.BasePython(b.t), script) })
+	bare := box.Venv("../bare").Python // no installed package slows its start
+	python := b.process(box, 0, func() *exec.Cmd { return box.Program(bare, script) })
 	short, long := box.Write("../short.jsonl", "{}\n"), box.Write("../long.jsonl", strings.Repeat(strings.Repeat("x", 999)+"\n", 100_000))
 	sessions := 0
 	newSession := func() string { sessions++; return "session" + strconv.Itoa(sessions) }

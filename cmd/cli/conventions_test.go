@@ -54,3 +54,12 @@ func TestVersionAndSchema(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestReportsAreInWordsForAScreenReader(t *testing.T) {
+	box := centralCase(t)
+	box.Setenv("ACCESSIBLE", "1")
+	terminal := box.Terminal(box.Command("--non-interactive", "--expose", "demo"), probetest.TerminalOptions{Height: 50}).Await("lcp works")
+	if code, text := terminal.Wait(), terminal.Text(); code != 0 || strings.ContainsAny(text, "✓·+") || !strings.Contains(text, "Added") {
+		t.Errorf("exit code %d:\n%s", code, text)
+	}
+}

@@ -16,7 +16,7 @@ func (app *App) followUps(_ context.Context, dir string) (offers []tui.FollowUp)
 	here.projectFlag = dir // the wizard may have moved to another folder
 	_, hasClaude := claude.Find(app.Host)
 	if upstream, _ := claude.ReadState(app.Host, dir).Plugin(claude.UpstreamID); upstream.Enabled && hasClaude {
-		return []tui.FollowUp{{Label: "Switch Claude Code from upstream's plugin to this one", Run: here.installPlugin}}
+		return []tui.FollowUp{{Label: "Switch Claude Code from lcp's own plugin to this one", Run: here.installPlugin}}
 	}
 	statuses := client.List(app.Host, dir)
 	if slices.ContainsFunc(statuses, client.Status.StartsLCP) {

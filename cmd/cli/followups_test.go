@@ -33,5 +33,5 @@ func TestFollowUpsOfferAWayToStartLCPUntilThereIsOne(t *testing.T) {
 
 	box.Write(box.Home+"/.claude/settings.json", `{"enabledPlugins": {"lcp@lcp": true}}`)
 	box.Write(box.Home+"/.claude/plugins/installed_plugins.json", `{"version": 2, "plugins": {"lcp@lcp": [{"scope": "user"}]}}`)
-	want("Switch Claude Code from upstream's plugin to this one")
+	want("Switch Claude Code from lcp's own plugin to this one")
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"lcp-configure/config/safetext"
+	"lcp-configure/tui"
 	"lcp-configure/tui/render"
 )
 
@@ -31,10 +32,16 @@ func (app *App) canPrompt() bool {
 	return in && out
 }
 
-// page lays text out for stdout. Only a terminal gets wrapped lines.
+// speaks reports whether stdout is a terminal that may be read aloud.
+func (app *App) speaks() bool {
+	_, is := terminal(app.Out)
+	return is && app.Host.Getenv("ACCESSIBLE") != ""
+}
+
+// page lays text out for stdout. Only a terminal that is looked at gets wrapped lines.
 func (app *App) page(projectDir string) render.Page {
 	page := render.Page{Host: app.Host, Dir: projectDir}
-	if fd, is := terminal(app.Out); is {
+	if fd, is := terminal(app.Out); is && !app.speaks() {
 		page.Width, _, _ = term.GetSize(fd)
 	}
 	return page
@@ -42,6 +49,9 @@ func (app *App) page(projectDir string) render.Page {
 
 // print writes rendered text to stdout, with the colours that it can show.
 func (app *App) print(text string) {
+	if app.speaks() {
+		text = tui.Spoken(text)
+	}
 	fmt.Fprint(colorprofile.NewWriter(app.Out, app.Host.Environ()), text)
 }
 

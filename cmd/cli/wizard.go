@@ -19,10 +19,10 @@ func (app *App) runWizard(ctx context.Context, options wizardOptions) error {
 	if err != nil {
 		return err
 	}
-	if options.accessible { // for what a follow-up asks, too
+	accessible := options.accessible || !app.canDraw(app.Out)
+	if accessible { // for the summary and a follow-up, too
 		app.Host = app.Host.With("ACCESSIBLE", "1")
 	}
-	accessible := !app.canDraw(app.Out)
 	result, err := tui.Run(ctx, tui.Options{
 		Options: flow.Options{
 			Host: app.Host, Dir: dir, Library: options.library, Global: options.global,
@@ -33,11 +33,8 @@ func (app *App) runWizard(ctx context.Context, options wizardOptions) error {
 	if err != nil {
 		return err
 	}
-	page, show := app.page(result.Dir), app.print
-	if accessible {
-		page.Width, show = 0, func(text string) { app.print(tui.Spoken(text)) }
-	}
-	show(result.Summary(page))
+	page := app.page(result.Dir)
+	app.print(result.Summary(page))
 	if result.Cancelled {
 		return context.Canceled
 	}
@@ -48,7 +45,7 @@ func (app *App) runWizard(ctx context.Context, options wizardOptions) error {
 		}
 		if !result.Report.OK { // it may have been the very fix
 			result.Report = doctor.Run(ctx, app.look(result.Dir), doctor.Options{Library: options.library, Checks: app.doctorChecks()})
-			show("\n" + page.Report(result.Report))
+			app.print("\n" + page.Report(result.Report))
 		}
 	}
 	if !result.Report.OK {

@@ -33,18 +33,21 @@ func (e *exam) crashCause(attempt probe.Attempt) (kind Kind, cause, fix string) 
 		name := "FASTMCP_" + strings.ToUpper(match[1])
 		return badSetting, "stops because FastMCP rejects the value of " + name + "; remove it wherever it is set", e.unsetVariables(name)
 	}
+	if install, found := e.mendInPlace(attempt); found {
+		fix = e.installLine(install)
+	}
 	switch {
 	case l.Form == probe.Online && tlsError().MatchString(stderr):
 		return downloadFailed, "does not trust the index's certificate, as happens behind a proxy that intercepts TLS", e.trustingInstall()
 	case l.Form == probe.Shim && shimError().MatchString(stderr):
 		return emptyShim, "is a version manager's shim with no lcp behind it here: " + summary, ""
 	case nativeError().MatchString(summary):
-		return nativeModule, "has a compiled module that was built for another Python or machine: " + summary, e.mendFix(attempt)
+		return nativeModule, "has a compiled module that was built for another Python or machine: " + summary, fix
 	case importError().MatchString(summary):
-		return damaged, "is installed but damaged: " + summary, e.mendFix(attempt)
+		return damaged, "is installed but damaged: " + summary, fix
 	}
-	if install, found := e.mendInPlace(attempt); found && l.Key == "" {
-		fix = e.installLine(install)
+	if l.Key != "" { // with the cause unknown, removing the setting is the surer fix
+		fix = ""
 	}
 	return unknownFailed, "failed: " + summary, fix
 }

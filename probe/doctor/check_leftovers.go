@@ -24,7 +24,7 @@ func checkLeftovers(_ context.Context, e *exam) []Finding {
 	project := host.RealPath(e.Dir)
 	var pids []string
 	for _, dir := range processes {
-		if cwd, _ := os.Readlink(filepath.Join(dir, "cwd")); cwd == project && isServer(dir) && isAbandoned(dir) {
+		if cwd, _ := os.Readlink(filepath.Join(dir, "cwd")); cwd == project && isServer(dir) && isAbandoned(dir) && !isOurs(dir) {
 			pids = append(pids, filepath.Base(dir))
 		}
 	}
@@ -49,7 +49,7 @@ func isAbandoned(dir string) bool {
 	case strings.HasPrefix(stdin, "pipe:"):
 		return !hasWriter(stdin)
 	case strings.HasPrefix(stdin, "socket:"): // its other end cannot be traced, so go by who has adopted it
-		return parentName(dir) == "systemd" || parentName(dir) == "init"
+		return slices.Contains([]string{"systemd", "init"}, processName(parentOf(dir)))
 	}
 	return false
 }
@@ -65,10 +65,24 @@ func hasWriter(pipe string) bool {
 	})
 }
 
-func parentName(dir string) string {
+// isOurs reports whether lcp-configure started the process: as a probe, whose
+// stdin is always closed, or as a server that it is about to end.
+func isOurs(dir string) bool {
+	parent := parentOf(dir)
+	if processName(parent) != programName { // a wrapper may stand between
+		parent = parentOf(parent)
+	}
+	return processName(parent) == programName
+}
+
+func parentOf(dir string) string {
 	status, _ := os.ReadFile(filepath.Join(dir, "status"))
 	_, rest, _ := strings.Cut(string(status), "PPid:")
 	parent, _, _ := strings.Cut(rest, "\n")
-	name, _ := os.ReadFile(filepath.Join("/proc", strings.TrimSpace(parent), "comm"))
+	return filepath.Join("/proc", strings.TrimSpace(parent))
+}
+
+func processName(dir string) string {
+	name, _ := os.ReadFile(filepath.Join(dir, "comm"))
 	return strings.TrimSpace(string(name))
 }

@@ -78,6 +78,9 @@ var launcherScenarios = []scenario{
 		w.globalConfig(`{"python": "` + w.Venv(w.home("bare")).Python + `"}`)
 	}},
 	{code: "launcher-not-lcp", severity: warns, says: "Linear Chain", build: func(w *world) { w.command("echo Linear Chain Parser 3") }},
+	{code: "lcp-damaged", variant: "behind a wrapper", severity: warns, says: "--unset command", build: func(w *world) {
+		w.command("echo ImportError: boom >&2; exit 1")
+	}},
 	{code: "launcher-silent", severity: warns, build: func(w *world) {
 		w.command("exec sleep 600")
 		w.options.Patience = shortPatience

@@ -16,13 +16,13 @@ import (
 )
 
 var (
-	upstreamIgnores = define("upstream-config-ignored", doctor.Error, "Upstream's plugin would silently drop or misread the config that is in force.")
-	upstreamFails   = define("upstream-start-fails", doctor.Error, "Upstream's plugin would fail to start the server with this set-up.")
-	upstreamWrong   = define("upstream-wrong-environment", doctor.Error, "Upstream's plugin would describe the libraries of another environment than the project's.")
-	upstreamSyncs   = define("upstream-changes-project", doctor.Warning, "Upstream's plugin would start through `uv run`, which syncs or replaces the project's .venv.")
+	upstreamIgnores = define("upstream-config-ignored", doctor.Error, "The lcp project's own plugin would silently drop or misread the config that is in force.")
+	upstreamFails   = define("upstream-start-fails", doctor.Error, "The lcp project's own plugin would fail to start the server with this set-up.")
+	upstreamWrong   = define("upstream-wrong-environment", doctor.Error, "The lcp project's own plugin would describe the libraries of another environment than the project's.")
+	upstreamSyncs   = define("upstream-changes-project", doctor.Warning, "The lcp project's own plugin would start through `uv run`, which syncs or replaces the project's .venv.")
 )
 
-const upstreamName = "Claude Code runs upstream's plugin (" + UpstreamID + "), which "
+const upstreamName = "Claude Code runs lcp's own plugin (" + UpstreamID + "), which "
 
 // checkUpstream says what upstream's plugin would get wrong here. A broken
 // config or environment is reported by doctor itself, and comes first.

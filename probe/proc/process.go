@@ -110,9 +110,6 @@ func (p *Process) Wait() Result {
 	return p.result
 }
 
-// Stderr is the end of what the process has written there so far.
-func (p *Process) Stderr() string { return p.stderr.String() }
-
 // Stop closes stdin and asks the tree to end, then kills what is left after the grace period.
 func (p *Process) Stop(grace time.Duration) Result {
 	p.stopped.Do(func() {

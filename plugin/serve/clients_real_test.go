@@ -39,7 +39,7 @@ func newRealProject(t *testing.T) *project {
 func (p *project) gate() string {
 	gate := p.Write(p.Root+"/open", "")
 	wait := "import os, sys, time\nwhile 'serve-all' in sys.argv and not os.path.exists('" + gate + "'):\n    time.sleep(0.02)\n"
-	p.Write(filepath.Join(cmp.Or(p.global, p.venv).Site, "sitecustomize.py"), wait)
+	cmp.Or(p.global, p.venv).AtStart(wait)
 	return gate
 }
 

@@ -3,8 +3,13 @@ package doctor
 import (
 	"context"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 
+	"lcp-configure/config/safefile"
+	"lcp-configure/config/safetext"
 	"lcp-configure/probe"
 )
 
@@ -40,11 +45,19 @@ func (e *exam) importNoise(name string) []Finding {
 	return []Finding{importNoise.Found(fmt.Sprintf("%s prints on the server's stdout as it is imported. serve filters that out.", name), "", lastLines(noise)...)}
 }
 
-// noiseSource is the file that a Python runs as it starts or, with none, the Python itself.
+var printing = safetext.Pattern(`\bprint\b|\bstdout\b|\bos\.write\b`)
+
+// noiseSource is a file that the Python runs as it starts and that may print or,
+// with none, the Python itself.
 func noiseSource(python *probe.Python) string {
-	for _, name := range []string{"sitecustomize", "usercustomize"} {
-		for _, dir := range python.SearchPath {
-			if path := moduleIn(dir, name); path != "" {
+	for _, dir := range python.SearchPath {
+		pathFiles, _ := fs.Glob(os.DirFS(dir), "*.pth")
+		files := []string{moduleIn(dir, "sitecustomize"), moduleIn(dir, "usercustomize")}
+		for _, name := range pathFiles {
+			files = append(files, filepath.Join(dir, name))
+		}
+		for _, path := range files {
+			if text, _ := safefile.Read(path, 1<<20); printing().Match(text) {
 				return path
 			}
 		}

@@ -125,7 +125,7 @@ var launcherScenarios = []scenario{
 	{code: "variable-breaks-python", variant: "PYTHONPATH", severity: warns, build: func(w *world) {
 		w.Setenv("PYTHONPATH", filepath.Dir(w.Write(w.home("old/fastmcp.py"), "")))
 	}},
-	{code: "stdout-noise", variant: "line", severity: warns, says: "sitecustomize.py", build: noisy(`print("corp")`)},
+	{code: "stdout-noise", variant: "line", severity: warns, says: "startup.pth", build: noisy(`print("corp")`)},
 	{code: "stdout-noise", variant: "glued", severity: warns, says: "corp", build: noisy(`print("corp", end="", flush=True)`)},
 	{code: "dotenv-fastmcp", severity: notes, says: "FASTMCP_TRANSPORT, FASTMCP_LOG_LEVEL", build: func(w *world) {
 		w.Write(".env", "FASTMCP_TRANSPORT=http\nexport FASTMCP_LOG_LEVEL=loud\n")
@@ -148,7 +148,7 @@ var launcherScenarios = []scenario{
 
 func noisy(source string) func(*world) {
 	return func(w *world) {
-		w.Write(filepath.Join(w.global.Site, "sitecustomize.py"), source)
+		w.global.AtStart(source)
 		w.editorWrites("")
 	}
 }

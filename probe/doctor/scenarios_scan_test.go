@@ -77,7 +77,7 @@ var scanScenarios = []scenario{
 		w.command(`[ "$1" = --version ] && exec lcp --version; exec lcp serve-all --no-cache`)
 	}},
 	{code: "scan-failed", severity: fails, says: "prints as it starts", build: func(w *world) {
-		w.Write(filepath.Join(w.venv.Site, "sitecustomize.py"), "print('corp')")
+		w.venv.AtStart("print('corp')")
 		w.editorWrites("")
 	}},
 	{code: "scan-ends-server", severity: warns, says: "exit status 3", unrun: "--upgrade lcp", build: func(w *world) {
@@ -98,7 +98,7 @@ var scanScenarios = []scenario{
 func scanPythonClaims(version string) func(*world) {
 	return func(w *world) {
 		old := w.Venv(w.home("old"))
-		w.Write(filepath.Join(old.Site, "sitecustomize.py"), "import sys; sys.version_info = ("+version+", 'final', 0)")
+		old.AtStart("import sys; sys.version_info = (" + version + ", 'final', 0)")
 		w.setting("scan_python", old.Python)
 	}
 }

@@ -56,6 +56,13 @@ func (b *Sandbox) venvOn(base interpreter, path string) *Venv {
 	return v
 }
 
+// AtStart has this virtualenv's Python run some code whenever it starts. A
+// sitecustomize.py would not do: Debian's own comes first.
+func (v *Venv) AtStart(code string) {
+	v.box.t.Helper()
+	v.box.Write(filepath.Join(v.Site, "startup.pth"), fmt.Sprintf("import sys; exec(%q)\n", code))
+}
+
 // Install installs a small package whose import and distribution names match.
 func (v *Venv) Install(name, version string) {
 	v.box.t.Helper()

@@ -127,9 +127,18 @@ var shortcuts = map[string]string{flow.KeyYes: "yes", flow.KeyNo: "no", flow.Key
 
 var helpStyles = help.Styles{ShortDesc: render.Quiet, ShortSeparator: render.Quiet}
 
-// helpLines takes another line where the library would leave keys out.
-func helpLines(actions []action, width int) (lines []string) {
-	view := help.Model{Styles: helpStyles, ShortSeparator: " • "}.ShortHelpView
+// helpLines does without its dots where that saves a line.
+func helpLines(actions []action, width int) []string {
+	dotted, tight := wrapHelp(actions, " • ", width), wrapHelp(actions, "  ", width)
+	if len(tight) < len(dotted) {
+		return tight
+	}
+	return dotted
+}
+
+// wrapHelp takes another line where the library would leave keys out.
+func wrapHelp(actions []action, separator string, width int) (lines []string) {
+	view := help.Model{Styles: helpStyles, ShortSeparator: separator}.ShortHelpView
 	var line []key.Binding
 	for _, a := range actions {
 		if a.Help().Key == "" {

@@ -32,21 +32,21 @@ func textBlock(page render.Page, text string) block {
 	return block{lines: wrap(page, text), scrolls: true}
 }
 
-// squeeze gives each block its height. Long ones shrink first, then the empty lines
-// between them go, the needless before the others, and only then do the short ones shrink.
+// squeeze gives each block its height. Long ones shrink first, then the empty lines over
+// headings go, then the short ones shrink. The other empty lines go late: they tell the parts apart.
 func squeeze(blocks []block, height int) {
 	closeUp := func(may func(i int) bool) {
 		for i := 1; i < len(blocks) && total(blocks) > height; i++ {
 			blocks[i].joined = blocks[i].joined || may(i)
 		}
 	}
-	needless := func(i int) bool { return blocks[i].isHeaded() || blocks[i-1].isCut() && !blocks[i-1].isHeaded() }
-	shrink(blocks, height, floors{list: 5, text: 8})
-	closeUp(needless)
-	shrink(blocks, height, floors{list: 3, text: 5})
-	closeUp(needless)
+	shrink(blocks, height, floors{headed: 3, list: 5, text: 8})
+	closeUp(func(i int) bool { return blocks[i].isHeaded() })
+	shrink(blocks, height, floors{headed: 3, list: 3, text: 5})
+	shrink(blocks, height, floors{headed: 2, list: 3, text: 5})
+	closeUp(func(i int) bool { return blocks[i-1].isCut() && !blocks[i-1].isHeaded() })
 	closeUp(func(int) bool { return true })
-	shrink(blocks, height, floors{list: 3, text: 3})
+	shrink(blocks, height, floors{headed: 2, list: 3, text: 3})
 }
 
 // fit draws the blocks in the height, with an empty line after each where there is room.
@@ -89,14 +89,15 @@ func total(blocks []block) int {
 	return sum
 }
 
-// floors are the heights that blocks do not shrink below.
-type floors struct{ list, text int }
+// floors are the heights that blocks do not shrink below. A headed list takes
+// three lines for its heading and a row with its reason, and two without the reason.
+type floors struct{ headed, list, text int }
 
 // spare is how many lines a block can give up. One list of several gives most.
 func (b block) spare(floor floors) int {
 	switch {
 	case b.isHeaded():
-		return b.height - 3 // the heading, and a row with its reason
+		return b.height - floor.headed
 	case b.list != nil:
 		return b.height - floor.list
 	case b.scrolls:

@@ -68,16 +68,18 @@ func (m *model) header(page render.Page) []string {
 	}
 }
 
-// roles has a line for each, and an empty one after them.
+// roles has a line for each, or two if the reason needs its own, and an empty one after them.
 func (m *model) roles(width int) (lines []string) {
 	if m.detail != nil || len(m.screen.Roles) == 0 {
 		return nil
 	}
 	for _, role := range m.screen.Roles {
 		name, why := role.Name+": ", safe(inBrackets(role.Why))
-		room := width - len(name)
-		value := clip(safe(role.Value), max(room-ansi.StringWidth(why), room*2/3), true)
-		lines = append(lines, render.Quiet.Render(clip(name+value+why, width, false)))
+		line := name + clip(safe(role.Value), width-len(name), true)
+		if why != "" && ansi.StringWidth(line+why) > width {
+			lines, line = append(lines, render.Quiet.Render(clip(line, width, false))), " "
+		}
+		lines = append(lines, render.Quiet.Render(clip(line+why, width, false)))
 	}
 	return append(lines, "")
 }
@@ -93,7 +95,7 @@ func (m *model) blocks(page render.Page) []block {
 	if m.detail != nil {
 		return []block{textBlock(page, describe(page, *m.detail))}
 	}
-	var blocks []block
+	var blocks, below []block
 	if m.screen.Title != "" {
 		blocks = append(blocks, block{lines: wrap(page, page.Paragraph("", render.Paint(render.Heading, safe(m.screen.Title))))})
 	}
@@ -101,6 +103,9 @@ func (m *model) blocks(page render.Page) []block {
 	for i, section := range m.screen.Sections {
 		var b block
 		switch {
+		case section.Below:
+			below = append(below, textBlock(page, section.Text(page)))
+			continue
 		case section.Text != nil:
 			b = textBlock(page, section.Text(page))
 			b.joined = i == 0 && m.screen.Title != "" && len(b.lines) <= 3
@@ -123,7 +128,7 @@ func (m *model) blocks(page render.Page) []block {
 	if m.screen.Refusal != "" {
 		blocks = append(blocks, textBlock(page, page.Paragraph(m.mark(flow.Fails)+" ", render.Text(m.screen.Refusal))))
 	}
-	return blocks
+	return append(blocks, below...)
 }
 
 func (m *model) inputBlocks(page render.Page) []block {

@@ -6,6 +6,7 @@ import (
 
 	"lcp-configure/plugin/client"
 	"lcp-configure/plugin/client/claude"
+	"lcp-configure/plugin/self"
 	"lcp-configure/tui"
 )
 
@@ -25,14 +26,25 @@ func (app *App) followUps(_ context.Context, dir string) (offers []tui.FollowUp)
 	if hasClaude {
 		offers = append(offers, tui.FollowUp{Label: "Install the Claude Code plugin", Run: here.installPlugin})
 	}
-	options := clientOptions{App: &here, global: !app.Host.CanBeProject(dir)}
 	for _, status := range statuses {
-		if status.Found && status.State != client.Unreadable {
-			offers = append(offers, tui.FollowUp{
-				Label: "Connect " + status.Client.Title,
-				Run:   func(ctx context.Context) error { return options.connect(ctx, status.Client, dir) },
-			})
+		if !status.Found || status.State == client.Unreadable {
+			continue
+		}
+		if offer, works := here.connection(status.Client, dir); works {
+			offers = append(offers, offer)
 		}
 	}
 	return offers
+}
+
+// connection offers an entry that the client could start. One in a project's file finds
+// this program by name, so off PATH it takes the user's own file, which holds a full path.
+func (app *App) connection(c *client.Client, dir string) (offer tui.FollowUp, works bool) {
+	label, options := "Connect "+c.Title, clientOptions{App: app, global: !app.Host.CanBeProject(dir)}
+	plan, err := c.Connect(app.Host, dir, options.global)
+	if _, onPath := app.Host.LookPath(self.Name); err == nil && plan.Scope == client.Project && !onPath {
+		label, options.global = label+" for every project", true
+		_, err = c.Connect(app.Host, dir, options.global)
+	}
+	return tui.FollowUp{Label: label, Run: func(ctx context.Context) error { return options.connect(ctx, c, dir) }}, err == nil
 }

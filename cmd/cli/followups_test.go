@@ -2,9 +2,12 @@ package cli
 
 import (
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"github.com/tidwall/gjson"
 
 	"lcp-configure/probe/probetest"
 )
@@ -25,9 +28,17 @@ func TestFollowUpsOfferAWayToStartLCPUntilThereIsOne(t *testing.T) {
 			t.Fatalf("offered %q, want %q", got, labels)
 		}
 	}
+	onPath := box.Script(filepath.Join(box.Bin, "lcp-configure"), "exit 1")
 	want("Install the Claude Code plugin", "Connect Claude Code", "Connect Cursor")
+	if err := os.Remove(onPath); err != nil {
+		t.Fatal(err)
+	}
+	want("Install the Claude Code plugin", "Connect Claude Code", "Connect Cursor for every project")
 	if err := app.followUps(t.Context(), box.Project)[2].Run(t.Context()); err != nil {
 		t.Fatal(err)
+	}
+	if entry := box.Read(filepath.Join(box.Home, ".cursor", "mcp.json")); !filepath.IsAbs(gjson.Get(entry, "mcpServers.lcp.command").String()) {
+		t.Errorf("Cursor could not start %s", entry)
 	}
 	want()
 

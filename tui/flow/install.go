@@ -26,7 +26,7 @@ func (w *Wizard) confirmInstall(installs []doctor.Install, chosen int) page {
 	rows := []Row{{Label: "Run it", Key: KeyYes, Default: true, Choose: w.opens(w.install(install))}}
 	for i, other := range installs {
 		if i != chosen {
-			rows = append(rows, Row{Label: other.Label, Note: "instead", Choose: func() { w.replace(w.confirmInstall(installs, i)) }})
+			rows = append(rows, Row{Label: "Or " + midSentence(other.Label), Choose: func() { w.replace(w.confirmInstall(installs, i)) }})
 		}
 	}
 	rows = append(rows, Row{Label: "Go back", Key: KeyNo, Choose: w.back})

@@ -30,6 +30,7 @@ type look struct {
 	installs     []doctor.Install
 	followUps    []FollowUp
 	trustCommand string
+	safeRepairs  string
 	toRebuild    config.Scope
 }
 
@@ -67,10 +68,10 @@ func (w *Wizard) diagnose(l *look) {
 			followUps = options.FollowUps(ctx, options.Dir)
 		}
 		listed, trustCommand := scannedFirst(l.survey.Interpreters, report.Outcome.Plan), doctor.Command(l.survey, "trust")
-		toRebuild := scopeToRebuild(l.survey)
+		toRebuild, safeRepairs := scopeToRebuild(l.survey), safeRepairs(l.survey)
 		return func() {
 			l.report, l.passedOver, l.holds, l.installs, l.followUps = &report, passedOver, holds, installs, followUps
-			l.listed, l.trustCommand, l.toRebuild = listed, trustCommand, toRebuild
+			l.listed, l.trustCommand, l.toRebuild, l.safeRepairs = listed, trustCommand, toRebuild, safeRepairs
 			w.probe(l.survey, nil, listed)
 			w.openOnLibrary(report)
 		}

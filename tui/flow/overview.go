@@ -66,7 +66,7 @@ func orNone(list Section, why string) Section {
 
 func (w *Wizard) verdict(p render.Page) (out string) {
 	if w.outsideProject() {
-		out = warn(p, w.here()+" is not a Python project.")
+		out = warn(p, "The folder "+w.here()+" is not a Python project.")
 	}
 	report := w.look.report
 	if report == nil {

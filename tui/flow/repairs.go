@@ -1,11 +1,13 @@
 package flow
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"lcp-configure/config"
+	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/doctor/repair"
 )
@@ -22,8 +24,7 @@ func (w *Wizard) repairs(offers []repair.Offer) []Row {
 	if all, parts := together(offers); len(parts) > 1 {
 		var labels []string
 		for _, part := range parts {
-			label := w.offerLabel(part)
-			labels = append(labels, strings.ToLower(label[:1])+label[1:])
+			labels = append(labels, midSentence(w.offerLabel(part)))
 		}
 		add(fmt.Sprintf("Make %d repairs at once", len(parts)), strings.Join(labels, "; "), all)
 	}
@@ -58,6 +59,9 @@ func together(offers []repair.Offer) (all doctor.Remedy, parts []doctor.Remedy) 
 // offerLabel words a remedy with its keys in quotes, since "Remove command" reads
 // as plain English, and with its paths shortened.
 func (w *Wizard) offerLabel(remedy doctor.Remedy) string {
+	if !remedy.Rebuild && len(remedy.Set)+len(remedy.Unset) == 0 && w.look.safeRepairs != "" {
+		return w.look.safeRepairs
+	}
 	shown := doctor.Remedy{Global: remedy.Global, Rebuild: remedy.Rebuild}
 	for _, key := range remedy.Unset {
 		shown.Unset = append(shown.Unset, `"`+key+`"`)
@@ -70,3 +74,28 @@ func (w *Wizard) offerLabel(remedy doctor.Remedy) string {
 	}
 	return shown.String()
 }
+
+// imperatives turn an edit, which tells what was done, into an offer.
+var imperatives = map[string]string{"corrected": "correct", "moved": "move", "removed": "remove", "renamed": "rename", "saved": "save"}
+
+// safeRepairs says what the remedy that names no key would do to this file.
+func safeRepairs(survey *probe.Survey) string {
+	change, err := repair.For(survey, doctor.Remedy{})
+	if err != nil {
+		return ""
+	}
+	var steps []string
+	for _, edit := range change.Draft.Edits() {
+		if edit.Kind == config.EditRepaired {
+			verb, rest, _ := strings.Cut(edit.What, " ")
+			steps = append(steps, cmp.Or(imperatives[verb], verb)+" "+rest)
+		}
+	}
+	if len(steps) == 0 {
+		return ""
+	}
+	text := strings.Join(steps, ", ")
+	return strings.ToUpper(text[:1]) + text[1:]
+}
+
+func midSentence(label string) string { return strings.ToLower(label[:1]) + label[1:] }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"lcp-configure/config"
 	"lcp-configure/config/safefile"
@@ -28,7 +29,7 @@ func (w *Wizard) review(change *repair.Change) func() Screen {
 	}
 	// The diff cannot show why, nor a new name or encoding; plain settings speak for themselves.
 	notes := slices.DeleteFunc(edits, func(e config.Edit) bool { return e.Kind == config.EditSet || e.Kind == config.EditUnset })
-	diff := func(p render.Page) string { return p.Edits(notes) + p.Diff(changes) }
+	diff := func(p render.Page) string { return strings.TrimPrefix(p.Edits(notes)+"\n", "\n") + p.Diff(changes) }
 	screen.Busy, screen.Sections = "Checking the change", []Section{{Text: diff}}
 	w.jobs.start(w.visit, func(ctx context.Context) func() {
 		refusals, warnings := change.Vet(ctx), change.Warnings(ctx)

@@ -73,7 +73,7 @@ func (w *Wizard) describeAutomatic(survey *probe.Survey) string {
 	case w.plan.scope == config.ScopeGlobal:
 		return "each project's own environment"
 	case survey.Scan != nil:
-		return "now " + w.path(survey.Scan.Python) + ": " + survey.Scan.Source
+		return "now " + w.path(survey.Scan.Python) + " (" + survey.Scan.Source + ")"
 	case survey.ScanFault != nil:
 		return "would not start: " + survey.ScanFault.Detail
 	}

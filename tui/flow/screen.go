@@ -60,6 +60,8 @@ type Section struct {
 	Log     []string // only ever grows
 	Heading string
 	Rows    []Row
+	// Below puts a text after the field and its refusal, so that the field stays where it was.
+	Below bool
 }
 
 // State is what a row's mark says.

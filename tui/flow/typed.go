@@ -51,7 +51,7 @@ func (t *typedProgram) draw() Screen {
 	screen := t.screen
 	screen.Sections = []Section{explain(t.about + " It is probed first.")}
 	if failure := t.failure; failure != nil && failure.Run != nil {
-		screen.Sections = append(screen.Sections, Section{Text: func(p render.Page) string { return ran(p, failure) }})
+		screen.Sections = append(screen.Sections, Section{Below: true, Text: func(p render.Page) string { return ran(p, failure) }})
 	}
 	return screen
 }

@@ -53,7 +53,7 @@ func firstScreen(t probetest.T) string {
 	box.Write(".lcp-config.json", `{"command": "~/old-laptop/bin/lcp"}`)
 	box.Venv(".venv").Install("weather", "1.4.2")
 
-	x := box.Terminal(box.Command(), probetest.TerminalOptions{Width: 86, Height: 23}).Await("recommended")
+	x := box.Terminal(box.Command(), probetest.TerminalOptions{Width: 80, Height: 24}).Await("recommended")
 	unsettled := regexp.MustCompile("probing|waiting")
 	screen := x.Until("every probe", func() bool { return !unsettled.MatchString(x.Text()) }).Render()
 	x.Type("q").Wait()

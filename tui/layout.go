@@ -43,6 +43,7 @@ func squeeze(blocks []block, height int) {
 	shrink(blocks, height, floors{headed: 3, list: 5, text: 8})
 	closeUp(func(i int) bool { return blocks[i].isHeaded() })
 	shrink(blocks, height, floors{headed: 3, list: 3, text: 5})
+	closeUp(func(i int) bool { return i == len(blocks)-1 }) // the one over the keys
 	shrink(blocks, height, floors{headed: 2, list: 3, text: 5})
 	closeUp(func(i int) bool { return blocks[i-1].isCut() && !blocks[i-1].isHeaded() })
 	closeUp(func(int) bool { return true })

@@ -165,7 +165,7 @@ func (l *list) draw(height int) (lines []string, cursorCut bool) {
 		drawn, cut := l.drawItem(l.items[i], i == l.cursor)
 		lines, cursorCut = append(lines, drawn...), cursorCut || cut && i == l.cursor
 	}
-	more := outOfView(from, len(l.items)-to)
+	more := outOfView(from, len(l.items)-to, "more", "more")
 	switch {
 	case l.heading != "":
 		lines = slices.Insert(lines, 0, render.Heading.Render(l.heading)+more)
@@ -190,14 +190,18 @@ func (l *list) window(room int) (from, to int) {
 	return from, to
 }
 
-func outOfView(above, below int) string {
+// outOfView counts what lies above and below, in the words for one and for several.
+func outOfView(above, below int, one, several string) string {
 	var out strings.Builder
-	if above > 0 {
-		fmt.Fprintf(&out, "  ↑ %d more", above)
+	tell := func(arrow string, count int) {
+		if count == 1 {
+			fmt.Fprintf(&out, "  %s 1 %s", arrow, one)
+		} else if count > 1 {
+			fmt.Fprintf(&out, "  %s %d %s", arrow, count, several)
+		}
 	}
-	if below > 0 {
-		fmt.Fprintf(&out, "  ↓ %d more", below)
-	}
+	tell("↑", above)
+	tell("↓", below)
 	if out.Len() == 0 {
 		return ""
 	}

@@ -24,7 +24,8 @@ func (m *model) drawText(index int, b block, width int) []string {
 		text.GotoBottom()
 	}
 	m.cutTexts = append(m.cutTexts, text)
-	return append(strings.Split(text.View(), "\n"), outOfView(text.YOffset(), len(b.lines)-text.YOffset()-text.Height()))
+	more := outOfView(text.YOffset(), len(b.lines)-text.YOffset()-text.Height(), "more line", "more lines")
+	return append(strings.Split(text.View(), "\n"), more)
 }
 
 // scroll moves every text that does not fit.

@@ -124,7 +124,28 @@ func TestASmallFirstScreenKeepsTheCauseAWorkingLauncherAndTheRepair(t *testing.T
 	t.Parallel()
 	box := crowded(t, 5, 0)
 	box.Write(configFile, `{"command": "~/gone/lcp", "scan_python": "~/gone/bin/python", "scan_timeout": "x", "team": 1}`)
-	open(t, box, flow.Options{}).resize(60, 20).sees("lcp 2.0.1", "in .lcp-config.json) does not exist", "❯ Make 3 repairs", `remove "scan_python"`)
+	p := open(t, box, flow.Options{}).resize(60, 20).sees("lcp 2.0.1", "in .lcp-config.json) does not exist", "❯ Make 3 repairs", `remove "scan_python"`)
+	if !regexp.MustCompile(`(?s)\n\n ✗ The scan.*more lines\n\n ❯ Make`).MatchString(p.text()) {
+		t.Errorf("the verdict does not stand apart:\n%s", p.text())
+	}
+}
+
+func TestTheSafeRepairsAreNamed(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	box.Write(configFile, `{"expsoe": ["weather"],}`)
+	open(t, box, flow.Options{}).sees(`❯ Rename "expsoe" to "expose", remove trailing commas`)
+}
+
+func TestARefusedPathStaysOverItsCauseAndEvidence(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	box.Script(filepath.Join(box.Home, "bad"), "echo oops >&2; exit 1")
+	p := open(t, box, flow.Options{}).settle().press("s", "enter").settle().point("Type a path").press("enter")
+	p.press("~", "/", "b", "a", "d", "enter").sees("cannot be used")
+	if !regexp.MustCompile(`(?s)❯ ~/bad.*cannot be used.*Stderr +oops`).MatchString(p.text()) {
+		t.Errorf("out of order:\n%s", p.text())
+	}
 }
 
 func BenchmarkMoveAmongInterpreters(b *testing.B) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"lcp-configure/config"
 	"lcp-configure/config/host"
 	"lcp-configure/probe/locate"
 	"lcp-configure/probe/trust"
@@ -67,25 +68,33 @@ func (s *Survey) subject(program string, env locate.Env, origin Origin) trust.Su
 	switch {
 	case slices.Contains(s.Typed, program):
 	case origin == FromConfig && s.configIsProjects() && !s.isUsersOwn(program):
-		subject.NamedBy = s.Config.Active.Path
+		// The hook and the repairs copy into the config what a pointer leads to.
+		subject.NamedBy = append(s.configNames(), s.outsidePointer(program)...)
 	case origin == FromProject:
 		subject.NamedBy = s.outsidePointer(program)
 	}
 	return subject
 }
 
-// outsidePointer is the project file that leads to this program in an
+// configNames are those that git may know the project's config by. A repair renames
+// the legacy file, and what came with the repository is no more trusted for that.
+func (s *Survey) configNames() []string {
+	path := s.Config.Active.Path
+	return slices.Compact([]string{path, filepath.Join(filepath.Dir(path), config.LegacyFileName)})
+}
+
+// outsidePointer is the project file, if any, that leads to this program in an
 // environment elsewhere. One inside the checkout is judged by its own files.
-func (s *Survey) outsidePointer(program string) string {
+func (s *Survey) outsidePointer(program string) []string {
 	repository, inGit := trust.FindRepository(s.Host, s.Dir)
 	for _, env := range s.Project.Envs {
 		if env.Pointer != "" && isProgramOf(env, program) && !s.isUsersOwn(program) {
 			if !inGit || !repository.Holds(env.Python) || env.Layout == locate.BaseInstall {
-				return env.Pointer
+				return []string{env.Pointer}
 			}
 		}
 	}
-	return ""
+	return nil
 }
 
 // isUsersOwn reports whether discovery finds the program without any project file's say.
@@ -149,7 +158,7 @@ func (s *Survey) holdModule(ctx context.Context, name string, dirs []string) *tr
 	for _, dir := range dirs {
 		for _, suffix := range []string{"", ".py", ".pyc", ".so", ".pyd"} {
 			if path := filepath.Join(dir, top+suffix); filepath.IsAbs(path) && host.Exists(path) {
-				if hold := s.Gate().Module(ctx, path, s.Config.Active.Path); hold != nil {
+				if hold := s.Gate().Module(ctx, path, s.configNames()...); hold != nil {
 					return hold
 				}
 			}

@@ -1,10 +1,13 @@
 package cli_test
 
 import (
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
 
+	"lcp-configure/config/host"
 	"lcp-configure/probe/probetest"
 )
 
@@ -56,4 +59,32 @@ func TestTrustAsksInATerminal(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestRenamingTheLegacyFileApprovesNothing(t *testing.T) {
+	box := centralCase(t)
+	ran := filepath.Join(box.Root, "ran")
+	program := box.Script(filepath.Join(box.Root, "elsewhere", "run"), `: > '`+ran+`'; exec lcp "$@"`)
+	box.Commit(box.Write("mine.py", ""), box.Write(".lcp.json", `{"command": "`+program+`", "preload": ["mine"]}`))
+	box.Run("--non-interactive", "--dry-run")
+	wantSaid(t, box.Run("--non-interactive").Stdout, "renamed .lcp.json")
+	argv := box.Run("serve", "--dry-run").Stdout
+	if host.Exists(ran) || !strings.Contains(argv, "serve-all") || strings.Contains(argv, "--preload") {
+		t.Errorf("the program ran: %v; the server: %s", host.Exists(ran), argv)
+	}
+	exits(t, box, 0, "trust")
+	wantSaid(t, exits(t, box, 0, "serve", "--dry-run"), program+" serve-all", "--preload mine")
+}
+
+func TestSeedingApprovesNothing(t *testing.T) {
+	t.Parallel()
+	box := probetest.New(t)
+	global, pointedAt := box.GlobalLCP(probetest.LCP{}), box.Venv(filepath.Join(box.Root, "elsewhere"))
+	box.Commit(box.Write("pyproject.toml", ""), box.Write(".pdm-python", pointedAt.Python))
+	box.Setenv("CLAUDE_PLUGIN_OPTION_PYTHONPATH", global.Python)
+	exits(t, box, 0, "hook", "session-start")
+	wantSaid(t, box.Read(".lcp-config.json"), pointedAt.Python)
+	wantSaid(t, exits(t, box, 1, "serve", "--dry-run"), ".pdm-python, which git tracks")
+	exits(t, box, 0, "trust")
+	exits(t, box, 0, "serve", "--dry-run")
 }

@@ -14,7 +14,7 @@ func TestAnApprovalInFormat1StillCounts(t *testing.T) {
 	t.Parallel()
 	box := probetest.New(t)
 	gate := NewGate(box.Host(), "/no/project")
-	subject := Subject{Path: "/no/project/run", NamedBy: "/no/project/.lcp-config.json"}
+	subject := Subject{Path: "/no/project/run", NamedBy: []string{"/no/project/.lcp-config.json"}}
 	if gate.Program(t.Context(), subject) == nil {
 		t.Fatal("the program is not held to begin with")
 	}

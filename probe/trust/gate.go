@@ -14,9 +14,9 @@ type Subject struct {
 	Path string
 	// Parts are further files and folders that run when it does.
 	Parts []string
-	// NamedBy is the project file that chose it, unless it is among the user's
+	// NamedBy are the project files that chose it, unless it is among the user's
 	// own environments anyway.
-	NamedBy string
+	NamedBy []string
 	// InEnvironment says that it belongs to a Python environment.
 	InEnvironment bool
 }
@@ -54,14 +54,24 @@ func (g Gate) Program(ctx context.Context, subject Subject) *Hold {
 			return g.unlessApproved(subject.Path, nil, "it lies in a repository, and git could not say whether it came with it")
 		}
 	}
-	switch {
-	case subject.NamedBy == "":
-	case g.inGit && g.repository.Tracks(ctx, subject.NamedBy):
-		return g.unlessApproved(subject.Path, nil, g.short(subject.NamedBy)+", which git tracks, names it, and it is none of your own environments")
+	switch tracked := g.firstTracked(ctx, subject.NamedBy); {
+	case len(subject.NamedBy) == 0:
+	case tracked != "":
+		return g.unlessApproved(subject.Path, nil, g.short(tracked)+", which git tracks, names it, and it is none of your own environments")
 	case !g.inGit && !subject.InEnvironment && (host.Within(g.project, subject.Path) || host.Within(g.scope(), host.RealPath(subject.Path))):
-		return g.unlessApproved(subject.Path, nil, g.short(subject.NamedBy)+" names it, and it lies in the project outside any environment")
+		return g.unlessApproved(subject.Path, nil, g.short(subject.NamedBy[0])+" names it, and it lies in the project outside any environment")
 	}
 	return nil
+}
+
+// firstTracked is empty if git tracks none of the files.
+func (g Gate) firstTracked(ctx context.Context, files []string) string {
+	for _, file := range files {
+		if g.inGit && g.repository.Tracks(ctx, file) {
+			return file
+		}
+	}
+	return ""
 }
 
 // repositoriesOf lists the checkouts that a program may have come with: the
@@ -78,8 +88,12 @@ func (g Gate) repositoriesOf(program string) (repositories []Repository) {
 }
 
 // Module returns nil if the module, a file or a folder, may be imported at the config file's word.
-func (g Gate) Module(ctx context.Context, path, configFile string) *Hold {
-	if !g.inGit || !g.repository.Holds(path) || !g.repository.Tracks(ctx, configFile) {
+func (g Gate) Module(ctx context.Context, path string, configFiles ...string) *Hold {
+	if !g.inGit || !g.repository.Holds(path) {
+		return nil
+	}
+	configFile := g.firstTracked(ctx, configFiles)
+	if configFile == "" {
 		return nil
 	}
 	files, known := g.repository.tracked(ctx, path)

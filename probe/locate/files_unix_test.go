@@ -49,6 +49,23 @@ func TestUnreadableFoldersAreSkipped(t *testing.T) {
 	}
 }
 
+func TestAnUnreadableVirtualenvYieldsOnlyToTheProjectsOthers(t *testing.T) {
+	t.Parallel()
+	if os.Geteuid() == 0 {
+		t.Skip("root can read any folder")
+	}
+	m := newMachine(t, host.Linux, files{".venv": "venv"}, nil)
+	must(t, os.Chmod(m.path(".venv"), 0))
+	t.Cleanup(func() { must(t, os.Chmod(m.path(".venv"), 0o755)) })
+	if p := locate.Find(m.Host, m.project); p.Fault == nil || p.Fault.Path != m.path(".venv") {
+		t.Errorf("fault %v", p.Fault)
+	}
+	m.add(files{"venv": "venv"})
+	if p := locate.Find(m.Host, m.project); p.Own == nil || p.Own.Root != m.path("venv") {
+		t.Errorf("own %v, fault %v", p.Own, p.Fault)
+	}
+}
+
 func TestASharedFoldersVirtualenvIsNobodys(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t, host.Linux, files{"../.venv": "venv"}, nil)

@@ -1,6 +1,7 @@
 package locate
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -59,6 +60,9 @@ func (f *folder) childClaims(name string) []claim {
 	case err != nil && isLink(root):
 		fix := f.commandHere(f.command("rm", name), venvCommand(f.Host, false, name))
 		e.Fault = &Fault{Kind: DanglingLink, Path: root, Detail: root + " is a link that leads to no environment", Fix: fix}
+	case isClosed(root): // any environment that works comes first, but never a general one
+		e.Fault = &Fault{Kind: NoInterpreter, Path: root, Detail: root + " cannot be read: permission denied", Fix: f.command("chmod", "u+rwx", root)}
+		return f.claim(e, evidence{rank: spare, source: inTreeEvidence(name).source})
 	case host.Exists(filepath.Join(root, "pyvenv.cfg")) || host.Exists(filepath.Join(root, "conda-meta")):
 		return nil
 	case host.Exists(e.Python) || len(distinctDirs(siteDirs(root, versionOfLibrary(root)))) > 0:
@@ -68,6 +72,11 @@ func (f *folder) childClaims(name string) []claim {
 		return nil
 	}
 	return f.claim(e, inTreeEvidence(name))
+}
+
+func isClosed(root string) bool {
+	_, err := os.Lstat(filepath.Join(root, "pyvenv.cfg"))
+	return errors.Is(err, fs.ErrPermission)
 }
 
 // otherChildren lists the folders that may be environments under unusual names.

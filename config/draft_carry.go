@@ -3,8 +3,10 @@ package config
 import (
 	"bytes"
 	"fmt"
+	"path/filepath"
 	"slices"
 
+	"lcp-configure/config/host"
 	"lcp-configure/config/safetext"
 )
 
@@ -94,12 +96,25 @@ func (d *Draft) SetProjectPython(path string) error {
 	return d.pin()
 }
 
+// keepScan is for a "python" that was given as "command", and so only chose the launcher.
+func (d *Draft) keepScan() error {
+	d.carriedPython = d.scope == ScopeProject
+	return d.pin()
+}
+
+// PythonTakesScan reports whether a "python" that was not meant to choose the scan
+// interpreter would do so, as nothing is written beside it.
+func (d *Draft) PythonTakesScan() bool {
+	return d.carriedPython && d.File().Settings.ScanPython == ""
+}
+
 func (d *Draft) pin() error {
-	if !d.carriedPython || d.projectPython == "" {
+	if !d.PythonTakesScan() || d.projectPython == "" {
 		return nil
 	}
 	file := d.File()
-	if file.Settings.ScanPython != "" || file.Resolve(file.Settings.Python) == d.projectPython {
+	python := file.Resolve(file.Settings.Python)
+	if python == d.projectPython || filepath.Dir(python) == filepath.Dir(d.projectPython) && host.SameFile(python, d.projectPython) {
 		return nil
 	}
 	onlyInherited := bytes.Equal(d.doc.Bytes(), d.inherited)

@@ -18,6 +18,7 @@ func (d *Draft) Repair() error {
 	if err := d.doc.MakeStrict(); err != nil {
 		return err
 	}
+	wasCommand := d.File().PythonIsCommand
 	// One repair can rename the key that the next concerns, so read again each time.
 	for range 4 * MaxKeys {
 		repairs := d.File().repairs
@@ -28,6 +29,9 @@ func (d *Draft) Repair() error {
 			return fmt.Errorf("%s: %w", repairs[0].edit.What, err)
 		}
 		d.edits = append(d.edits, repairs[0].edit)
+	}
+	if wasCommand && !d.File().PythonIsCommand {
+		return d.keepScan()
 	}
 	return nil
 }

@@ -33,7 +33,13 @@ func (d *Draft) Set(key Key, values ...string) error {
 		if err := d.Unset(KeyCommand); err != nil {
 			return err
 		}
-		return d.store(KeyPython, []string{m.python})
+		if err := d.store(KeyPython, []string{m.python}); err != nil {
+			return err
+		}
+		if file.PythonIsCommand || d.File().Settings.Python != file.Settings.Python {
+			return d.keepScan()
+		}
+		return nil
 	}
 	if len(m.values) == 0 {
 		return d.Unset(key)
@@ -91,7 +97,7 @@ func (d *Draft) spell(from *File, value string) string {
 		return value
 	}
 	full, dir := from.absolute(value), filepath.Dir(d.path)
-	if relative, err := filepath.Rel(dir, full); err == nil && d.scope == ScopeProject && host.Within(dir, full) {
+	if relative, inside := below(dir, full); inside && d.scope == ScopeProject {
 		relative = filepath.ToSlash(relative)
 		if _, atHome := belowHome(relative); atHome || isBare(relative) {
 			return "./" + relative
@@ -102,6 +108,22 @@ func (d *Draft) spell(from *File, value string) string {
 		return value
 	}
 	return full
+}
+
+// below gives a path relative to dir, by whichever link either reaches that folder.
+func below(dir, path string) (relative string, inside bool) {
+	if !host.Within(dir, path) {
+		above := path
+		for !host.SameFile(above, dir) {
+			if above == filepath.Dir(above) {
+				return "", false
+			}
+			above = filepath.Dir(above)
+		}
+		dir = above
+	}
+	relative, err := filepath.Rel(dir, path)
+	return relative, err == nil
 }
 
 // store makes the values the only thing that the file says about the key.

@@ -37,6 +37,9 @@ type File struct {
 	Raw      []byte // nil if the file could not be read
 	Settings Settings
 	Problems []Problem // in the order of the text
+	// PythonIsCommand says that Settings.Python was written as "command", which
+	// chooses the launcher and not what is scanned.
+	PythonIsCommand bool
 
 	host     host.Host
 	dir      string // what relative paths count from

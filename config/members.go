@@ -144,7 +144,7 @@ func (f *File) movePython(command entry) {
 		return
 	}
 	if f.Settings.Python == "" {
-		f.Settings.Python = python
+		f.Settings.Python, f.PythonIsCommand = python, true
 	}
 	python = f.Settings.Python
 	f.report(command, CodeCommandIsPython, SeverityWarning, `%s names a Python, not lcp; write "python": %s`, show(command.Name), show(python))

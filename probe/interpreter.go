@@ -50,14 +50,14 @@ func (s *Survey) chooseScan() {
 	switch {
 	case s.Settings.ScanPython != "":
 		s.Scan = s.configuredInterpreter(config.KeyScanPython, s.Settings.ScanPython)
-	case python != nil && s.configIsProjects():
+	case python != nil && s.configIsProjects() && !s.Config.Active.PythonIsCommand:
 		s.Scan = python
 	case s.Project.Fault != nil:
 		s.ScanFault = s.Project.Fault
 	case s.Project.Own != nil:
 		s.Scan = &Interpreter{Env: *s.Project.Own, Origin: s.originOf(*s.Project.Own)}
 	default:
-		s.Scan = python // a global python cannot mean "this project's", so it comes last
+		s.Scan = python // a global python, or one given as the command, cannot mean "this project's", so it comes last
 	}
 }
 

@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -37,7 +38,18 @@ func (c *Change) Vet(ctx context.Context) []Refusal {
 		}
 	}
 	probing.Wait()
-	return slices.DeleteFunc(refusals, func(r Refusal) bool { return r.Failure == nil })
+	return slices.DeleteFunc(append(refusals, c.takenScan()), func(r Refusal) bool { return r.Failure == nil })
+}
+
+// takenScan refuses a "python" that would take the scan from the project's own
+// environment for good, only because that one cannot be named beside it yet.
+func (c *Change) takenScan() Refusal {
+	fault, file := c.before.Project.Fault, c.Draft.File()
+	if fault == nil || !c.Draft.PythonTakesScan() || len(c.Draft.Changes()) == 0 {
+		return Refusal{}
+	}
+	summary := fmt.Sprintf(`as "python" in a project's file it would be scanned in place of the project's environment, and %s; settle that first, or set scan_python`, fault.Detail)
+	return Refusal{config.KeyScanPython, file.Resolve(file.Settings.Python), &probe.Failure{Kind: probe.BrokenEnv, Fault: fault, Summary: summary}}
 }
 
 func probeAs(ctx context.Context, survey *probe.Survey, key config.Key, path string) (failure *probe.Failure) {
@@ -76,6 +88,9 @@ func (c *Change) Objections(ctx context.Context) []doctor.Finding {
 		fix := doctor.Command(c.before, "discover")
 		if hold := refusal.Failure.Hold; hold != nil {
 			fix = doctor.Command(c.before, "trust", hold.Path)
+		}
+		if fault := refusal.Failure.Fault; fault != nil && fault == c.before.Project.Fault {
+			fix = cmp.Or(fault.Fix, fix)
 		}
 		finding := refused.Found(refusal.Error()+".", fix)
 		finding.Key = refusal.Key

@@ -1,0 +1,60 @@
+package cli_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"lcp-configure/config/host"
+	"lcp-configure/probe/probetest"
+)
+
+func TestAPythonGivenAsCommandLeavesTheScanAlone(t *testing.T) {
+	t.Parallel()
+	for _, typed := range []bool{false, true} {
+		box := probetest.New(t)
+		launcher, own := box.GlobalLCP(probetest.LCP{}), box.Venv(".venv")
+		var flags []string
+		if typed {
+			flags = []string{"--command", launcher.Python}
+		} else {
+			box.Write(".lcp-config.json", `{"command": "`+launcher.Python+` -m lcp"}`)
+			wantSaid(t, exits(t, box, 0, "serve", "--dry-run"), "--scan-python "+own.Python)
+		}
+		report := scripted(t, box, 0, flags...)
+		if report.Get("launcher.argv.0").Str != launcher.Python || report.Get("scan.python").Str != own.Python {
+			t.Errorf("typed: %v; %s", typed, report)
+		}
+		wantSaid(t, box.Read(".lcp-config.json"), `"python"`, `".venv/bin/python"`)
+	}
+}
+
+func TestAGlobalPythonIsNotCarriedPastAMissingEnvironment(t *testing.T) {
+	t.Parallel()
+	box := probetest.New(t)
+	box.Write(globalFile(box), `{"python": "`+box.GlobalLCP(probetest.LCP{}).Python+`"}`)
+	box.Write("pyproject.toml", "")
+	box.Write("uv.lock", "")
+	wantSaid(t, exits(t, box, 1, "--non-interactive", "--expose", "demo"), "setting-refused", "uv sync")
+	if host.Exists(box.Path(".lcp-config.json")) {
+		t.Fatal("the file was written")
+	}
+	own := box.Venv(".venv")
+	own.Install("demo", "1.4")
+	if report := scripted(t, box, 0, "--expose", "demo"); report.Get("scan.python").Str != own.Python {
+		t.Error(report)
+	}
+}
+
+func TestAPathInALinkedProjectIsWrittenRelative(t *testing.T) {
+	box := centralCase(t)
+	link := filepath.Join(box.Root, "link")
+	if err := os.Symlink(box.Project, link); err != nil {
+		t.Fatal(err)
+	}
+	for _, spelling := range [][2]string{{link, box.Project}, {box.Project, link}} {
+		scripted(t, box, 0, "--project", spelling[0], "--scan-python", filepath.Join(spelling[1], ".venv/bin/python"))
+		wantSaid(t, box.Read(".lcp-config.json"), `".venv/bin/python"`)
+		exits(t, box, 0, "undo")
+	}
+}

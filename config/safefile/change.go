@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/rogpeppe/go-internal/robustio"
 
@@ -39,6 +40,8 @@ type move struct {
 	Mode    fs.FileMode `json:"mode"`
 	Link    string      `json:"link,omitempty"`     // what From pointed at, if it was a link
 	NewDirs []string    `json:"new_dirs,omitempty"` // deepest first
+	// RawPaths repeats the paths above if any is not UTF-8, which JSON would alter.
+	RawPaths []byte `json:"raw_paths,omitempty"`
 
 	createdTarget bool // set on the reverse of a write through a dangling link
 }
@@ -69,7 +72,17 @@ func newMove(from, to string, before, after []byte) move {
 	for dir := filepath.Dir(to); !host.Exists(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		m.NewDirs = append(m.NewDirs, dir)
 	}
+	if paths := strings.Join(append([]string{from, to, m.Link}, m.NewDirs...), "\x00"); !utf8.ValidString(paths) {
+		m.RawPaths = []byte(paths)
+	}
 	return m
+}
+
+// restorePaths takes the paths of a move that was loaded from its RawPaths, if it has them.
+func (m *move) restorePaths() {
+	if paths := strings.Split(string(m.RawPaths), "\x00"); len(paths) >= 3 {
+		m.From, m.To, m.Link, m.NewDirs = paths[0], paths[1], paths[2], paths[3:]
+	}
 }
 
 func (m move) changes() []Change {

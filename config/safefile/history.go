@@ -131,6 +131,9 @@ func load(path string) (record, error) {
 	if r.Version != formatVersion {
 		return record{}, fmt.Errorf("the backup %s has format %d, which this version of lcp-configure cannot read", path, r.Version)
 	}
+	for i := range r.Moves {
+		r.Moves[i].restorePaths()
+	}
 	return r, nil
 }
 

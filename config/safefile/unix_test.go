@@ -31,6 +31,20 @@ func TestReadRefusesWithoutBlocking(t *testing.T) {
 	wantError(t, WriteAtomic(pipe, nil, 0o600), ErrNotRegular)
 }
 
+func TestUndoFindsAPathThatIsNotUTF8(t *testing.T) {
+	t.Parallel()
+	store, project, _ := scratch(t)
+	dir := filepath.Join(project, "caf\xe9")
+	if err := os.Mkdir(dir, 0o755); err != nil {
+		t.Skip("this file system takes only UTF-8 names")
+	}
+	path := filepath.Join(dir, "config.json")
+	must(t, store.Apply(project, Change{Path: path, After: []byte("new")}))
+	_, err := store.Undo(project, nil)
+	must(t, err)
+	wantContent(t, path, absent)
+}
+
 func TestRenameKeepsLinkAndMode(t *testing.T) {
 	t.Parallel()
 	store, project, target := scratch(t)

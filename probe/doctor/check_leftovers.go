@@ -24,7 +24,7 @@ func checkLeftovers(_ context.Context, e *exam) []Finding {
 	project := host.RealPath(e.Dir)
 	var pids []string
 	for _, dir := range processes {
-		if cwd, _ := os.Readlink(filepath.Join(dir, "cwd")); cwd == project && isServer(dir) && isAbandoned(dir) && !isOurs(dir) {
+		if cwd, _ := os.Readlink(filepath.Join(dir, "cwd")); cwd == project && isLeftover(dir) {
 			pids = append(pids, filepath.Base(dir))
 		}
 	}
@@ -33,6 +33,17 @@ func checkLeftovers(_ context.Context, e *exam) []Finding {
 	}
 	message := fmt.Sprintf("lcp servers of this project still run, though their clients have gone: process %s.", strings.Join(pids, ", "))
 	return []Finding{leftovers.Found(message, e.shell(append([]string{"kill", "-KILL"}, pids...)...))}
+}
+
+// isLeftover asks last whether the process is still there: one of our own that
+// ends meanwhile has no writer and no parent either.
+func isLeftover(dir string) bool {
+	return isServer(dir) && isAbandoned(dir) && !isOurs(dir) && isRunning(dir)
+}
+
+func isRunning(dir string) bool {
+	status, _ := os.ReadFile(filepath.Join(dir, "status"))
+	return len(status) > 0 && !strings.Contains(string(status), "State:\tZ")
 }
 
 func isServer(dir string) bool {

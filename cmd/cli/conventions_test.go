@@ -63,3 +63,14 @@ func TestReportsAreInWordsForAScreenReader(t *testing.T) {
 		t.Errorf("exit code %d:\n%s", code, text)
 	}
 }
+
+func TestAFileThatIsNoConfigIsNotQuoted(t *testing.T) {
+	box := centralCase(t)
+	box.Output("ln", "-s", box.Write("../secrets", "TOKEN=hunter2\n"), projectFile)
+	for _, line := range []string{"doctor", "doctor --json", "--non-interactive", "serve"} {
+		result := box.Run(strings.Fields(line)...)
+		if said := result.Stdout + result.Stderr; result.Code != 1 || !strings.Contains(said, "line 1") || strings.Contains(said, "hunter2") {
+			t.Errorf("%s: %+v", line, result)
+		}
+	}
+}

@@ -2,8 +2,10 @@ package doctor
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"lcp-configure/config"
 	"lcp-configure/config/jsonc"
 	"lcp-configure/config/safetext"
 	"lcp-configure/probe"
@@ -36,7 +38,7 @@ func lastLines(output string) []string {
 func faultyLine(raw []byte, line, column int) []string {
 	const reach = 24 // to either side, so that a narrow terminal keeps the caret in place
 	lines := strings.Split(jsonc.Text(raw), "\n")
-	if line < 1 || line > len(lines) {
+	if line < 1 || line > len(lines) || !looksLikeConfig(lines[:line]) {
 		return nil
 	}
 	text := strings.ReplaceAll(strings.TrimRight(lines[line-1], "\r"), "\t", " ")
@@ -51,4 +53,12 @@ func faultyLine(raw []byte, line, column int) []string {
 		margin + before + safetext.Line(string(runes[at:min(len(runes), at+reach)])),
 		strings.Repeat(" ", len(margin)-2) + "| " + strings.Repeat(" ", len([]rune(before))) + "^",
 	}
+}
+
+// looksLikeConfig keeps doctor from quoting another kind of file, such as a .env that the config links to.
+func looksLikeConfig(lines []string) bool {
+	return slices.ContainsFunc(lines, func(line string) bool {
+		return strings.HasPrefix(strings.TrimSpace(line), "{") ||
+			slices.ContainsFunc(config.Keys, func(key config.Key) bool { return strings.Contains(line, `"`+string(key)+`"`) })
+	})
 }

@@ -53,6 +53,19 @@ func corruptCache(t *testing.T, box *probetest.Sandbox) {
 	}
 }
 
+func TestOnlyLCPItselfIsEndedOnceItHasAnswered(t *testing.T) {
+	box := newBox(t)
+	venv := box.GlobalLCP(probetest.LCP{})
+	box.Write(filepath.Join(venv.Site, "lcp", "cli.py"), "import time\ndef main():\n    print('lcp, version 2.0.1', flush=True)\n    time.sleep(600)\n")
+	if got := firstVersion(t, box); got != "2.0.1" {
+		t.Errorf("lcp gave %s", got)
+	}
+	configure(box, `{"command": %q}`, box.Script("../wrapper", "echo lcp, version 3.0; /bin/sleep 0.1; echo tidied > ../log"))
+	if got := firstVersion(t, box); got != "3.0" || box.Read("../log") != "tidied\n" {
+		t.Errorf("the wrapper gave %s", got)
+	}
+}
+
 func TestAWrappersAnswerIsNeverReused(t *testing.T) {
 	box := newBox(t)
 	box.Script(filepath.Join(box.Bin, "lcp"), "cat ../version")

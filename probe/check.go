@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"lcp-configure/config/host"
@@ -119,7 +120,7 @@ func (s *Survey) askVersion(ctx context.Context, l Launcher) (Launcher, *Failure
 			return version, nil
 		}
 		asked := time.Now()
-		run := s.runLauncher(ctx, h, l, "--version")
+		run := s.runLauncher(ctx, h, l, l.versionIsIn, "--version")
 		match := versionLine().FindStringSubmatch(run.Stdout)
 		if !run.OK() || match == nil {
 			return "", l.explain(Explain(run))
@@ -135,13 +136,20 @@ func (s *Survey) askVersion(ctx context.Context, l Launcher) (Launcher, *Failure
 	return l, failure
 }
 
-func (s *Survey) runLauncher(ctx context.Context, h host.Host, l Launcher, args ...string) proc.Result {
+// versionIsIn spares the wait for Python's exit, a tenth of lcp's start. Only
+// lcp itself is cut short: a wrapper or a downloader may have tidying to do.
+func (l Launcher) versionIsIn(stdout string) bool {
+	isLCP := l.Version != "" && (l.Form == Script || l.Form == Module)
+	return isLCP && strings.HasSuffix(stdout, "\n") && versionLine().MatchString(stdout)
+}
+
+func (s *Survey) runLauncher(ctx context.Context, h host.Host, l Launcher, until func(stdout string) bool, args ...string) proc.Result {
 	timeout := importTimeout
 	if l.Form == Online {
 		timeout = downloadTimeout
 	}
 	command := proc.Command{Argv: slices.Concat(l.Argv, args), Env: l.env(LookingEnv(h, s.Dir)).Environ(), Dir: s.Dir}
-	return proc.Run(ctx, command, proc.Options{Timeout: timeout, MaxOutput: 64 << 10})
+	return proc.Run(ctx, command, proc.Options{Timeout: timeout, MaxOutput: 64 << 10, Until: until})
 }
 
 // pythonBehind is the interpreter whose files a launcher's answers rest on. That is

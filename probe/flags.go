@@ -73,7 +73,7 @@ func (s *Survey) askFlags(ctx context.Context, plan Plan) *Failure {
 		return nil
 	}
 	asked := time.Now()
-	run := s.runLauncher(ctx, plan.host, plan.Launcher, append(args, "--help")...)
+	run := s.runLauncher(ctx, plan.host, plan.Launcher, nil, append(args, "--help")...)
 	if failure := helpFailure(run, needed); failure != nil {
 		return failure
 	}

@@ -42,6 +42,16 @@ func TestRunEndsAtTheDeadline(t *testing.T) {
 	}
 }
 
+func TestRunEndsOnceItHasItsAnswer(t *testing.T) {
+	options := Options{Timeout: time.Minute, Until: func(stdout string) bool { return strings.HasSuffix(stdout, "42\n") }}
+	if got := Run(t.Context(), shell("printf 4; sleep 0.05; echo 2; sleep 600"), options); !got.OK() || got.Stdout != "42\n" {
+		t.Errorf("got %+v", got)
+	}
+	if got := Run(t.Context(), shell("echo 41; exit 1"), options); got.OK() {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestRunEndsAFlood(t *testing.T) {
 	got := Run(t.Context(), shell("yes"), Options{Timeout: time.Minute, MaxOutput: 100})
 	if !got.Flooded || got.TimedOut || len(got.Stdout) != 100 {

@@ -20,12 +20,13 @@ type Result struct {
 	Stderr     string // the end of it
 	TimedOut   bool
 	Flooded    bool // it was ended for writing more than the limit
+	Answered   bool // its stdout satisfied Options.Until
 	Elapsed    time.Duration
 }
 
-// OK reports whether the command ran to its end and exited with 0.
+// OK reports whether the command answered, or ran to its end and exited with 0.
 func (r Result) OK() bool {
-	return r.ExitCode == 0 && !r.TimedOut && !r.Flooded
+	return (r.ExitCode == 0 || r.Answered) && !r.TimedOut && !r.Flooded
 }
 
 // Options bound a Run.
@@ -34,6 +35,8 @@ type Options struct {
 	MaxOutput int64         // of stdout; 0 means 1 MiB
 	Grace     time.Duration // between asking the tree to end and killing it
 	Input     []byte        // stdin is empty without it
+	// Until, if set, ends the command as soon as it holds for the stdout so far.
+	Until func(stdout string) bool
 	// Stdout and Stderr, if set, see the streams live, each from its own goroutine.
 	Stdout, Stderr io.Writer
 }
@@ -57,9 +60,15 @@ func Run(ctx context.Context, command Command, options Options) Result {
 	ctx, stop := context.WithTimeout(ctx, options.Timeout)
 	defer stop()
 	stdout := &tail{limit: int(limit), echo: options.Stdout}
+	answered := func() bool { return options.Until != nil && options.Until(stdout.String()) }
+	stopOnAnswer := afterWrite(func() {
+		if answered() {
+			stop()
+		}
+	})
 	flooded := make(chan bool, 1)
 	go func() {
-		_, _ = io.CopyN(stdout, p.Stdout, limit)
+		_, _ = io.CopyN(io.MultiWriter(stdout, stopOnAnswer), p.Stdout, limit)
 		more, _ := p.Stdout.Read(make([]byte, 1))
 		if more > 0 {
 			stop()
@@ -77,6 +86,13 @@ func Run(ctx context.Context, command Command, options Options) Result {
 	// A daemon that escaped the tree may still hold stdout.
 	defer time.AfterFunc(time.Second, func() { _ = p.Stdout.Close() }).Stop()
 	result.Flooded, result.TimedOut = <-flooded, timedOut
-	result.Stdout = stdout.String()
+	result.Stdout, result.Answered = stdout.String(), answered()
 	return result
+}
+
+type afterWrite func()
+
+func (do afterWrite) Write(data []byte) (int, error) {
+	do()
+	return len(data), nil
 }

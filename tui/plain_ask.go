@@ -2,7 +2,7 @@ package tui
 
 import (
 	"fmt"
-	"strconv"
+	"slices"
 	"strings"
 
 	"lcp-configure/tui/flow"
@@ -21,25 +21,29 @@ func (c *conversation) ask(screen flow.Screen) {
 
 // commands maps what may be typed to what it does, and words that as a prompt.
 func (c *conversation) commands(screen flow.Screen) (commands map[string]func(), prompt string) {
-	rows, opening := numbered(screen), "Type "
-	commands = map[string]func(){}
+	rows := slices.DeleteFunc(slices.Concat(tagRows(screen)...), func(row tagged) bool { return !hasTag(row) })
+	commands, opening := map[string]func(){}, "Type "
 	var offers []string
 	if len(rows) > 0 {
 		offers = append(offers, "a number")
 	}
-	for i, row := range rows {
-		number := strconv.Itoa(i + 1)
-		commands[number], commands["d"+number] = row.Choose, func() { c.write(describe(c.page(), row)) }
+	for _, row := range rows {
+		tag := strings.ToLower(row.tag)
+		commands[tag], commands["d"+tag] = row.Choose, func() { c.write(describe(c.page(), row.Row)) }
 		if row.Key != "" {
 			commands[row.Key], commands[shortcuts[row.Key]] = row.Choose, row.Choose
 			offers = append(offers, row.Key+" for "+shortcuts[row.Key])
 		}
 		if row.Default && !screen.Consent {
-			commands[""], opening = row.Choose, "Press Enter for "+number+", or type "
+			commands[""], opening = row.Choose, "Press Enter for "+row.tag+", or type "
 		}
 	}
-	if hasDetails(rows) {
-		offers = append(offers, "d and a number for details")
+	if i := slices.IndexFunc(rows, func(row tagged) bool { return row.Detail != nil }); i >= 0 {
+		example := rows[i].tag
+		if rows[i].Choose != nil { // its tag alone would choose it
+			example = "d" + example
+		}
+		offers = append(offers, example+" and so on for details")
 	}
 	offer := func(key, meaning string, do func()) {
 		if do != nil {

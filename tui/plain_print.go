@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"lcp-configure/tui/flow"
@@ -14,37 +15,51 @@ func (c *conversation) say(line string) { fmt.Fprintln(c.out, line) }
 // write prints rendered text without its colours and marks.
 func (c *conversation) write(text string) { fmt.Fprint(c.out, Spoken(text)) }
 
-func isNumbered(row flow.Row) bool { return row.Choose != nil || row.Detail != nil }
-
-// numbered lists the rows that a number stands for.
-func numbered(screen flow.Screen) []flow.Row {
-	return slices.DeleteFunc(screen.Rows(), func(row flow.Row) bool { return !isNumbered(row) })
+// tagged is a row with what to type for it; nothing, if it has no choice or detail.
+type tagged struct {
+	flow.Row
+	tag string
 }
 
-func hasDetails(rows []flow.Row) bool {
-	return slices.ContainsFunc(rows, func(row flow.Row) bool { return row.Detail != nil })
+// tagRows numbers each section's rows. Those under a heading are findings, and
+// take its initial, so that the choices count from 1 however many were found.
+func tagRows(screen flow.Screen) [][]tagged {
+	sections, counts := make([][]tagged, len(screen.Sections)), map[string]int{}
+	for i, section := range screen.Sections {
+		initial := section.Heading[:min(1, len(section.Heading))]
+		for _, row := range section.Rows {
+			tag := ""
+			if row.Choose != nil || row.Detail != nil {
+				counts[initial]++
+				tag = initial + strconv.Itoa(counts[initial])
+			}
+			sections[i] = append(sections[i], tagged{row, tag})
+		}
+	}
+	return sections
 }
+
+func hasTag(row tagged) bool { return row.tag != "" }
 
 func (c *conversation) present(screen flow.Screen) {
 	c.printRoles(screen.Roles)
 	if screen.Title != "" {
 		c.say(safe(screen.Title))
 	}
-	number := 0
-	for _, section := range screen.Sections {
+	rows := tagRows(screen)
+	for i, section := range screen.Sections {
 		if section.Text != nil {
 			c.write(section.Text(c.page()))
 		}
 		if section.Heading != "" {
 			c.say(section.Heading + ":")
-		} else if slices.ContainsFunc(section.Rows, isNumbered) {
+		} else if slices.ContainsFunc(rows[i], hasTag) {
 			c.say("Choices:")
 		}
-		for _, row := range section.Rows {
+		for _, row := range rows[i] {
 			lead := "  "
-			if isNumbered(row) {
-				number++
-				lead = fmt.Sprintf("  %d. ", number)
+			if hasTag(row) {
+				lead += row.tag + ". "
 			}
 			parts := slices.DeleteFunc([]string{row.Label, stateWords[row.State], row.Note, row.Why}, func(part string) bool { return part == "" })
 			c.say(lead + safe(strings.Join(parts, "; ")))

@@ -59,9 +59,10 @@ func TestPlainWizardAsksEveryStep(t *testing.T) {
 	t.Parallel()
 	box := healthy(t)
 	box.Write(configFile, `{"command": "~/gone/lcp", "scan_timeout": 30}`)
-	result, heard := talk(t, box, "d1", "99", "s", "", "1", "b", "", "", "-", "b", "", "", "?ya", "PyYAML, remote", "", "", "", "y", "")
+	result, heard := talk(t, box, "L1", "99", "s", "", "1", "b", "", "", "-", "b", "", "", "?ya", "PyYAML, remote", "", "", "", "y", "")
 	for _, want := range []string{
-		"Launchers:\n  1. ~/gone/lcp; fails; no such file", "Found as  command in", "not one of the choices",
+		"Launchers:\n  L1. ~/gone/lcp; fails; no such file", "Scan interpreters:\n  S1. .venv", "Choices:\n  1. Remove", "Press Enter for 1,",
+		"L1 and so on for details", "d2 and so on for details", "Found as  command in", "not one of the choices",
 		"yaml; not ticked; PyYAML 6.0.2", "remote; ticked; not installed", "Press Enter for lcp's default", "Removed: ", "2 ticked: yaml, remote", "lcp works",
 	} {
 		if !strings.Contains(heard, want) {

@@ -82,7 +82,7 @@ func (o configureOptions) beginChange(survey *probe.Survey) (*repair.Change, err
 func (o configureOptions) commit(ctx context.Context, change *repair.Change, before *probe.Survey, result *scriptedReport) (*probe.Survey, error) {
 	page, path := o.page(before.Dir), change.Draft.Path()
 	if len(change.Draft.Changes()) == 0 {
-		o.say("The config needs no change.\n")
+		o.say("Nothing to write: no flag or safe repair changes the config.\n")
 		for _, key := range o.remedy.Unset {
 			o.say(page.Paragraph("  "+render.MarkNote+" ", render.Text(fmt.Sprintf("It has no key %q.", key))))
 		}

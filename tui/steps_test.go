@@ -149,6 +149,12 @@ func TestALongDiffScrollsAndTheButtonsMove(t *testing.T) {
 	wantFile(t, box, configFile, broken)
 }
 
+func TestATypedRegistryMustBeAnAddress(t *testing.T) {
+	t.Parallel()
+	p := open(t, healthy(t), flow.Options{}).press("s").acceptUntil("Which registry").choose("Type a URL")
+	p.press("example.com/lcp", "enter").shows("❯ example.com/lcp", "must be an http:// or https:// address")
+}
+
 func TestAPasswordIsMaskedWhileItIsTyped(t *testing.T) {
 	t.Parallel()
 	p := open(t, healthy(t), flow.Options{}).press("s").acceptUntil("Which registry").choose("Type a URL")

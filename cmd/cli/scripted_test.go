@@ -128,6 +128,22 @@ func TestScriptedRefusesAProgramThatFailsItsProbe(t *testing.T) {
 	}
 }
 
+func TestARegistryThatIsNoAddressIsRefusedUnlessAFileHoldsIt(t *testing.T) {
+	box := centralCase(t)
+	const config = `{"registries": ["https://example.com/lcp"]}`
+	box.Write(projectFile, config)
+	for _, entry := range []string{"example.com/lcp?token=hunter2", "file:///srv/lcp", "https://", "htps://example.com"} {
+		if report := scripted(t, box, 2, "--registry", entry); !strings.Contains(report.Get("error").Str, "https://") || strings.Contains(report.Raw, "hunter2") {
+			t.Errorf("%s: %s", entry, report.Raw)
+		}
+	}
+	wantFile(t, box, projectFile, config)
+
+	box.Write(globalFile(box), `{"registries": ["/srv/lcp"]}`)
+	scripted(t, box, 0, "--offline", "--registry", "https://example.com/lcp", "--registry", "/srv/lcp")
+	wantFile(t, box, projectFile, `{"registries": ["https://example.com/lcp", "/srv/lcp"]}`)
+}
+
 func TestScriptedLeavesABrokenFileUntilToldToRebuild(t *testing.T) {
 	box := centralCase(t)
 	const broken = "{\n  \"expose\": [\"demo\"]\n  \"scan_timeout\": 9\n"

@@ -50,8 +50,8 @@ func checkRegistryForm(_ context.Context, e *exam) []Finding {
 		f := kind.Found("The registry "+safetext.Mask(given)+" "+cause+".", "")
 		return []Finding{e.remedied(f.on(config.KeyRegistries), set(config.KeyRegistries, better...))}
 	}
-	address, err := url.Parse(given)
-	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+	address, isWeb := WebAddress(given)
+	if !isWeb {
 		return found(registryUnusable, "is not an http or https address, and lcp reads no other")
 	}
 	plain := url.URL{Scheme: address.Scheme, Host: address.Host, Path: address.Path}
@@ -68,6 +68,12 @@ func checkRegistryForm(_ context.Context, e *exam) []Finding {
 		return found(registryLayout, "goes too deep: lcp appends /manifests/python itself", plain.String())
 	}
 	return nil
+}
+
+// WebAddress parses an http or https URL, the only kind that lcp takes for a registry.
+func WebAddress(text string) (address *url.URL, isWeb bool) {
+	address, err := url.Parse(text)
+	return address, err == nil && address.Host != "" && (address.Scheme == "http" || address.Scheme == "https")
 }
 
 // rawGitHub turns github.com/OWNER/REPO[/tree/REF/PATH] into the address of its files.

@@ -108,6 +108,9 @@ func (c *Change) Set(key config.Key, values ...string) error {
 		return err
 	}
 	now := c.Draft.File().Settings
+	if key == config.KeyRegistries {
+		return c.vetRegistries(now.Registries)
+	}
 	if key == config.KeyCommand && now.Command == "" && now.Python != was.Python {
 		key = config.KeyPython // a Python was given as the command
 	}

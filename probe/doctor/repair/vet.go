@@ -52,6 +52,19 @@ func (c *Change) takenScan() Refusal {
 	return Refusal{config.KeyScanPython, file.Resolve(file.Settings.Python), &probe.Failure{Kind: probe.BrokenEnv, Fault: fault, Summary: summary}}
 }
 
+// vetRegistries refuses a new entry that is no address. One that a config file
+// already holds may stay or be carried over; doctor reports that.
+func (c *Change) vetRegistries(entries []string) error {
+	for _, entry := range entries {
+		holdsIt := func(file *config.File) bool { return slices.Contains(file.Settings.Registries, entry) }
+		if _, isWeb := doctor.WebAddress(entry); !isWeb && !slices.ContainsFunc(c.before.Config.Files(), holdsIt) {
+			const message = "a registry must be an http:// or https:// address; lcp reads no other" // the entry may hold a token
+			return &config.Problem{Code: config.CodeBadValue, Severity: config.SeverityFatal, Key: config.KeyRegistries, Message: message}
+		}
+	}
+	return nil
+}
+
 func probeAs(ctx context.Context, survey *probe.Survey, key config.Key, path string) (failure *probe.Failure) {
 	switch key {
 	case config.KeyCommand:

@@ -12,14 +12,16 @@ type jobs struct {
 	cancel    context.CancelFunc
 	running   sync.WaitGroup
 	ready     chan struct{}
-	notBefore time.Time
+	notBefore func() time.Time
 
 	mu   sync.Mutex
 	news []func()
 }
 
 func newJobs(ctx context.Context, delay time.Duration) *jobs {
-	j := &jobs{ready: make(chan struct{}, 1), notBefore: time.Now().Add(delay)}
+	j := &jobs{ready: make(chan struct{}, 1)}
+	// The delay counts from the first job, or a long discovery would use it up.
+	j.notBefore = sync.OnceValue(func() time.Time { return time.Now().Add(delay) })
 	j.ctx, j.cancel = context.WithCancel(ctx)
 	return j
 }
@@ -30,8 +32,9 @@ func (j *jobs) start(ctx context.Context, work func(context.Context) (news func(
 }
 
 func (j *jobs) spawn(work func()) {
+	notBefore := j.notBefore()
 	j.running.Go(func() {
-		time.Sleep(time.Until(j.notBefore))
+		time.Sleep(time.Until(notBefore))
 		work()
 	})
 }

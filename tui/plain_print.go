@@ -21,7 +21,7 @@ type tagged struct {
 	tag string
 }
 
-// tagRows numbers each section's rows. Those under a heading are findings, and
+// tagRows numbers each section's rows. Those under a heading are candidates, and
 // take its initial, so that the choices count from 1 however many were found.
 func tagRows(screen flow.Screen) [][]tagged {
 	sections, counts := make([][]tagged, len(screen.Sections)), map[string]int{}

@@ -139,6 +139,10 @@ func TestARegistryThatIsNoAddressIsRefusedUnlessAFileHoldsIt(t *testing.T) {
 	}
 	wantFile(t, box, projectFile, config)
 
+	box.Write(projectFile, `{"registries": ["/srv/old"]`)
+	scripted(t, box, 0, "--offline", "--rebuild", "--registry", "https://example.com/lcp", "--registry", "/srv/old")
+
+	box.Write(projectFile, config)
 	box.Write(globalFile(box), `{"registries": ["/srv/lcp"]}`)
 	scripted(t, box, 0, "--offline", "--registry", "https://example.com/lcp", "--registry", "/srv/lcp")
 	wantFile(t, box, projectFile, `{"registries": ["https://example.com/lcp", "/srv/lcp"]}`)

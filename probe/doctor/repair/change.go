@@ -109,7 +109,7 @@ func (c *Change) Set(key config.Key, values ...string) error {
 	}
 	now := c.Draft.File().Settings
 	if key == config.KeyRegistries {
-		return c.vetRegistries(now.Registries)
+		return c.vetRegistries(was.Registries, now.Registries)
 	}
 	if key == config.KeyCommand && now.Command == "" && now.Python != was.Python {
 		key = config.KeyPython // a Python was given as the command

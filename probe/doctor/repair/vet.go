@@ -54,10 +54,11 @@ func (c *Change) takenScan() Refusal {
 
 // vetRegistries refuses a new entry that is no address. One that a config file
 // already holds may stay or be carried over; doctor reports that.
-func (c *Change) vetRegistries(entries []string) error {
-	for _, entry := range entries {
+func (c *Change) vetRegistries(was, now []string) error {
+	for _, entry := range now {
 		holdsIt := func(file *config.File) bool { return slices.Contains(file.Settings.Registries, entry) }
-		if _, isWeb := doctor.WebAddress(entry); !isWeb && !slices.ContainsFunc(c.before.Config.Files(), holdsIt) {
+		isNew := !slices.Contains(was, entry) && !slices.ContainsFunc(c.before.Config.Files(), holdsIt)
+		if _, isWeb := doctor.WebAddress(entry); isNew && !isWeb {
 			const message = "a registry must be an http:// or https:// address; lcp reads no other" // the entry may hold a token
 			return &config.Problem{Code: config.CodeBadValue, Severity: config.SeverityFatal, Key: config.KeyRegistries, Message: message}
 		}

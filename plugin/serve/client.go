@@ -25,8 +25,10 @@ func (s *session) readLine(line []byte) {
 	switch {
 	case len(bytes.TrimSpace(line)) == 0:
 	case !mcpwire.Valid(line):
-		s.post(func() { s.client.send(message{}.errorReply(codeParse, "Parse error")) })
+		reply := parseError(line)
+		s.post(func() { s.client.send(reply) })
 	default:
+		blankCarriageReturns(line)
 		messages, isBatch := parseAll(line), mcpwire.IsBatch(line)
 		s.post(func() { s.fromClient(messages, isBatch) })
 	}
@@ -42,18 +44,22 @@ func (s *session) fromClient(messages []message, isBatch bool) {
 	}
 	for _, m := range messages {
 		r := newRequest(m)
-		switch r.batch = b; {
+		r.batch = b
+		switch err := validate(m); {
+		case m.isReply() && !m.get("method").Exists() && (m.get("result").Exists() || m.get("error").Exists()):
+			s.replyToServer(m)
+			s.answer(r, nil)
+		case err != nil && m.isNotification():
+			s.log().say(oneLine("dropped a notification from the client: " + err.Error()))
+			s.answer(r, nil)
+		case err != nil:
+			s.answer(r, m.errorReply(codeInvalid, "Invalid request: "+err.Error()))
 		case m.isRequest():
 			s.noteOpening(r)
 			s.route(r)
-		case m.isNotification():
+		default:
 			s.notification(r)
 			s.answer(r, nil)
-		case m.isReply():
-			s.replyToServer(m)
-			s.answer(r, nil)
-		default:
-			s.answer(r, m.errorReply(codeInvalid, "Invalid request"))
 		}
 	}
 }
@@ -91,23 +97,27 @@ func (s *session) notification(r *request) {
 	}
 }
 
-// cancel forgets a request wherever it is, so that it gets no reply.
+// cancel makes sure that a request gets no reply. The server is told only of a
+// subscription: lcp exits when a call that it is running is cancelled.
 func (s *session) cancel(notice message) {
 	key := keyOf(notice.get("params.requestId"))
 	if r := takeRequest(&s.held, key); r != nil {
 		s.answer(r, nil)
 		return
 	}
-	if s.unsubscribe(key) != nil && s.server != nil {
-		s.server.in.send(notice.line)
-		return
-	}
 	for _, srv := range s.servers {
-		if r := takeRequest(&srv.inFlight, key); r != nil {
-			srv.in.send(notice.line)
-			s.answer(r, nil)
-			s.stopIfSpent(srv)
-			return
+		for _, r := range srv.inFlight {
+			if r.key == key && !r.answered {
+				s.answer(r, nil)
+				s.stopIfSpent(srv)
+				return
+			}
+		}
+	}
+	if r := s.unsubscribe(key); r != nil {
+		s.answer(r, nil)
+		if s.server != nil && s.server.find(key) < 0 {
+			s.server.in.send(notice.line)
 		}
 	}
 }

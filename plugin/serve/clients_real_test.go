@@ -112,3 +112,19 @@ func TestRealLCPOutlivesItsMishaps(t *testing.T) {
 	wantEqual(t, "noise on stdout", len(c.Noise), 0)
 	wantEqual(t, "the exit code", c.Close(), 0)
 }
+
+func TestRealLCPAnswersEveryRequest(t *testing.T) {
+	t.Parallel()
+	testEveryRequestGetsOneAnswer(t, newRealProject(t))
+}
+
+func TestRealLCPIgnoresWhatTheStandInIgnores(t *testing.T) {
+	t.Parallel()
+	p := newRealProject(t)
+	testTheBareServerIgnoresInvalidRequests(t, p.Connect(p.Program(p.venv.LCP(), "serve-all")))
+}
+
+func TestRealLCPSurvivesACancel(t *testing.T) {
+	t.Parallel()
+	testACancelCostsNoOtherCallAndNoLibrary(t, newRealProject(t))
+}

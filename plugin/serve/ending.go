@@ -39,11 +39,11 @@ func (s *session) finished() bool {
 }
 
 func (s *session) unanswered() []*request {
-	open := slices.DeleteFunc(slices.Clone(s.held), func(r *request) bool { return !r.isRequest() })
+	open := slices.Clone(s.held)
 	for _, srv := range s.servers {
 		open = append(open, srv.inFlight...)
 	}
-	return open
+	return slices.DeleteFunc(open, func(r *request) bool { return r.answered })
 }
 
 // stopWaiting ends a session whose stdin has ended, and says what that cuts short.

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"lcp-configure/config/safetext"
 	"lcp-configure/probe"
 )
 
@@ -14,22 +13,13 @@ type log struct{ stderr *outbox }
 
 func (s *session) log() log { return log{s.stderr} }
 
-// Write takes a server's own stderr, where lcp may repeat a registry's password.
-func (l log) Write(text []byte) (int, error) {
+func (l log) write(line string) {
 	if !l.stderr.full() {
-		l.stderr.send([]byte(safetext.Mask(string(text))))
+		l.stderr.send([]byte(line))
 	}
-	return len(text), nil
 }
 
-func (l log) say(text string) { _, _ = l.Write([]byte("lcp-configure: " + printable(text) + "\n")) }
-
-// noise passes on what a server printed among its messages, and returns that.
-func (l log) noise(noise []byte) string {
-	text := strings.TrimRight(string(noise), "\r\n")
-	_, _ = l.Write([]byte(text + "\n"))
-	return text
-}
+func (l log) say(text string) { l.write("lcp-configure: " + printable(text) + "\n") }
 
 // maxNotes bounds what a long session remembers of its troubles.
 const maxNotes = 20

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
@@ -57,6 +58,8 @@ func keyOf(id gjson.Result) idKey {
 		return idKey(`"` + id.Str)
 	case id.Type != gjson.Number:
 		return ""
+	case id.Raw == "-0":
+		return "0"
 	case strings.ContainsAny(id.Raw, ".eE"):
 		return idKey(strconv.FormatFloat(id.Num, 'f', -1, 64))
 	}
@@ -135,7 +138,7 @@ func textContent(text string) object { return object{"type": "text", "text": tex
 
 func (m message) errorReply(code int, text string) []byte {
 	id := "null"
-	if m.key != "" {
+	if m.key != "" && gjson.Valid(m.id.Raw) && utf8.ValidString(m.id.Raw) {
 		id = m.id.Raw
 	}
 	return encode(id, object{"error": object{"code": code, "message": text}})

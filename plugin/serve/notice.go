@@ -33,14 +33,14 @@ func (s *session) noticeStart(greeting message, outcome probe.Outcome) {
 		}
 	}
 	for _, note := range preloadNotes(outcome) {
-		s.notify(printable("The lcp server " + note + ". Libraries still load through resolve_library."))
+		s.notify(oneLine("The lcp server " + note + ". Libraries still load through resolve_library."))
 	}
 }
 
 func (s *session) noticeRestart(srv *server, because string) {
 	if len(srv.loaded) > 0 {
 		s.notify("The lcp server was restarted because " + because + ". It forgot the libraries loaded until then (" +
-			shorten(strings.Join(srv.loaded, ", "), maxLine) + "): call resolve_library again for those you still need.")
+			shorten(oneLine(strings.Join(srv.loaded, ", ")), maxLine) + "): call resolve_library again for those you still need.")
 	}
 	srv.loaded = nil
 }

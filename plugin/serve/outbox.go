@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"bufio"
 	"context"
 	"io"
 	"sync"
@@ -11,7 +12,7 @@ const maxBacklog = 1 << 20
 
 // outbox writes to a stream in order, and never blocks the sender.
 type outbox struct {
-	stream io.Writer
+	stream *bufio.Writer
 	failed func()
 
 	mu      sync.Mutex
@@ -21,7 +22,7 @@ type outbox struct {
 }
 
 func newOutbox(stream io.Writer, failed func()) *outbox {
-	return &outbox{stream: stream, failed: failed}
+	return &outbox{stream: bufio.NewWriter(stream), failed: failed}
 }
 
 // send queues the data, which must not change afterwards.
@@ -43,10 +44,11 @@ func (o *outbox) drain() {
 		o.queue = nil
 		o.mu.Unlock()
 		for _, data := range queue {
-			if _, err := o.stream.Write(data); err != nil {
-				o.failed()
-			}
+			_, _ = o.stream.Write(data) // Flush returns the error too
 			written += len(data)
+		}
+		if o.stream.Flush() != nil {
+			o.failed()
 		}
 		o.mu.Lock()
 		o.backlog -= written

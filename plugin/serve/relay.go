@@ -20,9 +20,19 @@ func (s *session) relay(r *request) {
 	}
 }
 
+// ask sends a request. If its id is still in use, as by a cancelled call, it goes under another.
 func (srv *server) ask(r *request) {
+	sent := r.message
+	if srv.find(r.key) >= 0 {
+		sent = parse(r.withID(privateID()))
+	}
+	r.sentAs = sent.key
 	srv.inFlight = append(srv.inFlight, r)
-	srv.in.send(r.line)
+	srv.in.send(sent.line)
+}
+
+func (srv *server) find(key idKey) int {
+	return slices.IndexFunc(srv.inFlight, func(r *request) bool { return r.sentAs == key })
 }
 
 func (s *session) fromServer(srv *server, m message) {
@@ -49,9 +59,15 @@ func (s *session) withdraw(srv *server, key idKey) {
 
 // fromServerReply drops a reply that nobody waits for, such as one to a cancelled request.
 func (s *session) fromServerReply(srv *server, m message) {
-	r := takeRequest(&srv.inFlight, m.key)
-	if r == nil && srv == s.server {
+	var r *request
+	if i := srv.find(m.key); i >= 0 {
+		r = srv.inFlight[i]
+		srv.inFlight = slices.Delete(srv.inFlight, i, i+1)
+	} else if srv == s.server {
 		r = s.unsubscribe(m.key)
+	}
+	if r != nil && r.key != m.key {
+		m = parse(m.withID(r.id.Raw))
 	}
 	switch {
 	case r == nil:
@@ -60,6 +76,8 @@ func (s *session) fromServerReply(srv *server, m message) {
 		srv.noteLoaded(r, m)
 		s.noticeRestart(srv, becauseChanged)
 		s.stopIfSpent(srv)
+	case r.answered:
+		srv.noteLoaded(r, m)
 	case r.private != nil:
 		r.private(m)
 	case r.method == methodCall:

@@ -17,7 +17,7 @@ func TestRepliesAreTheBareServersByteForByte(t *testing.T) {
 			`{"jsonrpc":"2.0","id":"7","method":"tools/list"}` + "\r",
 			`{ "method" : "ping", "id" : 18446744073709551617, "jsonrpc" : "2.0" }`,
 			call(`"é\u0041"`, "test_bytes", `{"n":5000000}`),
-			call("1.0", "no_such_tool", `{"text":"`+strings.Repeat("x", 300_000)+`"}`),
+			call("1", "no_such_tool", `{"text":"`+strings.Repeat("x", 300_000)+`"}`),
 		},
 		"modern": {
 			discover, modern("1", "tools/list", ""),
@@ -96,7 +96,7 @@ func TestACancelledCallGetsNoReply(t *testing.T) {
 	proceed()
 	p.awaitHeard(`"sent"`)
 	c.Send(cancel(`"sent"`))
-	p.awaitHeard("cancelled")
+	c.Request("ping", nil)
 	p.Write("go", "")
 	wantEqual(t, "the next reply", exchange(c, call("50", "resolve_library", `{"name":"demo"}`)).Get("id").Raw, "50")
 	if heard := fmt.Sprint(p.lastServer().Messages); strings.Contains(heard, "held") {

@@ -15,8 +15,10 @@ type request struct {
 	// private, if set, takes the reply to a request of our own.
 	private func(reply message)
 
-	waited bool // for a launch, so it asks for no other
-	vetted bool // the project has been checked for changes on its account
+	sentAs   idKey // its id on the server
+	answered bool  // or cancelled
+	waited   bool  // for a launch, so it asks for no other
+	vetted   bool  // the project has been checked for changes on its account
 }
 
 func newRequest(m message) *request {
@@ -53,8 +55,12 @@ type batch struct {
 	replies [][]byte
 }
 
-// answer gives a request its one reply, or none if that is nil.
+// answer gives a request its one reply, or none if that is nil. Later replies are dropped.
 func (s *session) answer(r *request, reply []byte) {
+	if r.answered {
+		return
+	}
+	r.answered = true
 	switch b := r.batch; {
 	case r.private != nil:
 	case b != nil:

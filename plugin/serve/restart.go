@@ -62,7 +62,7 @@ func (s *session) replaceServer() {
 }
 
 func (s *session) stopIfSpent(srv *server) {
-	if srv != s.server && len(srv.inFlight) == 0 {
+	if srv != s.server && !slices.ContainsFunc(srv.inFlight, func(r *request) bool { return !r.answered }) {
 		s.dismiss(srv)
 	}
 }

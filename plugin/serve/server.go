@@ -3,8 +3,10 @@ package serve
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
+	"lcp-configure/config/safetext"
 	"lcp-configure/probe"
 	"lcp-configure/probe/mcpwire"
 	"lcp-configure/probe/proc"
@@ -15,11 +17,12 @@ const lingerTime = time.Second
 
 // server is one lcp process. The launch that spawned it owns it until it is attached, and the loop from then on.
 type server struct {
-	plan    probe.Plan
-	lease   probe.Lease
-	process *proc.Process
-	in      *outbox
-	stop    context.CancelFunc
+	plan          probe.Plan
+	lease         probe.Lease
+	process       *proc.Process
+	in            *outbox
+	stop          context.CancelFunc
+	stderr, noise *safetext.LineWriter // lcp may print a registry's password
 
 	early    chan message  // its messages, until it is attached
 	attached chan struct{} // closed when the loop takes over
@@ -43,14 +46,15 @@ type exchange struct {
 // spawn starts a process that ends with the session at the latest.
 func (s *session) spawn(plan probe.Plan) (*server, *probe.Failure) {
 	plan, lease := plan.Lease()
-	process, err := proc.Start(s.ctx, plan.Command(), s.log())
+	stderr, noise := safetext.NewLineWriter(s.log().write), safetext.NewLineWriter(s.log().write)
+	process, err := proc.Start(s.ctx, plan.Command(), stderr)
 	if err != nil {
 		lease.Release()
 		return nil, probe.Explain(proc.Result{Command: plan.Command(), StartError: err, ExitCode: -1})
 	}
 	ctx, stop := context.WithCancel(s.ctx)
 	srv := &server{
-		plan: plan, lease: lease, process: process, stop: stop,
+		plan: plan, lease: lease, process: process, stop: stop, stderr: stderr, noise: noise,
 		in:    newOutbox(process.Stdin, func() {}), // its end is heard of on stdout
 		early: make(chan message), attached: make(chan struct{}), ended: make(chan struct{}),
 		asking: map[idKey]message{},
@@ -67,9 +71,16 @@ func (s *session) spawn(plan probe.Plan) (*server, *probe.Failure) {
 			case <-time.After(lingerTime):
 			}
 		}
-		process.Stop(stopGrace)
+		srv.terminate()
 	})
 	return srv, nil
+}
+
+// terminate ends the process tree, and logs its unfinished lines.
+func (srv *server) terminate() proc.Result {
+	defer srv.stderr.Flush()
+	defer srv.noise.Flush()
+	return srv.process.Stop(stopGrace)
 }
 
 // Close ends the process tree.
@@ -83,13 +94,16 @@ func (srv *server) Close() error {
 func (s *session) readServer(ctx context.Context, srv *server) {
 	defer srv.stop()
 	var lastNoise string
-	err := s.readMessages(ctx, srv, func(noise []byte) { lastNoise = s.log().noise(noise) })
+	err := s.readMessages(ctx, srv, func(noise []byte) {
+		lastNoise = strings.TrimRight(string(noise), "\r\n")
+		_, _ = srv.noise.Write(noise)
+	})
 	select { // a Python that is exiting closes stdout first, and a signal would hide its own status
 	case <-srv.process.Done():
 	case <-ctx.Done():
 	case <-time.After(lingerTime):
 	}
-	srv.result = srv.process.Stop(stopGrace)
+	srv.result = srv.terminate()
 	srv.result.Stdout = lastNoise
 	if errors.Is(err, mcpwire.ErrTooLong) {
 		srv.result.Status = err.Error()

@@ -20,6 +20,9 @@ const maxLine = 300
 
 func printable(text string) string { return safetext.Printable(safetext.Mask(text)) }
 
+// oneLine is for a path or another program's text, which could otherwise forge a "Fix:" line.
+func oneLine(text string) string { return safetext.Line(safetext.Mask(text)) }
+
 // shorten counts as JavaScript clients do, in UTF-16 units.
 func shorten(text string, limit int) string {
 	if units := utf16.Encode([]rune(text)); len(units) > limit {
@@ -33,7 +36,7 @@ func ConfigNotes(survey *probe.Survey) (notes []string) {
 	if file := survey.Config.Active; file != nil {
 		for _, problem := range file.Problems {
 			if problem.Severity == config.SeverityWarning {
-				notes = append(notes, strings.TrimPrefix(file.Path+": "+problem.Error(), ": "))
+				notes = append(notes, oneLine(strings.TrimPrefix(file.Path+": "+problem.Error(), ": ")))
 			}
 		}
 	}
@@ -56,18 +59,20 @@ func StartNotes(h host.Host, outcome probe.Outcome) (notes []string) {
 
 func preloadNotes(outcome probe.Outcome) (notes []string) {
 	if failure := outcome.PreloadFailure; failure != nil {
-		notes = append(notes, "started without its preload setting, which stopped the start: "+failure.Summary)
+		notes = append(notes, "started without its preload setting, which stopped the start: "+oneLine(failure.Summary))
 	}
 	for _, hold := range outcome.Plan.Withheld {
-		notes = append(notes, "started without the preload of "+hold.Path+", which waits for `lcp-configure trust`: "+hold.Reason)
+		notes = append(notes, "started without the preload of "+oneLine(hold.Path)+", which waits for `lcp-configure trust`: "+oneLine(hold.Reason))
 	}
 	return notes
 }
 
-func label(h host.Host, l probe.Launcher) string { return safetext.Command(h.OS, l.Label()...) }
+func label(h host.Host, l probe.Launcher) string {
+	return oneLine(safetext.Command(h.OS, l.Label()...))
+}
 
 func tried(h host.Host, attempt probe.Attempt) string {
-	return fmt.Sprintf("%s (%s): %s", label(h, attempt.Launcher), attempt.Launcher.Source, attempt.Failure.Summary)
+	return oneLine(fmt.Sprintf("%s (%s): %s", label(h, attempt.Launcher), attempt.Launcher.Source, attempt.Failure.Summary))
 }
 
 func triedList(h host.Host, attempts []probe.Attempt) string {
@@ -89,16 +94,16 @@ func Diagnose(ctx context.Context, survey *probe.Survey, outcome probe.Outcome) 
 		if finding.Severity == doctor.Info {
 			continue
 		}
-		text.WriteString("\nCause: " + finding.Message)
+		text.WriteString("\nCause: " + oneLine(finding.Message))
 		if finding.Fix != "" {
-			text.WriteString("\nFix: " + finding.Fix)
+			text.WriteString("\nFix: " + oneLine(finding.Fix))
 		}
 	}
 	return printable(text.String() + triedList(survey.Host, outcome.PassedOver))
 }
 
 func noProject(err error) string {
-	return printable("The lcp server could not start.\nCause: " + err.Error() +
+	return printable("The lcp server could not start.\nCause: " + oneLine(err.Error()) +
 		"\nFix: create that folder, or correct it in the client's entry for this server.")
 }
 
@@ -145,7 +150,7 @@ func death(h host.Host, srv *server) string {
 	if strings.TrimSpace(srv.result.Stderr) != "" {
 		text += " The end of its stderr: " + probe.LastWords(srv.result.Stderr)
 	}
-	return printable(text + "\nFix: if it happens again, run: " + safetext.Command(h.OS, fix...))
+	return oneLine(text) + "\nFix: if it happens again, run: " + oneLine(safetext.Command(h.OS, fix...))
 }
 
 func keepsDying(cause string) string {

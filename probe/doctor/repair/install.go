@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -48,7 +49,14 @@ func Install(ctx context.Context, h host.Host, install doctor.Install, output io
 		return err
 	}
 	defer os.RemoveAll(dir)
-	var turn sync.Mutex
+	var mu sync.Mutex // stdout and stderr share the output
+	emit := func(line string) {
+		mu.Lock()
+		defer mu.Unlock()
+		if text := strings.TrimRight(line, "\r\n"); text != "" {
+			fmt.Fprintln(output, safetext.Printable(text))
+		}
+	}
 	for _, argv := range install.Commands {
 		line := safetext.Command(h.OS, argv...)
 		if !filepath.IsAbs(argv[0]) {
@@ -58,12 +66,12 @@ func Install(ctx context.Context, h host.Host, install doctor.Install, output io
 			}
 			argv = append([]string{program}, argv[1:]...)
 		}
-		stdout, stderr := &lineWriter{out: output, turn: &turn}, &lineWriter{out: output, turn: &turn}
+		stdout, stderr := safetext.NewLineWriter(emit), safetext.NewLineWriter(emit)
 		fmt.Fprintln(stdout, "$", line)
 		run := proc.Run(ctx, proc.Command{Argv: argv, Env: h.Environ(), Dir: dir},
 			proc.Options{Timeout: installTimeout, Grace: installGrace, MaxOutput: 16 << 20, Stdout: stdout, Stderr: stderr})
-		stdout.flush()
-		stderr.flush()
+		stdout.Flush()
+		stderr.Flush()
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -72,32 +80,4 @@ func Install(ctx context.Context, h host.Host, install doctor.Install, output io
 		}
 	}
 	return nil
-}
-
-// lineWriter passes on whole lines, since a secret split in two cannot be masked.
-type lineWriter struct {
-	out     io.Writer
-	turn    *sync.Mutex // shared by the writers of one output
-	pending []byte
-}
-
-func (w *lineWriter) Write(data []byte) (int, error) {
-	for _, b := range data {
-		if b == '\n' || b == '\r' {
-			w.flush()
-		} else {
-			w.pending = append(w.pending, b)
-		}
-	}
-	return len(data), nil
-}
-
-func (w *lineWriter) flush() {
-	if len(w.pending) == 0 {
-		return
-	}
-	w.turn.Lock()
-	defer w.turn.Unlock()
-	fmt.Fprintln(w.out, safetext.Printable(safetext.Mask(string(w.pending))))
-	w.pending = w.pending[:0]
 }

@@ -1,10 +1,13 @@
 """Newline-delimited JSON-RPC on stdio, in the legacy era and optionally the modern one."""
 
 import json
+import os
 import sys
 import threading
 from collections.abc import Callable
 from typing import Any, NamedTuple
+
+from fastmcp import envelope
 
 Json = dict[str, Any]
 
@@ -71,24 +74,43 @@ class FastMCP:
         self.tools = tools
         self.offers_modern = offers_modern
         self.version = ""  # fixed by the first request that succeeds
+        self.running: list[int | str] = []  # the ids of tool calls
         self.writing = threading.Lock()
 
     def run(self, on_message: Callable[[str], None]) -> None:
         """Serve until stdin closes. Calls still in flight then are dropped."""
         print(f"+-- FastMCP {self.info['version']} (stand-in) --+", file=sys.stderr)
         print(f"Starting MCP server '{self.info['name']}' with transport 'stdio'", file=sys.stderr)
-        for line in sys.stdin.buffer:
-            on_message(line.decode(errors="replace").removesuffix("\n"))
-            try:
-                message = json.loads(line)
-            except ValueError:
-                continue
-            if not (isinstance(message, dict) and "method" in message and "id" in message):
-                continue
-            if message["method"] == "tools/call":
-                threading.Thread(target=self._reply, args=[message], daemon=True).start()
-            else:
-                self._reply(message)
+        for raw in sys.stdin.buffer:
+            on_message(raw.decode(errors="replace").removesuffix("\n"))
+            for line in raw.splitlines():  # a carriage return ends a line too
+                self._receive(line.decode(errors="replace"))
+
+    def _receive(self, line: str) -> None:
+        message = envelope.parse(line)
+        if message is None:
+            return
+        if message["method"] == "notifications/cancelled" and "id" not in message:
+            self._cancel((message.get("params") or {}).get("requestId"))
+        elif type(message.get("id")) not in (int, str):  # any other id makes it a notification
+            return
+        elif message["method"] == "tools/call":
+            self.running.append(message["id"])
+            threading.Thread(target=self._call, args=[message], daemon=True).start()
+        else:
+            self._reply(message)
+
+    def _call(self, request: Json) -> None:
+        try:
+            self._reply(request)
+        finally:
+            self.running.remove(request["id"])
+
+    def _cancel(self, request_id: Any) -> None:
+        """FastMCP 3.1 does not survive the cancellation of a running call."""
+        if request_id in self.running:
+            self._send({"id": request_id, "error": {"code": 0, "message": "Request cancelled"}})
+            os._exit(1)
 
     def _send(self, message: Json) -> None:
         with self.writing:

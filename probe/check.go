@@ -62,6 +62,7 @@ func (s *Survey) inspect(ctx context.Context, l Launcher) (Launcher, *Failure) {
 		}
 		if failure == nil {
 			l.Env, l.Version = s.envOf(l.Env, python), python.lcpVersion()
+			l.wrapsPython = python.Executable != l.Argv[0]
 		}
 		return l, failure
 	}
@@ -148,7 +149,8 @@ func (s *Survey) runLauncher(ctx context.Context, h host.Host, l Launcher, until
 	if l.Form == Online {
 		timeout = downloadTimeout
 	}
-	command := proc.Command{Argv: slices.Concat(l.Argv, args), Env: l.env(LookingEnv(h, s.Dir)).Environ(), Dir: s.Dir}
+	h, dir := newIsolation(s).apply(l.env(LookingEnv(h, s.Dir)), l.needsProjectDir())
+	command := proc.Command{Argv: slices.Concat(l.Argv, args), Env: h.Environ(), Dir: dir}
 	return proc.Run(ctx, command, proc.Options{Timeout: timeout, MaxOutput: 64 << 10, Until: until})
 }
 

@@ -209,28 +209,21 @@ func TestPYTHONPATHLetsNoProbeIntoTheProjectsSource(t *testing.T) {
 	if got := probe.LookingEnv(box.Host(), box.Project).Getenv("PYTHONPATH"); got != box.Path("vendor") {
 		t.Errorf("a probe gets %q", got)
 	}
-	if !ranAfterLooking(t, box) {
-		t.Error("the server lost the user's other entries")
+	if ranAfterLooking(t, box) {
+		t.Error("the server ran the project's source")
 	}
 }
 
-func TestNoDownloaderRunsAProjectFileInLCPsPlace(t *testing.T) {
-	for file, want := range map[string][]string{"lcp": {"uvx"}, "__pypackages__/3.12/lib/bin/lcp": {"uv", "uvx"}, "lcp/notes.txt": {"pipx", "uv", "uvx"}} {
-		t.Run(file, func(t *testing.T) {
-			box := newBox(t)
-			box.PathPython()
-			for _, name := range []string{"uv", "uvx", "pipx"} {
-				box.Script(filepath.Join(box.Bin, name), "exit 1")
-			}
-			box.Write(file, "")
-			var got []string
-			for _, launcher := range look(box).Launchers {
-				got = append(got, filepath.Base(launcher.Argv[0]))
-			}
-			if slices.Sort(got); !slices.Equal(slices.Compact(got), want) {
-				t.Errorf("got %q, want %q", got, want)
-			}
-		})
+func TestDownloadersRunOutsideTheProject(t *testing.T) {
+	box := newBox(t)
+	box.PathPython()
+	log := box.Write("../log", "")
+	for _, name := range []string{"uv", "uvx", "pipx"} {
+		box.Script(filepath.Join(box.Bin, name), "pwd >>"+log+"; exit 1")
+	}
+	launchWith(t, box, probe.LaunchOptions{Download: true})
+	if dirs := strings.Fields(box.Read(log)); len(dirs) < 5 || slices.Contains(dirs, box.Project) {
+		t.Errorf("they ran in %q", dirs)
 	}
 }
 
@@ -242,7 +235,7 @@ func TestAHarmfulVariableIsLeftOutAndNamed(t *testing.T) {
 			box.Write("../shadow/click.py", "")
 			box.Setenv(name, box.Path(value))
 			plan := mustPlan(t, launch(t, box))
-			kept := slices.ContainsFunc(plan.Command().Env, func(pair string) bool { return strings.HasPrefix(pair, name+"=") })
+			kept := slices.ContainsFunc(plan.Command().Env, func(pair string) bool { return strings.Contains(pair, box.Path(value)) })
 			if !slices.Equal(plan.Unset, []string{name}) || kept {
 				t.Errorf("unset %v; still passed on: %v", plan.Unset, kept)
 			}

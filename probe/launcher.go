@@ -39,8 +39,9 @@ type Launcher struct {
 	// Flaw is what the files already show to be wrong with it.
 	Flaw *Failure
 
-	importsLCP bool
-	answered   bool // it has given its version since it was last inspected
+	importsLCP  bool
+	wrapsPython bool // its program is not the Python that answered
+	answered    bool // it has given its version since it was last inspected
 }
 
 // Label is the launcher as a person would type it.

@@ -1,7 +1,6 @@
 package probe
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -99,10 +98,7 @@ func (s *Survey) downloaders() []Launcher {
 		*list = append(*list, Launcher{Argv: argv, Form: form, Origin: FromDownload, Source: source, Env: env})
 	}
 	scan := s.ScanFor(Launcher{Origin: FromDownload})
-	// "uv run" and "pipx run" prefer a file in the working directory to the package of its name.
-	info, err := os.Stat(filepath.Join(s.Dir, "lcp"))
-	shadowed := err == nil && !info.IsDir()
-	if uv, found := s.Host.LookPath("uv"); found && !shadowed && scan.Python != "" && s.ScanFault == nil {
+	if uv, found := s.Host.LookPath("uv"); found && scan.Python != "" && s.ScanFault == nil {
 		// Without --no-project, uv would create, sync or replace the project's .venv.
 		overlay := []string{"--no-project", "--python", scan.Python, "--with", "lcp", "lcp"}
 		add(&cached, Cached, scan.Env, "uv's cache, over the scan interpreter", slices.Concat([]string{uv, "run", "--offline"}, overlay)...)
@@ -112,7 +108,7 @@ func (s *Survey) downloaders() []Launcher {
 		add(&cached, Cached, locate.Env{}, "uv's cache", uvx, "--offline", "lcp")
 		add(&online, Online, locate.Env{}, "a download by uvx", uvx, "lcp")
 	}
-	if pipx, found := s.Host.LookPath("pipx"); found && !shadowed && !host.Exists(filepath.Join(s.Dir, "__pypackages__")) {
+	if pipx, found := s.Host.LookPath("pipx"); found {
 		add(&online, Online, locate.Env{}, "a download by pipx", pipx, "run", "lcp")
 	}
 	return append(cached, online...)

@@ -60,31 +60,27 @@ type Plan struct {
 	// Withheld are the preloads that wait for approval.
 	Withheld []trust.Hold
 
-	host host.Host
-	dir  string
+	host      host.Host
+	dir       string
+	isolation isolation
 	// manifests is the cache folder that fits the packages, whether or not it is used.
 	manifests string
 }
 
-// Command is the server's command line, run in the project directory.
-func (p Plan) Command() proc.Command {
-	return p.command(serverEnv(p.host, p.dir), p.dir)
-}
+// Command starts the server, out of reach of the project's files.
+func (p Plan) Command() proc.Command { return p.command(serverEnv(p.host, p.dir)) }
 
 // ProofCommand starts the same server so that it writes nothing and hides
-// nothing: with no bytecode, no manifest cache and no registry. It runs in the
-// empty folder given, out of reach of the project's files, unless the launcher
-// may need the project directory to find lcp.
-func (p Plan) ProofCommand(emptyDir string) proc.Command {
+// nothing: with no bytecode, no manifest cache and no registry.
+func (p Plan) ProofCommand() proc.Command {
 	p.Options.CacheDir, p.Options.Registry = "", ""
-	if p.Launcher.Form != Script && (p.Launcher.Form != Module || p.Launcher.Argv[0] != p.Launcher.Env.Python) {
-		emptyDir = p.dir
-	}
-	return p.command(LookingEnv(p.host, p.dir), emptyDir)
+	return p.command(LookingEnv(p.host, p.dir))
 }
 
-func (p Plan) command(h host.Host, dir string) proc.Command {
-	return proc.Command{Argv: slices.Concat(p.Launcher.Argv, p.Options.args()), Env: p.Launcher.env(h).Environ(), Dir: dir}
+func (p Plan) command(h host.Host) proc.Command {
+	scanIsWrapper := p.ScanPython != nil && p.ScanPython.Executable != p.Scan.Python
+	h, dir := p.isolation.apply(p.Launcher.env(h), p.Launcher.needsProjectDir() || scanIsWrapper)
+	return proc.Command{Argv: slices.Concat(p.Launcher.Argv, p.Options.args()), Env: h.Environ(), Dir: dir}
 }
 
 // without returns the plan with these variables unset.
@@ -136,6 +132,7 @@ func (s *Survey) PlanFor(ctx context.Context, l Launcher) (Plan, *Failure) {
 		plan.Options.ScanPython = plan.Scan.Python
 	}
 	plan.Options.Preload, plan.Withheld = s.preloads(ctx, plan.ScanPython)
+	plan.isolation = newIsolation(s, plan.Options.Preload...)
 	if plan.Options.ScanPython != "" || plan.Options.ScanTimeout > 0 {
 		if lacks, _ := s.lacksScanFlags(l).Load(); lacks {
 			return plan.withoutScanFlags()

@@ -1,20 +1,22 @@
 package probe
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"lcp-configure/config/host"
 )
 
 // serverEnv keeps FastMCP on stdio, away from the project's .env, and off
-// the network. The working directory, dir, stays off lcp's search path.
+// the network. The source of the project at dir stays off Python's search path.
 func serverEnv(h host.Host, dir string) host.Host {
-	h = withoutPythonPath(h, func(entry string) bool { return host.SameFile(pathFrom(dir, entry), dir) })
-	h = h.With("FASTMCP_TRANSPORT", "stdio").
+	if h.Getenv("PYTHONPATH") != "" {
+		others, _ := splitPythonPath(h, dir)
+		h = h.With("PYTHONPATH", joinList(others))
+	}
+	h = h.With("PYTHONSAFEPATH", "1").
+		With("FASTMCP_TRANSPORT", "stdio").
 		With("FASTMCP_ENV_FILE", os.DevNull).
 		With("FASTMCP_CHECK_FOR_UPDATES", "off").
 		With("FASTMCP_SHOW_SERVER_BANNER", "false")
@@ -22,39 +24,9 @@ func serverEnv(h host.Host, dir string) host.Host {
 	return withDefault(h, "PYTHONUTF8", "1")
 }
 
-// LookingEnv is the environment for a run that must leave no trace and import
-// none of the source of the project at dir.
+// LookingEnv is the server's environment for a run that must leave no trace.
 func LookingEnv(h host.Host, dir string) host.Host {
-	root, inRepository := host.RepositoryRoot(dir)
-	if !inRepository || !h.CanBeProject(root) {
-		root = dir
-	}
-	h = withoutPythonPath(serverEnv(h, dir), func(entry string) bool {
-		return !filepath.IsAbs(entry) || host.Within(root, entry) && h.CanBeProject(root) && !holdsInstalls(entry)
-	})
-	return h.With("PYTHONDONTWRITEBYTECODE", "1").With("PYTHONSAFEPATH", "1")
-}
-
-func withoutPythonPath(h host.Host, unwanted func(entry string) bool) host.Host {
-	entries := filepath.SplitList(h.Getenv("PYTHONPATH"))
-	if len(entries) == 0 {
-		return h
-	}
-	return h.With("PYTHONPATH", strings.Join(slices.DeleteFunc(entries, unwanted), string(filepath.ListSeparator)))
-}
-
-// pathFrom is where an entry of PYTHONPATH leads from dir. An empty one is dir itself.
-func pathFrom(dir, entry string) string {
-	if filepath.IsAbs(entry) {
-		return entry
-	}
-	return filepath.Join(dir, entry)
-}
-
-// holdsInstalls tells a folder that "pip install --target" filled from one of source.
-func holdsInstalls(dir string) bool {
-	matches, _ := fs.Glob(os.DirFS(dir), "*.dist-info")
-	return len(matches) > 0
+	return serverEnv(h, dir).With("PYTHONDONTWRITEBYTECODE", "1")
 }
 
 // env makes a download fail at once when there is no network, and keeps the
@@ -65,9 +37,6 @@ func (l Launcher) env(h host.Host) host.Host {
 		return h
 	}
 	h = h.With("UV_PROJECT", filepath.VolumeName(l.Argv[0])+string(filepath.Separator))
-	if strings.HasPrefix(filepath.Base(l.Argv[0]), "pipx") { // it runs "python -c" in the working directory
-		h = h.With("PYTHONSAFEPATH", "1")
-	}
 	return withDefault(withDefault(h, "UV_HTTP_RETRIES", "0"), "PIP_RETRIES", "0")
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -99,13 +98,8 @@ func (t *trials) prove(ctx context.Context, s start, plan probe.Plan) error {
 		return nil
 	}
 	proof, _ := t.proofs.LoadOrStore(key, sync.OnceValue(func() error {
-		empty, err := os.MkdirTemp("", self.Name+"-")
-		if err != nil {
-			return err
-		}
-		defer os.RemoveAll(empty)
 		plan.Options.Preload = nil // they may be the project's own code
-		_, err = doctor.Prove(ctx, plan.ProofCommand(empty), plan.ScanPython, plan.Options.Expose)
+		_, err := doctor.Prove(ctx, plan.ProofCommand(), plan.ScanPython, plan.Options.Expose)
 		return err
 	}))
 	return proof.(func() error)()

@@ -55,7 +55,6 @@ func TestFirstStartRunsLCPOnceAndKeepsItOnStdio(t *testing.T) {
 	c.Initialize()
 	wantVersion(t, c, "1.0")
 	wantEqual(t, "runs of lcp", len(p.global.Starts()), 1)
-	wantEqual(t, "its folder", started.Dir, p.Project)
 	wantEqual(t, "its transport", started.Env["FASTMCP_TRANSPORT"], "stdio")
 	wantEqual(t, "its update check", started.Env["FASTMCP_CHECK_FOR_UPDATES"], "off")
 	wantEqual(t, "the exit code", c.Close(), 0)

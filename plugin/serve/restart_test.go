@@ -50,7 +50,7 @@ func TestAnUpgradeTakesEffectAndCallsInFlightFinish(t *testing.T) {
 	wantVersion(t, c, "1.0")
 	tools(c)
 	old := p.lastServer().PID
-	c.Send(call("50", "test_wait", `{"path":"go"}`))
+	c.Send(call("50", "test_wait", `{"path":"`+p.Path("go")+`"}`))
 	p.venv.Install("demo", "2.0")
 	result := c.Resolve("demo")
 	wantEqual(t, "the version", result.Get("version").Str, "2.0")

@@ -44,7 +44,7 @@ func (e *exam) checkLibrary(ctx context.Context) []Finding {
 	switch {
 	case e.server == nil:
 		return nil
-	case e.python != nil && (e.installed().isProjects(name) || e.installed().meetsProjectFiles(e.server.command)):
+	case e.python != nil && e.installed().isProjects(name):
 		message := fmt.Sprintf("%s was not tried: importing it could run the project's own code or an editable install, and doctor runs neither.", name)
 		return []Finding{projectLibrary.Found(message, e.shell(e.scan.Python, "-c", "import sys; __import__(sys.argv[1])", name))}
 	}

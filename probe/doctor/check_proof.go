@@ -76,7 +76,7 @@ func (e *exam) proveScan(ctx context.Context) (found []Finding) {
 }
 
 func (e *exam) proofCandidates() []string {
-	if e.python == nil || e.installed().meetsProjectFiles(e.server.command) {
+	if e.python == nil {
 		return nil
 	}
 	return e.installed().proofPackages(e.Settings.Expose, e.launcher.Env.SitePackages())
@@ -103,8 +103,6 @@ func (e *exam) judge(ctx context.Context, failed []trial) []Finding {
 		reason = "each package that was tried has trouble of its own"
 	case e.python == nil:
 		reason = "the files do not say which Python the server runs on"
-	case e.installed().meetsProjectFiles(e.server.command):
-		reason = "trying one could run the project's files"
 	}
 	return []Finding{notProven.Found("The server connects, but its scan is not proven: "+reason+".", "", evidence...)}
 }

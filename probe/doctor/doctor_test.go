@@ -36,8 +36,8 @@ func TestAHealthySetUpIsProvenWithOneStart(t *testing.T) {
 		report.Scan.Python != w.venv.Python || report.Launcher.Version != "2.0.1" {
 		t.Errorf("got %s", dump(report))
 	}
-	if starts := w.global.Starts(); len(starts) != 1 || !slices.Contains(starts[0].Args, "--no-cache") || host.Exists(starts[0].Dir) {
-		t.Errorf("want one start, with no cache, in a folder that is gone; got %+v", starts)
+	if starts := w.global.Starts(); len(starts) != 1 || !slices.Contains(starts[0].Args, "--no-cache") || host.Within(w.Project, starts[0].Dir) {
+		t.Errorf("want one start, with no cache, outside the project; got %+v", starts)
 	}
 	for _, stage := range doctor.Stages {
 		if states[stage] != probe.Passed {

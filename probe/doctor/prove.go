@@ -27,10 +27,7 @@ func Prove(ctx context.Context, command proc.Command, scan *probe.Python, expose
 	if scan == nil {
 		return proof, nil
 	}
-	installed := newInventory(scan, []string{command.Dir})
-	if installed.meetsProjectFiles(command) {
-		return proof, nil
-	}
+	installed := newInventory(scan, nil)
 	var failed error
 	for _, name := range installed.proofPackages(expose, nil) {
 		t := s.try(ctx, installed, name, proofTimeout)

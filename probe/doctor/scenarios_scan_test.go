@@ -89,8 +89,8 @@ var scanScenarios = []scenario{
 	{code: "pythonpath-hides-package", severity: warns, says: "hides demo 1.0", build: func(w *world) {
 		w.Setenv("PYTHONPATH", filepath.Dir(w.Write(w.home("extra/demo.py"), "")))
 	}},
-	{code: "project-file-breaks-scan", severity: fails, says: "typing.py", build: func(w *world) { w.Write("typing.py", "") }},
-	{code: "project-file-hides-library", severity: warns, build: func(w *world) { w.Write("demo.py", "") }},
+	{code: "project-file-shadows", severity: notes, says: "typing.py", build: func(w *world) { w.Write("typing.py", "") }},
+	{code: "project-file-shadows", severity: notes, says: "demo.py", build: func(w *world) { w.Write("demo.py", "") }},
 	{code: "project-file-shadows", severity: notes, says: "lcp.py", build: func(w *world) { w.Write("lcp.py", "") }},
 }
 

@@ -28,7 +28,6 @@ const (
 // server is a running lcp, connected over MCP.
 type server struct {
 	command proc.Command
-	tidy    func() // removes its working directory; may be nil
 	process *proc.Process
 	session *mcp.ClientSession // nil once it has ended
 
@@ -38,12 +37,8 @@ type server struct {
 
 // start is the proof's probe.Starter.
 func (e *exam) start(ctx context.Context, plan probe.Plan) (*server, *probe.Failure) {
-	scratch, remove, err := emptyDir()
-	if err != nil {
-		return nil, &probe.Failure{Kind: probe.Crashed, Summary: err.Error()}
-	}
-	plan.Options.Preload = e.harmlessPreloads(plan, scratch)
-	s := &server{command: plan.ProofCommand(scratch), tidy: remove}
+	plan.Options.Preload = e.harmlessPreloads(plan)
+	s := &server{command: plan.ProofCommand()}
 	if failure := s.connect(ctx); failure != nil {
 		_ = s.Close()
 		return nil, failure
@@ -52,14 +47,11 @@ func (e *exam) start(ctx context.Context, plan probe.Plan) (*server, *probe.Fail
 }
 
 // harmlessPreloads are those whose import runs none of the project's files.
-func (e *exam) harmlessPreloads(plan probe.Plan, scratch string) []string {
+func (e *exam) harmlessPreloads(plan probe.Plan) []string {
 	if len(plan.Options.Preload) == 0 || plan.ScanPython == nil {
 		return nil
 	}
 	installed := newInventory(plan.ScanPython, e.projectDirs())
-	if installed.meetsProjectFiles(plan.ProofCommand(scratch)) {
-		return nil
-	}
 	return keep(plan.Options.Preload, func(name string) bool { return !installed.isProjects(name) })
 }
 
@@ -131,9 +123,6 @@ func (s *server) stop() proc.Result {
 func (s *server) Close() error {
 	if s.process != nil {
 		s.stop()
-	}
-	if s.tidy != nil {
-		s.tidy()
 	}
 	return nil
 }

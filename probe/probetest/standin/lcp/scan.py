@@ -8,7 +8,7 @@ from typing import Any
 from lcp import scanner
 
 # With -c, the working directory comes first on the child's path.
-BOOTSTRAP = f"exec(open({scanner.__file__!r}, 'rb').read())"
+BOOTSTRAP = f"import argparse, datetime, inspect, string, tempfile; exec(open({scanner.__file__!r}, 'rb').read())"
 
 
 class ScanFailed(Exception):

@@ -1,0 +1,121 @@
+"""Runs first in the lcp server and in each scan, and keeps the project's files out of their reach.
+
+A module of the project is found last, and only if lcp asks for it by name, the
+project's own code imports it, or a distribution of that name is installed.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+from importlib.machinery import ModuleSpec, PathFinder
+from types import FrameType
+
+
+def _folders(variable: str) -> list[str]:
+    return [os.path.realpath(folder) for folder in os.environ.get(variable, "").split(os.pathsep) if folder]
+
+
+def _scanned_name() -> str:
+    """The library that this process scans: lcp 2 runs `python -c CODE NAME`."""
+    is_scan = sys.argv[0] == "-c" and len(sys.argv) > 1 and all(map(str.isidentifier, sys.argv[1].split(".")))
+    return sys.argv[1] if is_scan else ""
+
+
+HERE: str = os.path.dirname(os.path.abspath(__file__))
+WORK_DIR: str = os.path.realpath(os.path.join(HERE, "empty"))
+PROJECT: list[str] = _folders("LCP_CONFIGURE_PROJECT")
+# An editable install may have put one of the project's folders on the path.
+SOURCES: list[str] = _folders("LCP_CONFIGURE_SOURCES") + [f for f in map(os.path.realpath, sys.path) if f in PROJECT]
+SCANNED: str = _scanned_name()
+PATH_HOOKS: list = list(sys.path_hooks)
+
+
+class HiddenFolder:
+    """The path entry finder of a folder that offers no module, however it gets onto sys.path."""
+
+    def __init__(self, entry: str) -> None:
+        if os.path.realpath(entry) not in (*PROJECT, WORK_DIR):
+            raise ImportError(entry)
+
+    def find_spec(self, name: str, target: object = None) -> None:
+        return None
+
+
+class ProjectFinder:
+    """Finds the project's own modules, after everything that is installed."""
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        spec = next(filter(None, (_spec_in(source, name) for source in SOURCES)), None)
+        if spec is None or not (_is_wanted(name, sys._getframe(1)) or _is_distribution(name)):
+            return None
+        sys.dont_write_bytecode = True
+        if name.partition(".")[0] == SCANNED.partition(".")[0] and PROJECT:
+            os.chdir(PROJECT[0])  # it may read its own files as it is imported
+        return spec
+
+
+def _spec_in(source: str, name: str) -> ModuleSpec | None:
+    *parents, _ = name.split(".")
+    parent = sys.modules.get(".".join(parents))
+    if getattr(parent, "__file__", None):  # only a namespace package has portions in several folders
+        return None
+    for hook in PATH_HOOKS:
+        try:
+            spec = hook(os.path.join(source, *parents)).find_spec(name)
+        except ImportError:
+            continue
+        return spec if spec and (spec.loader or _holds_code(spec.submodule_search_locations[0])) else None
+    return None
+
+
+def _holds_code(folder: str) -> bool:
+    return any(file.endswith(".py") for _, _, files in os.walk(folder) for file in files)
+
+
+def _is_wanted(name: str, frame: FrameType | None) -> bool:
+    if (SCANNED + ".").startswith(name + "."):
+        return True
+    while frame and frame.f_code.co_filename.startswith("<frozen importlib"):
+        frame = frame.f_back
+    if frame and frame.f_code.co_name == "import_module" and _package_of(frame.f_back) == "lcp":
+        return True  # lcp 1 scans in its own process
+    while frame:
+        package = _package_of(frame)
+        if package and frame.f_code.co_filename.startswith(tuple(os.path.join(source, package) for source in SOURCES)):
+            return True
+        frame = frame.f_back
+    return False
+
+
+def _package_of(frame: FrameType | None) -> str:
+    return str(frame.f_globals.get("__name__", "")).partition(".")[0] if frame else ""
+
+
+def _is_distribution(name: str) -> bool:
+    from importlib.metadata import distributions
+
+    sites = [entry for entry in sys.path if entry.endswith("-packages")]  # not metadata that came with the project
+    return any(True for _ in distributions(name=name, path=sites))
+
+
+def _leave_environment() -> None:
+    """Leave no trace for the programs that a scanned library may start."""
+    rest = [entry for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep) if os.path.abspath(entry) != HERE]
+    os.environ["PYTHONPATH"] = os.pathsep.join(rest)
+
+
+def _run_next_sitecustomize() -> None:
+    if PathFinder.find_spec("sitecustomize"):
+        del sys.modules["sitecustomize"]
+        __import__("sitecustomize")
+
+
+sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != HERE]
+sys.path_hooks.insert(0, HiddenFolder)
+sys.path_importer_cache.clear()
+sys.meta_path.append(ProjectFinder())
+if SCANNED and os.path.isdir(WORK_DIR):
+    os.chdir(WORK_DIR)
+    _leave_environment()
+_run_next_sitecustomize()

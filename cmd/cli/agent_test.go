@@ -73,6 +73,17 @@ func TestAgentIsJudgedByTheToolResult(t *testing.T) {
 	}
 }
 
+func TestAgentFixesKeepTheLimitsAndNameTheRefusedCredential(t *testing.T) {
+	box := centralCase(t)
+	scriptedAgent(box, agentInit+`echo '{"type":"result","subtype":"error_max_turns"}'`)
+	result := wantAgent(t, box, "agent-turns-spent", "call failed", "--max-budget-usd", "0.01", "--model", "opus")
+	wantSaid(t, result.Stdout, "--agent --model opus --max-turns 6 --max-budget-usd 0.01")
+
+	box.Setenv("ANTHROPIC_API_KEY", "hunter2")
+	scriptedAgent(box, agentInit+`echo '{"error":"authentication_failed"}'`)
+	wantSaid(t, wantAgent(t, box, "agent-not-signed-in", "call failed").Stdout, "unset ANTHROPIC_API_KEY")
+}
+
 func TestAgentThatIgnoresSIGTERMIsKilled(t *testing.T) {
 	box := centralCase(t)
 	scriptedAgent(box, `trap ': > "$HOME/asked"' TERM`+"\n"+agentInit+"while :; do /bin/sleep 1; done")

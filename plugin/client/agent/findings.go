@@ -8,6 +8,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"lcp-configure/config/host"
 	"lcp-configure/config/safetext"
 	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/proc"
@@ -42,14 +43,14 @@ func (s *session) judge(run proc.Result) *doctor.Finding {
 	case run.Flooded:
 		return s.broke("Claude Code wrote more than 10 MB, and was stopped.")
 	case run.TimedOut:
-		return new(timedOut.Found(fmt.Sprintf("Claude Code had not finished after %v, and was stopped.", s.Timeout), s.again("--timeout", (2*s.Timeout).String())))
+		return new(timedOut.Found(fmt.Sprintf("Claude Code had not finished after %v, and was stopped.", s.Timeout), s.retryFix(func(l *Limits) { l.Timeout *= 2 })))
 	case subtype == "error_max_budget_usd":
 		return new(budgetSpent.Found(fmt.Sprintf("The budget of $%s was spent before the tool answered.", dollars(s.BudgetUSD)),
-			s.again("--max-budget-usd", dollars(max(2*s.BudgetUSD, Cheap.BudgetUSD)))))
+			s.retryFix(func(l *Limits) { l.BudgetUSD = max(2*l.BudgetUSD, Cheap.BudgetUSD) })))
 	case subtype == "error_max_turns":
-		return new(turnsSpent.Found(fmt.Sprintf("The agent reached --max-turns %d before the tool answered.", s.MaxTurns), s.again("--max-turns", strconv.Itoa(max(2*s.MaxTurns, Cheap.MaxTurns)))))
+		return new(turnsSpent.Found(fmt.Sprintf("The agent reached --max-turns %d before the tool answered.", s.MaxTurns), s.retryFix(func(l *Limits) { l.MaxTurns = max(2*l.MaxTurns, Cheap.MaxTurns) })))
 	case s.last.Exists() && !s.last.Get("is_error").Bool():
-		return new(notCalled.Found(fmt.Sprintf("The agent ended without a result of resolve_library for %s. What it said does not count.", s.Proof.Library), s.again("--model", "sonnet")))
+		return new(notCalled.Found(fmt.Sprintf("The agent ended without a result of resolve_library for %s. What it said does not count.", s.Proof.Library), s.retryFix(useStrongerModel)))
 	case run.StartError != nil:
 		return s.broke("Claude Code could not start.", run.StartError.Error())
 	}
@@ -63,13 +64,55 @@ func (t *trial) broke(message string, said ...string) *doctor.Finding {
 	return new(runFailed.Found(message, "claude doctor", said...))
 }
 
-func (t *trial) again(flag, value string) string { return t.command("doctor", "--agent", flag, value) }
+// retryFix is the same run with one limit changed. Dropping the others would raise a budget that the user lowered.
+func (t *trial) retryFix(change func(*Limits)) string {
+	limits := t.Limits
+	change(&limits)
+	args := []string{"doctor", "--agent"}
+	for _, flag := range []struct{ name, value, fallback, before string }{
+		{"--model", limits.Model, Cheap.Model, t.Model},
+		{"--max-turns", strconv.Itoa(limits.MaxTurns), strconv.Itoa(Cheap.MaxTurns), strconv.Itoa(t.MaxTurns)},
+		{"--max-budget-usd", dollars(limits.BudgetUSD), dollars(Cheap.BudgetUSD), dollars(t.BudgetUSD)},
+		{"--timeout", limits.Timeout.String(), Cheap.Timeout.String(), t.Timeout.String()},
+	} {
+		if flag.value != flag.fallback || flag.value != flag.before {
+			args = append(args, flag.name, flag.value)
+		}
+	}
+	return t.command(args...)
+}
+
+// useStrongerModel leaves a model that the user chose.
+func useStrongerModel(limits *Limits) {
+	if limits.Model == Cheap.Model {
+		limits.Model = "sonnet"
+	}
+}
+
+// credentialVariables take precedence over Claude Code's stored sign-in.
+var credentialVariables = []string{"ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN"}
+
+// signInRefused names the variable in use, if any, since signing in again would not replace it.
+func (t *trial) signInRefused() doctor.Finding {
+	h := t.survey.Host
+	for _, name := range credentialVariables {
+		if h.Getenv(name) == "" {
+			continue
+		}
+		fix := "unset " + name
+		if h.OS == host.Windows {
+			fix = "Remove-Item Env:" + name
+		}
+		return signedOut.Found("The credential in "+name+" was refused. Correct it, or unset it to use Claude Code's own sign-in.", fix)
+	}
+	return signedOut.Found("Claude Code's sign-in was refused.", signInFix)
+}
 
 var credential = safetext.Pattern(`(?i)sk-ant-[\w-]+|bearer\s+\S+`)
 
 // quote shortens what Claude Code said, and hides a credential that a gateway may have echoed.
 func (t *trial) quote(text string) string {
-	for _, name := range []string{"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"} {
+	for _, name := range credentialVariables {
 		if value := t.survey.Host.Getenv(name); value != "" {
 			text = strings.ReplaceAll(text, value, safetext.Masked)
 		}

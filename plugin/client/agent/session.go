@@ -70,7 +70,7 @@ func (s *session) hear(event gjson.Result) {
 		s.last = event
 	case s.decided():
 	case event.Get("error").Str == "authentication_failed":
-		s.fail(signedOut.Found("Claude Code's sign-in was refused.", signInFix))
+		s.fail(s.signInRefused())
 	case kind == "system" && event.Get("subtype").Str == "init":
 		s.hearInit(event)
 	case kind == "assistant":

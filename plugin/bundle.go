@@ -4,7 +4,6 @@ package plugin
 import (
 	"crypto/sha256"
 	"embed"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -22,12 +21,6 @@ const (
 	ShimFile     = Dir + "/bin/lcp-configure"
 	BinaryRecord = Dir + "/binary.path" // the shim reads it
 	manifestFile = Dir + "/.claude-plugin/plugin.json"
-)
-
-// How .mcp.json and hooks.json start the binary.
-const (
-	shimCommand  = `"/bin/sh"`
-	shimArgument = `"${CLAUDE_PLUGIN_ROOT}/bin/lcp-configure", `
 )
 
 //go:embed all:lcp
@@ -64,14 +57,7 @@ type Bundle struct {
 func For(system host.OS, binary string) Bundle {
 	files := Source()
 	files[BinaryRecord] = binary + "\n"
-	// Elsewhere the shim stays, to explain itself should the binary go.
-	if system == host.Windows {
-		quoted, _ := json.Marshal(binary) // text always encodes
-		direct := strings.NewReplacer(shimCommand, string(quoted), shimArgument, "")
-		for _, name := range []string{Dir + "/.mcp.json", Dir + "/hooks/hooks.json"} {
-			files[name] = direct.Replace(files[name])
-		}
-	}
+	useBinary(files, system, binary)
 	digest := sha256.New()
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		fmt.Fprintf(digest, "%s\x00%s\x00", name, files[name])

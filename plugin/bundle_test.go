@@ -33,17 +33,17 @@ func TestVersionFollowsTheBundle(t *testing.T) {
 	}
 }
 
-func TestWindowsNeedsNoShell(t *testing.T) {
+func TestWindowsNeedsNoShellForAPlainPath(t *testing.T) {
 	t.Parallel()
-	const binary = `C:\Users\Ada "L"\lcp-configure.exe`
-	files := plugin.For(host.Windows, binary).Files
+	files := plugin.For(host.Windows, `C:\Users\Zoë\lcp-configure.exe`).Files
 	hooks := gjson.Parse(files[plugin.Dir+"/hooks/hooks.json"])
 	for args, entry := range map[string]gjson.Result{
 		`["serve"]`:                 gjson.Get(files[plugin.Dir+"/.mcp.json"], "mcpServers.lcp"),
 		`["hook", "session-start"]`: hooks.Get("hooks.SessionStart.0.hooks.0"),
 		`["hook", "pre-tool-use"]`:  hooks.Get("hooks.PreToolUse.0.hooks.0"),
 	} {
-		if entry.Get("command").Str != binary || entry.Get("args").Raw != args {
+		command := strings.ReplaceAll(entry.Get("command").Str, `\`, "/")
+		if command != "C:/Users/Zoë/lcp-configure.exe" || entry.Get("args").Raw != args {
 			t.Errorf("want %s, got %s", args, entry.Raw)
 		}
 	}

@@ -46,17 +46,8 @@ The exit code is always 0.`,
 // It comes before cobra, whose usage errors exit 2, which would block the agent's
 // write, and whose command tree would be built for every one.
 func (app *App) runHook(args []string) bool {
-	at := slices.Index(args, "hook")
-	if at < 0 || wantsHelp(args) || args[0] == "help" || args[0] == cobra.ShellCompRequestCmd {
-		return false
-	}
-	var run func() *hook.Reply
-	switch {
-	case slices.Contains(args[at:], preToolUse):
-		run = func() *hook.Reply { return hook.PreToolUse(app.Host, app.In) }
-	case slices.Contains(args[at:], sessionStart):
-		run = func() *hook.Reply { return app.startSession(args) }
-	default:
+	run := app.selectHook(args)
+	if run == nil {
 		return false
 	}
 	if reply := hook.Guard(hook.Patience, run); reply != nil {
@@ -64,6 +55,33 @@ func (app *App) runHook(args []string) bool {
 		_ = json.NewEncoder(app.Out).Encode(reply)
 	}
 	return true
+}
+
+// selectHook returns nil if the command line is not a hook's.
+func (app *App) selectHook(args []string) func() *hook.Reply {
+	at := slices.Index(args, "hook")
+	switch {
+	case len(args) == 0 && app.Host.Getenv("CLAUDE_PLUGIN_ROOT") != "" && !app.canPrompt():
+		return app.runHookForEvent
+	case at < 0 || wantsHelp(args) || args[0] == "help" || args[0] == cobra.ShellCompRequestCmd:
+		return nil
+	case slices.Contains(args[at:], preToolUse):
+		return func() *hook.Reply { return hook.PreToolUse(app.Host, app.In) }
+	case slices.Contains(args[at:], sessionStart):
+		return func() *hook.Reply { return app.startSession(args) }
+	}
+	return nil
+}
+
+// runHookForEvent serves a client that started the plugin's command without its arguments.
+func (app *App) runHookForEvent() *hook.Reply {
+	switch name, input := hook.EventName(app.In); name {
+	case "PreToolUse":
+		return hook.PreToolUse(app.Host, input)
+	case "SessionStart":
+		return app.startSession(nil)
+	}
+	return nil
 }
 
 func (app *App) startSession(args []string) *hook.Reply {

@@ -30,11 +30,8 @@ func installedHook(t *testing.T, box *probetest.Sandbox, binary, event string) f
 		t.Fatal(err)
 	}
 	entry := gjson.Get(bundle.Files[plugin.Dir+"/hooks/hooks.json"], "hooks."+event+".0.hooks.0")
-	var args []string
-	for _, arg := range entry.Get("args").Array() {
-		args = append(args, strings.ReplaceAll(arg.Str, "${CLAUDE_PLUGIN_ROOT}", filepath.Join(folder, plugin.Dir)))
-	}
-	return func() *exec.Cmd { return box.Program(entry.Get("command").Str, args...) }
+	box.Setenv("CLAUDE_PLUGIN_ROOT", filepath.Join(folder, plugin.Dir))
+	return func() *exec.Cmd { return box.Program("/bin/sh", "-c", entry.Get("command").Str) }
 }
 
 func TestHookHoldsTheFirstWriteOnly(t *testing.T) {

@@ -106,6 +106,27 @@ func (o pluginOptions) run(ctx context.Context, job pluginJob) error {
 	if err := o.consent(ctx, page, steps); err != nil {
 		return err
 	}
+	return o.apply(ctx, job, cli, dir, steps)
+}
+
+// apply plans again under the lock, since another install or uninstall may have run since the preview.
+func (o pluginOptions) apply(ctx context.Context, job pluginJob, cli claude.CLI, dir string, previewed []claude.Step) error {
+	unlock, err := claude.Lock(ctx, o.Host, func() { o.notef("waiting for another plugin install or uninstall to finish") })
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	steps, err := job.plan(cli, dir)
+	if err != nil {
+		return err
+	}
+	for _, step := range steps {
+		confirmed := slices.ContainsFunc(previewed, func(seen claude.Step) bool { return seen.Displaces == step.Displaces })
+		if step.Displaces != "" && !confirmed && !o.yes {
+			return errors.New("nothing was changed, because Claude Code's plugins changed in the meantime; run this again")
+		}
+	}
+	page := o.page(dir)
 	for _, step := range steps {
 		if err := step.Do(ctx); err != nil {
 			o.print(page.Paragraph(render.Bad.Render(render.MarkBad)+" ", render.Text(step.What)))
@@ -143,7 +164,7 @@ func (o pluginOptions) consent(ctx context.Context, page render.Page, steps []cl
 	}
 	o.print("\nThis would:\n" + o.describe(page, steps) + "\n")
 	if !o.canPrompt() {
-		return errors.New("nothing was changed; to go ahead, run 'lcp-configure plugin install --yes'")
+		return errors.New("nothing was changed; to go ahead, run the same command with --yes")
 	}
 	return o.agree(ctx, "Go ahead?")
 }

@@ -266,7 +266,7 @@ func TestRealPluginServerIsSwitchedOnByTheFix(t *testing.T) {
 		box.Setenv("TERM", "xterm")
 		box.Setenv("ANTHROPIC_API_KEY", "mock")
 		box.Setenv("ANTHROPIC_BASE_URL", claudetest.NewAPI(t).URL)
-		box.Terminal(box.Program("/bin/sh", "-c", "exec "+fix), probetest.TerminalOptions{Height: 50}).Await("Turned on")
+		box.Terminal(box.Program("/bin/sh", "-c", fix), probetest.TerminalOptions{Height: 50}).Await("Turned on")
 		probetest.Eventually(t, "the switch to be saved", func() bool { return !claude.ReadState(box.Host(), box.Project).PluginServerOff })
 	})
 }

@@ -2,7 +2,12 @@
 // one, it has no objection and nothing to say.
 package hook
 
-import "time"
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"time"
+)
 
 // Patience is how long a hook may keep a session waiting.
 const Patience = 3 * time.Second
@@ -23,6 +28,16 @@ type denial struct {
 
 func deny(reason string) *Reply {
 	return &Reply{Denial: &denial{Event: "PreToolUse", Decision: "deny", Reason: reason}}
+}
+
+// EventName reads the name of the event on input. replay yields the same input again.
+func EventName(input io.Reader) (name string, replay io.Reader) {
+	var event struct {
+		Name string `json:"hook_event_name"`
+	}
+	var seen bytes.Buffer
+	_ = json.NewDecoder(io.TeeReader(io.LimitReader(input, maxInput), &seen)).Decode(&event) // bad input has no name
+	return event.Name, &seen
 }
 
 // Guard runs a hook, and returns nil in place of a panic or a long wait.

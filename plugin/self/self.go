@@ -4,7 +4,6 @@ package self
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -112,7 +111,12 @@ func sameBuild(a, b string) bool {
 	if host.SameFile(a, b) {
 		return true
 	}
-	mine, errA := os.ReadFile(a)
-	theirs, errB := os.ReadFile(b)
-	return cmp.Or(errA, errB) == nil && bytes.Equal(mine, theirs)
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	if errA != nil || errB != nil || infoA.Size() != infoB.Size() {
+		return false
+	}
+	dataA, errA := safefile.Read(a, infoA.Size())
+	dataB, errB := safefile.Read(b, infoB.Size())
+	return errA == nil && errB == nil && bytes.Equal(dataA, dataB)
 }

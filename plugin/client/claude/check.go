@@ -3,6 +3,7 @@ package claude
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -22,8 +23,10 @@ var (
 	pluginMissing  = define("plugin-missing", doctor.Info, "Claude Code is set up here, but nothing in it starts lcp.")
 	pluginDisabled = define("plugin-disabled", doctor.Warning, "The plugin, or its server, is switched off, and nothing else in Claude Code starts lcp.")
 	pluginOutdated = define("plugin-outdated", doctor.Warning, "The installed plugin is not the one that this binary carries, or runs another binary.")
-	pluginClash    = define("plugin-clash", doctor.Error, "Two plugins named lcp are enabled, and Claude Code mixes up their hooks and servers.")
-	pluginDoubled  = define("plugin-doubled", doctor.Warning, "An lcp server that was added by hand runs beside the plugin's.")
+	pluginUnsafe   = define("plugin-unsafe-hooks", doctor.Error,
+		"The installed plugin's hooks can run the model's text as a shell script, on a client that ignores a hook's arguments.")
+	pluginClash   = define("plugin-clash", doctor.Error, "Two plugins named lcp are enabled, and Claude Code mixes up their hooks and servers.")
+	pluginDoubled = define("plugin-doubled", doctor.Warning, "An lcp server that was added by hand runs beside the plugin's.")
 )
 
 // inspection is one look at Claude Code's side of a project.
@@ -42,14 +45,15 @@ func Check(ctx context.Context, survey *probe.Survey) []doctor.Finding {
 		return s.Off || !startsLCP
 	})
 	enabled := in.state.EnabledPlugins()
+	unsafe := in.unsafeHooks() // hooks run even while the server is switched off
 	if len(enabled) == 0 || in.state.PluginServerOff {
-		return in.notRunning(len(enabled) > 0)
+		return append(unsafe, in.notRunning(len(enabled) > 0)...)
 	}
-	found := slices.Concat(in.doubled(), in.failureCached(), in.lastFailure())
+	found := slices.Concat(unsafe, in.doubled(), in.failureCached(), in.lastFailure())
 	switch running := enabled[0]; {
 	case len(enabled) > 1:
 		return append(found, in.clash(enabled))
-	case running.ID == PluginID:
+	case running.ID == PluginID && unsafe == nil:
 		return append(found, in.outdated(running)...)
 	case running.ID == UpstreamID:
 		return append(found, checkUpstream(ctx, survey, running)...)
@@ -59,6 +63,43 @@ func Check(ctx context.Context, survey *probe.Survey) []doctor.Finding {
 
 func installFix(survey *probe.Survey) string { return doctor.Command(survey, "plugin", "install") }
 
+// sessionFix opens a Claude Code session in the project with a slash command, which acts on the folder that it starts in.
+func (in inspection) sessionFix(slashCommand string) string {
+	line := safetext.Command(in.Host.OS, "claude", slashCommand)
+	switch {
+	case in.Host.Getenv("PWD") == in.Dir:
+		return line
+	case in.Host.OS == host.Windows:
+		return safetext.Command(in.Host.OS, "Set-Location", "-LiteralPath", in.Dir) + "; if ($?) { " + line + " }"
+	}
+	return "(" + safetext.Command(in.Host.OS, "cd", in.Dir) + " && " + line + ")"
+}
+
+// unsafeHooks reads the installed files, whatever version they claim. Depending on its
+// own version, Claude Code runs a folder's plugin from that folder or from its copy.
+func (in inspection) unsafeHooks() []doctor.Finding {
+	ours, _ := in.state.Plugin(PluginID)
+	if !ours.Enabled {
+		return nil
+	}
+	dirs := []string{filepath.Join(marketplaceSource(in.Host), plugin.Dir)}
+	for _, install := range ours.Installs {
+		dirs = append(dirs, install.Dir)
+	}
+	var evidence []string
+	for _, dir := range dirs {
+		if path, unsafe := plugin.UnsafeHooks(dir); unsafe && filepath.IsAbs(dir) {
+			evidence = append(evidence, path)
+		}
+	}
+	if evidence == nil {
+		return nil
+	}
+	message := "The installed plugin " + PluginID + " has unsafe hooks. A client that ignores a hook's arguments, " +
+		"such as Claude Code 2.1.138, can run text that the model writes as a shell script. Update the plugin."
+	return []doctor.Finding{pluginUnsafe.Found(message, installFix(in.Survey), evidence...)}
+}
+
 func (in inspection) notRunning(serverOff bool) []doctor.Finding {
 	ours, installed := in.state.Plugin(PluginID)
 	switch {
@@ -66,7 +107,7 @@ func (in inspection) notRunning(serverOff bool) []doctor.Finding {
 		return nil
 	case serverOff:
 		return []doctor.Finding{pluginDisabled.Found("The plugin's server is switched off for this project. Switch it on under /mcp in a session, or open one in the project with this line.",
-			safetext.Command(in.Host.OS, "claude", "/mcp enable "+PluginServerID))}
+			in.sessionFix("/mcp enable "+PluginServerID))}
 	case installed:
 		return []doctor.Finding{pluginDisabled.Found(fmt.Sprintf("The lcp plugin is disabled in Claude Code's %s settings.", ours.DecidedBy), installFix(in.Survey))}
 	}
@@ -81,11 +122,12 @@ func (in inspection) clash(enabled []Plugin) doctor.Finding {
 	return pluginClash.Found(strings.Join(ids, " and ")+" are enabled together. Claude Code may run the hooks of one and the server of the other.", installFix(in.Survey))
 }
 
+// doubled offers to switch the server off. Removing it would lose its settings, for other projects or the whole team.
 func (in inspection) doubled() (found []doctor.Finding) {
 	for _, server := range in.added {
 		found = append(found, pluginDoubled.Found(
 			fmt.Sprintf("The server %q, in Claude Code's %s scope, runs beside the plugin's. The agent gets two sets of tools, which may describe different environments.", server.Name, server.Scope),
-			safetext.Command(in.Host.OS, "claude", "mcp", "remove", "--scope", string(server.Scope), server.Name)))
+			in.sessionFix("/mcp disable "+server.Name)))
 	}
 	return found
 }
@@ -98,8 +140,10 @@ func (in inspection) outdated(ours Plugin) []doctor.Finding {
 }
 
 func (in inspection) whyOutdated(ours Plugin) string {
-	if release, _, _ := strings.Cut(ours.Version, "+"); release != "" && release != plugin.Version() {
-		return fmt.Sprintf("Claude Code has version %s of the plugin, and this binary carries %s.", release, plugin.Version())
+	for _, install := range ours.Installs {
+		if release, _, _ := strings.Cut(install.Version, "+"); release != "" && release != plugin.Version() {
+			return fmt.Sprintf("Claude Code has version %s of the plugin, and this binary carries %s.", release, plugin.Version())
+		}
 	}
 	if !isOurFolder(in.Host, marketplaceSource(in.Host)) {
 		return ""

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -45,6 +46,9 @@ func (c CLI) Command(dir string, args ...string) proc.Command {
 // Run runs a subcommand in dir and returns its stdout, also when it fails. The
 // error holds what claude said, but not the arguments, which may hold secrets.
 func (c CLI) Run(ctx context.Context, dir string, args ...string) (stdout string, err error) {
+	if err := c.rejectPipes(dir); err != nil {
+		return "", err
+	}
 	result := proc.Run(ctx, c.Command(dir, args...), proc.Options{Timeout: commandTimeout, Grace: time.Second})
 	name := "claude " + strings.Join(args[:min(2, len(args))], " ")
 	switch {
@@ -60,4 +64,18 @@ func (c CLI) Run(ctx context.Context, dir string, args ...string) (stdout string
 		err = fmt.Errorf("%s failed: %s", name, safetext.Mask(said))
 	}
 	return result.Stdout, err
+}
+
+// rejectPipes fails at once where claude could block on one of its own files until the timeout.
+func (c CLI) rejectPipes(dir string) error {
+	paths := []string{StateFile(c.Host), installsFile(c.Host), marketplacesFile(c.Host)}
+	for _, file := range settingsFiles(c.Host, dir) {
+		paths = append(paths, file.path)
+	}
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.Mode()&os.ModeNamedPipe != 0 {
+			return fmt.Errorf("claude was not run, because %s is a named pipe; replace it with a regular file", path)
+		}
+	}
+	return nil
 }

@@ -19,7 +19,14 @@ func (c CLI) PlanInstall(dir string) ([]Step, error) {
 		return nil, err
 	}
 	bundle, state := plugin.For(c.Host.OS, binary), ReadState(c.Host, dir)
-	return slices.Concat(c.writeOut(binary, bundle), c.addMarketplace(dir), c.enable(dir, state, bundle), c.takeOver(dir, state)), nil
+	steps := slices.Concat(c.writeOut(binary, bundle), c.addMarketplace(dir), c.enable(dir, state, bundle), c.takeOver(dir, state))
+	if slices.ContainsFunc(steps, func(step Step) bool { return step.Displaces != "" }) {
+		// Failing halfway would leave two plugins enabled.
+		if _, err := readReceipt(c.Host); err != nil {
+			return nil, err
+		}
+	}
+	return steps, nil
 }
 
 // VerifyInstall reads Claude Code's files back: its commands can exit 0 and not have done the thing.
@@ -64,8 +71,11 @@ func (c CLI) enable(dir string, state State, bundle plugin.Bundle) (steps []Step
 		}
 		steps = append(steps, c.step(dir, what, args...))
 	}
-	if forUser.ID != "" && forUser.Version != bundle.Version {
-		steps = append(steps, c.step(dir, "Update "+PluginID+" to "+bundle.Version, "update", PluginID, "--scope", string(ScopeUser)))
+	for _, install := range ours.Installs {
+		if install.Version != bundle.Version {
+			what := fmt.Sprintf("Update %s to %s in the %s scope", PluginID, bundle.Version, install.Scope)
+			steps = append(steps, c.step(cmp.Or(install.Project, dir), what, "update", PluginID, "--scope", string(install.Scope)))
+		}
 	}
 	if installed && !ours.Enabled && ours.DecidedBy != ScopeUser {
 		step := c.step(dir, "Enable it in this project", "enable", PluginID, "--scope", string(ScopeLocal))

@@ -13,15 +13,23 @@ import (
 
 // Plugin is an installed plugin named lcp.
 type Plugin struct {
-	ID      string // "lcp@MARKETPLACE"
-	Version string
-	// Scope is where it was installed, and Dir is Claude Code's copy of it.
-	Scope Scope
-	Dir   string
+	ID string // "lcp@MARKETPLACE"
+	// Installs are those that apply to the project, at most one for each scope. There is at least one.
+	Installs []Install
 	// Enabled is decided by the settings of the scope DecidedBy, the narrowest that mentions it.
 	Enabled   bool
 	DecidedBy Scope
 	Options   Options
+}
+
+// Install is one scope's install of a plugin.
+type Install struct {
+	Scope   Scope
+	Version string
+	// Dir is Claude Code's copy of the plugin.
+	Dir string
+	// Project is the folder that it was installed for; empty in the user's scope.
+	Project string
 }
 
 // Options are the plugin's options. Upstream's plugin has the same three.
@@ -41,43 +49,57 @@ func (o Options) pairs() (pairs []string) {
 
 // marketplaceSource is where Claude Code takes our marketplace from, as "marketplace add" would be told.
 func marketplaceSource(h host.Host) string {
-	source := member(readJSON(filepath.Join(configDir(h), "plugins", "known_marketplaces.json")), marketplaceName).Get("source")
+	source := member(readJSON(marketplacesFile(h)), marketplaceName).Get("source")
 	return cmp.Or(source.Get("path").Str, source.Get("repo").Str, source.Get("url").Str)
 }
 
 // settings is one of Claude Code's settings files.
 type settings struct {
 	scope Scope
+	path  string
 	gjson.Result
 }
 
-// readSettings lists the files from the widest scope to the narrowest, which wins.
-func readSettings(h host.Host, projectDir string) []settings {
-	files := []settings{{ScopeUser, readJSON(filepath.Join(configDir(h), "settings.json"))}}
+// settingsFiles lists the files, unread, from the widest scope to the narrowest, which wins.
+func settingsFiles(h host.Host, projectDir string) []settings {
+	user := settings{scope: ScopeUser, path: filepath.Join(configDir(h), "settings.json")}
 	if !h.CanBeProject(projectDir) {
-		return files
+		return []settings{user}
 	}
-	return append(files,
-		settings{ScopeProject, readJSON(filepath.Join(projectDir, ".claude", "settings.json"))},
-		settings{ScopeLocal, readJSON(filepath.Join(projectDir, ".claude", "settings.local.json"))},
+	return []settings{
+		user,
+		{scope: ScopeProject, path: filepath.Join(projectDir, ".claude", "settings.json")},
+		{scope: ScopeLocal, path: filepath.Join(projectDir, ".claude", "settings.local.json")},
 		// Wherever it starts, Claude Code keeps the local settings in the main checkout, and those win.
-		settings{ScopeLocal, readJSON(filepath.Join(projectKey(projectDir), ".claude", "settings.local.json"))},
-	)
+		{scope: ScopeLocal, path: filepath.Join(projectKey(projectDir), ".claude", "settings.local.json")},
+	}
+}
+
+func readSettings(h host.Host, projectDir string) []settings {
+	files := settingsFiles(h, projectDir)
+	for i := range files {
+		files[i].Result = readJSON(files[i].path)
+	}
+	return files
 }
 
 func readPlugins(h host.Host, projectDir string, files []settings) (found []Plugin) {
 	here := []string{host.RealPath(projectDir), projectKey(projectDir)}
-	for id, installs := range readJSON(filepath.Join(configDir(h), "plugins", "installed_plugins.json")).Get("plugins").ForEach {
-		install, applies := first(installs.Array(), func(install gjson.Result) bool {
-			project := install.Get("projectPath").Str
-			return install.IsObject() && (project == "" || slices.Contains(here, filepath.Clean(project)))
-		})
-		if !applies || !strings.HasPrefix(id.Str, "lcp@") {
-			continue
+	for id, installs := range readJSON(installsFile(h)).Get("plugins").ForEach {
+		plugin := Plugin{ID: id.Str, DecidedBy: ScopeUser}
+		for _, entry := range installs.Array() {
+			install := Install{
+				Scope:   Scope(entry.Get("scope").Str),
+				Version: entry.Get("version").Str,
+				Dir:     entry.Get("installPath").Str,
+				Project: entry.Get("projectPath").Str,
+			}
+			if entry.IsObject() && (install.Project == "" || slices.Contains(here, filepath.Clean(install.Project))) {
+				plugin.Installs = append(plugin.Installs, install)
+			}
 		}
-		plugin := Plugin{
-			ID: id.Str, Version: install.Get("version").Str, Dir: install.Get("installPath").Str,
-			Scope: Scope(install.Get("scope").Str), DecidedBy: ScopeUser,
+		if len(plugin.Installs) == 0 || !strings.HasPrefix(id.Str, "lcp@") {
+			continue
 		}
 		for _, file := range files {
 			if enabled := member(file.Get("enabledPlugins"), id.Str); enabled.IsBool() {

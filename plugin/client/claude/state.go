@@ -87,6 +87,14 @@ func configDir(h host.Host) string {
 	return h.DirFrom("CLAUDE_CONFIG_DIR", filepath.Join(h.Home(), ".claude"))
 }
 
+func installsFile(h host.Host) string {
+	return filepath.Join(configDir(h), "plugins", "installed_plugins.json")
+}
+
+func marketplacesFile(h host.Host) string {
+	return filepath.Join(configDir(h), "plugins", "known_marketplaces.json")
+}
+
 func failureCache(h host.Host) string {
 	return filepath.Join(configDir(h), "mcp-needs-auth-cache.json")
 }

@@ -54,7 +54,7 @@ func readReceipt(h host.Host) (receipt, error) {
 		return r, nil
 	}
 	if err != nil || json.Unmarshal(data, &r) != nil || r.Format != receiptFormat {
-		return r, fmt.Errorf("%s is damaged, or from a newer lcp-configure; upgrade, or remove that file", receiptPath(h))
+		return r, fmt.Errorf("%s is damaged, or from a newer lcp-configure; upgrade, or move that file away and re-enable other lcp plugins yourself", receiptPath(h))
 	}
 	return r, nil
 }

@@ -2,7 +2,6 @@ package claude
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -34,10 +33,10 @@ func (c CLI) PlanUninstall(dir string) ([]Step, error) {
 			steps = append(steps, c.step(entry.Dir, "Enable "+entry.ID+" again", "enable", entry.ID, "--scope", string(entry.Scope)))
 		}
 	}
-	if folder := plugin.Folder(c.Host); !goneFolder(folder) {
-		steps = append(steps, Step{What: "Delete " + folder, Do: func(context.Context) error {
-			return errors.Join(os.RemoveAll(folder), os.RemoveAll(receiptPath(c.Host)))
-		}})
+	for _, path := range []string{plugin.Folder(c.Host), receiptPath(c.Host)} {
+		if host.Exists(path) {
+			steps = append(steps, Step{What: "Delete " + path, Do: func(context.Context) error { return os.RemoveAll(path) }})
+		}
 	}
 	return steps, nil
 }

@@ -29,7 +29,7 @@ type wrapper struct {
 }
 
 func modelWrapper(survey *probe.Survey, upstream Plugin) wrapper {
-	script, err := safefile.Read(filepath.Join(upstream.Dir, "bin", "serve.sh"), maxLog)
+	script, err := safefile.Read(filepath.Join(upstream.Installs[0].Dir, "bin", "serve.sh"), maxLog)
 	knows := func(word string) bool { return err != nil || bytes.Contains(script, []byte(word)) }
 	w := wrapper{Survey: survey, readsProjectFile: knows(config.ProjectFileName), passesScan: knows("--scan-python")}
 	w.file, _ = first(survey.Config.Files(), func(f *config.File) bool {

@@ -7,7 +7,9 @@ package claudetest
 
 import (
 	"encoding/json"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -25,10 +27,24 @@ type Claude struct {
 	box *probetest.Sandbox
 }
 
-// Install puts claude on the sandbox's PATH, with its updates and telemetry off.
+// The releases of Claude Code that .ci/tools installs, by program name.
+const (
+	Current = "claude"
+	Old     = "claude-old" // ignores a hook's args
+)
+
+// Install puts the current claude on the sandbox's PATH, with its updates and telemetry off.
 func Install(t probetest.T, box *probetest.Sandbox) *Claude {
 	t.Helper()
-	box.Link(probetest.Real(t, "claude"))
+	return InstallRelease(t, box, Current)
+}
+
+// InstallRelease is Install for Current or Old.
+func InstallRelease(t probetest.T, box *probetest.Sandbox, release string) *Claude {
+	t.Helper()
+	if err := os.Symlink(probetest.Real(t, release), filepath.Join(box.Bin, "claude")); err != nil {
+		t.Fatalf("linking claude: %v", err)
+	}
 	box.Setenv("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")
 	box.Setenv("DISABLE_AUTOUPDATER", "1")
 	// The model is then sent every tool, not only the names of those to search for.

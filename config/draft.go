@@ -23,17 +23,19 @@ type Draft struct {
 	doc        *jsonc.Document // nil while the original cannot be parsed
 	edits      []Edit
 
-	inherited     []byte // a new file's text when it says just what the global file says
-	exposeLost    string // why an allow-list that was there is not in the draft
-	projectPython string
-	carriedPython bool // "python" came from where it cannot mean this project's
-	pinned        bool // "scan_python" was written only to keep that so
+	inherited  []byte // a new file's text when it says just what the global file says
+	exposeLost string // why an allow-list that was there is not in the draft
+
+	projectHasEnv bool
+	projectPython string // "" while that environment is missing or broken
+	launcherOnly  bool   // "python" was not meant to choose the scan interpreter
+	pinned        bool   // "scan_python" was written only for that reason
 }
 
 // NewDraft starts an edit of the global file, or else of the project's: the one
 // that is active, or a new one in projectDir. A legacy file gets renamed. A new
 // file starts with the global settings or the plugin's options that it would hide;
-// see SetProjectPython.
+// see SetProjectEnv.
 func NewDraft(h host.Host, projectDir string, lookup Lookup, target Scope) *Draft {
 	d := &Draft{host: h, projectDir: projectDir, lookup: lookup, scope: ScopeProject, path: filepath.Join(projectDir, ProjectFileName)}
 	switch active := lookup.Active; {
@@ -41,7 +43,7 @@ func NewDraft(h host.Host, projectDir string, lookup Lookup, target Scope) *Draf
 		d.scope, d.path, d.original = ScopeGlobal, GlobalPath(h), lookup.Global()
 	case active != nil && active.keepName:
 		d.path, d.original = active.Path, active
-	case active != nil && (active.Scope == ScopeProject || active.Scope == ScopeLegacy):
+	case active.InProject():
 		d.path, d.original = filepath.Join(active.dir, ProjectFileName), active
 	}
 	if d.original == nil {

@@ -1,24 +1,22 @@
 package config
 
 import (
-	"bytes"
 	"fmt"
-	"path/filepath"
 	"slices"
-
-	"lcp-configure/config/host"
-	"lcp-configure/config/safetext"
 )
 
 // CarryOver copies the settings that the draft lacks from another file: the
 // plugin's options when seeding, or a global file that a project's file hides.
-// Relative paths keep their meaning; see also SetProjectPython.
+// Relative paths keep their meaning; see also SetProjectEnv.
 func (d *Draft) CarryOver(from *File) error {
 	if err := d.editable(); err != nil {
 		return err
 	}
 	if from.Fatal() != nil {
 		from = d.readable(from)
+	}
+	if slices.ContainsFunc(from.Problems, func(p Problem) bool { return p.Code == CodeRegistryUnusable }) {
+		d.edits = append(d.edits, secretLeftOut)
 	}
 	for _, key := range Keys {
 		values := d.portable(from, key)
@@ -28,9 +26,9 @@ func (d *Draft) CarryOver(from *File) error {
 		if err := d.carry(key, values, fmt.Sprintf("carried over %s from the %s", key, origin(from))); err != nil {
 			return err
 		}
-		d.carriedPython = d.carriedPython || key == KeyPython && d.scope == ScopeProject
+		d.launcherOnly = d.launcherOnly || key == KeyPython
 	}
-	return d.pin()
+	return d.pinScan()
 }
 
 // readable returns what can be read of a broken file, and notes a lost allow-list.
@@ -53,16 +51,10 @@ func (d *Draft) portable(from *File, key Key) []string {
 	switch {
 	case len(values) == 0 || len(d.File().Settings.Values(key)) > 0:
 		return nil
-	case key == KeyScanPython && !d.carriedPython && d.File().Settings.Python != "":
+	case key == KeyScanPython && !d.launcherOnly && d.File().ScanKey(d.projectHasEnv) == KeyPython:
 		return nil // it would take the scan away from the draft's own python
 	case key.IsPath():
-		return []string{d.spell(from, values[0])}
-	case key == KeyRegistries && d.scope == ScopeProject && slices.ContainsFunc(values, func(url string) bool { return safetext.Mask(url) != url }):
-		d.edits = append(d.edits, Edit{
-			Kind: EditLeftOut, Key: key, Old: show(values),
-			What: "left out registries: lcp cannot use a URL with a password or a query, and a project's file may be shared",
-		})
-		return nil
+		return []string{d.rebase(from, values[0])}
 	}
 	return values
 }
@@ -75,8 +67,8 @@ func origin(f *File) string {
 }
 
 func (d *Draft) carry(key Key, values []string, what string) error {
-	d.edits = append(d.edits, Edit{Kind: EditCarried, Key: key, What: what, New: show(stored(key, values))})
-	return d.doc.Set(stored(key, values), string(key))
+	d.edits = append(d.edits, Edit{Kind: EditCarried, Key: key, What: what, New: show(jsonValue(key, values))})
+	return d.doc.Set(jsonValue(key, values), string(key))
 }
 
 // inherit starts a new project file with the global settings.
@@ -85,53 +77,4 @@ func (d *Draft) inherit(global *File) {
 	if !d.ExposeLost() {
 		d.inherited = d.doc.Bytes()
 	}
-}
-
-// SetProjectPython names the interpreter of the project's own environment, if it
-// has one. A "python" from the global file or the options ranks after that one,
-// but in a project's file it would rank first; so when one is carried over, this
-// interpreter is written as "scan_python".
-func (d *Draft) SetProjectPython(path string) error {
-	d.projectPython = path
-	return d.pin()
-}
-
-// keepScan is for a "python" that was given as "command", and so only chose the launcher.
-func (d *Draft) keepScan() error {
-	d.carriedPython = d.scope == ScopeProject
-	return d.pin()
-}
-
-// PythonTakesScan reports whether a "python" that was not meant to choose the scan
-// interpreter would do so, as nothing is written beside it.
-func (d *Draft) PythonTakesScan() bool {
-	return d.carriedPython && d.File().Settings.ScanPython == ""
-}
-
-func (d *Draft) pin() error {
-	if !d.PythonTakesScan() || d.projectPython == "" {
-		return nil
-	}
-	file := d.File()
-	python := file.Resolve(file.Settings.Python)
-	if python == d.projectPython || filepath.Dir(python) == filepath.Dir(d.projectPython) && host.SameFile(python, d.projectPython) {
-		return nil
-	}
-	onlyInherited := bytes.Equal(d.doc.Bytes(), d.inherited)
-	err := d.carry(KeyScanPython, []string{d.spell(file, d.projectPython)}, "set scan_python, so that the project's environment is still the one scanned")
-	if d.pinned = true; onlyInherited {
-		d.inherited = d.doc.Bytes()
-	}
-	return err
-}
-
-// release drops the pin when the python that called for it goes.
-func (d *Draft) release() error {
-	pinned := d.pinned
-	d.carriedPython, d.pinned = false, false
-	if !pinned {
-		return nil
-	}
-	d.edits = slices.DeleteFunc(d.edits, func(e Edit) bool { return e.Kind == EditCarried && e.Key == KeyScanPython })
-	return d.doc.Delete(string(KeyScanPython))
 }

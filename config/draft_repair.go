@@ -18,7 +18,7 @@ func (d *Draft) Repair() error {
 	if err := d.doc.MakeStrict(); err != nil {
 		return err
 	}
-	wasCommand := d.File().PythonIsCommand
+	wasCommand := d.File().pythonIsCommand
 	// One repair can rename the key that the next concerns, so read again each time.
 	for range 4 * MaxKeys {
 		repairs := d.File().repairs
@@ -30,8 +30,8 @@ func (d *Draft) Repair() error {
 		}
 		d.edits = append(d.edits, repairs[0].edit)
 	}
-	if wasCommand && !d.File().PythonIsCommand {
-		return d.keepScan()
+	if wasCommand && !d.File().pythonIsCommand {
+		return d.markLauncherOnly()
 	}
 	return nil
 }
@@ -57,6 +57,9 @@ func (d *Draft) Rebuild() error {
 		if slices.ContainsFunc(named, func(match []string) bool { return match[1] == string(key) }) && len(d.namesFor(key)) == 0 {
 			d.edits = append(d.edits, Edit{Kind: EditLeftOut, Key: key, What: "could not recover " + string(key)})
 		}
+	}
+	if err := d.dropSecrets(); err != nil {
+		return err
 	}
 	if exposeLost {
 		d.exposeLost = "the broken file seems to have had an allow-list, which could not be recovered"

@@ -22,7 +22,7 @@ func (d *Draft) Set(key Key, values ...string) error {
 		return err
 	}
 	file := d.File()
-	m := meaning{values: values}
+	m := parsed{values: values}
 	if !slices.Equal(values, file.Settings.Values(key)) {
 		var err error
 		if m, err = d.interpretTyped(key, values); err != nil {
@@ -36,8 +36,8 @@ func (d *Draft) Set(key Key, values ...string) error {
 		if err := d.store(KeyPython, []string{m.python}); err != nil {
 			return err
 		}
-		if file.PythonIsCommand || d.File().Settings.Python != file.Settings.Python {
-			return d.keepScan()
+		if file.pythonIsCommand || d.File().Settings.Python != file.Settings.Python {
+			return d.markLauncherOnly()
 		}
 		return nil
 	}
@@ -48,9 +48,9 @@ func (d *Draft) Set(key Key, values ...string) error {
 }
 
 // interpretTyped reads what a person typed, and spells a path for this file.
-func (d *Draft) interpretTyped(key Key, values []string) (meaning, error) {
-	refuse := func(code ProblemCode, why string) (meaning, error) {
-		return meaning{}, &Problem{Code: code, Severity: SeverityFatal, Key: key, Name: string(key), Message: show(key) + " " + why}
+func (d *Draft) interpretTyped(key Key, values []string) (parsed, error) {
+	refuse := func(code ProblemCode, why string) (parsed, error) {
+		return parsed{}, &Problem{Code: code, Severity: SeverityFatal, Key: key, Name: string(key), Message: show(key) + " " + why}
 	}
 	var typed any = values
 	switch {
@@ -66,14 +66,14 @@ func (d *Draft) interpretTyped(key Key, values []string) (meaning, error) {
 	project := &File{host: d.host, dir: d.projectDir}
 	m := project.interpret(key, doc.Root())
 	switch {
-	case m.unusable:
+	case m.unusable || m.code == CodeRegistryUnusable:
 		return refuse(m.code, m.why)
 	case key == KeyExpose && slices.ContainsFunc(m.values, IsPattern):
 		return refuse(CodeExposeWildcard, "has no wildcards; list import names, or unset it to allow every library")
 	case m.python != "":
-		m.python = d.spell(project, m.python)
+		m.python = d.rebase(project, m.python)
 	case key.IsPath() && len(m.values) > 0:
-		m.values[0] = d.spell(project, m.values[0])
+		m.values[0] = d.rebase(project, m.values[0])
 	case key.IsList():
 		m.values = distinct(m.values)
 	}
@@ -90,9 +90,9 @@ func distinct(values []string) []string {
 	})
 }
 
-// spell rewrites a path, which counts from another file's folder, to mean the
+// rebase rewrites a path, which counts from another file's folder, to mean the
 // same in the draft. One inside the project becomes relative.
-func (d *Draft) spell(from *File, value string) string {
+func (d *Draft) rebase(from *File, value string) string {
 	if isBare(value) {
 		return value
 	}
@@ -134,7 +134,7 @@ func (d *Draft) store(key Key, values []string) error {
 		values = old
 	}
 	if key == KeyPython && !slices.Equal(old, values) {
-		if err := d.release(); err != nil {
+		if err := d.unpinScan(); err != nil {
 			return err
 		}
 	}
@@ -146,11 +146,11 @@ func (d *Draft) store(key Key, values []string) error {
 	if err != nil {
 		return err
 	}
-	if err := d.doc.Set(stored(key, values), string(key)); err != nil {
+	if err := d.doc.Set(jsonValue(key, values), string(key)); err != nil {
 		return err
 	}
 	if !slices.Equal(before, d.doc.Bytes()) {
-		d.edits = append(d.edits, Edit{Kind: EditSet, Key: key, What: "set " + string(key), Old: previous, New: show(stored(key, values))})
+		d.edits = append(d.edits, Edit{Kind: EditSet, Key: key, What: "set " + string(key), Old: previous, New: show(jsonValue(key, values))})
 	}
 	return nil
 }
@@ -162,7 +162,7 @@ func (d *Draft) Unset(key Key) error {
 		return err
 	}
 	if key == KeyPython {
-		if err := d.release(); err != nil {
+		if err := d.unpinScan(); err != nil {
 			return err
 		}
 	}
@@ -223,7 +223,7 @@ func (d *Draft) namesFor(key Key) []string {
 	var names []string
 	for _, m := range d.doc.Root().Members() {
 		e, known := file.entryFor(m)
-		isPython := key == KeyPython && e.meaning.python != ""
+		isPython := key == KeyPython && e.parsed.python != ""
 		if m.Name == string(key) || known && (e.key == key || isPython) {
 			names = append(names, m.Name)
 		}

@@ -102,7 +102,7 @@ func TestNewProjectFileCarriesOverWhatItHides(t *testing.T) {
 	m := newMachine(t)
 	m.write(globalName, `{"python": "env/bin/python", "exposed": "a", "registries": ["https://u:secret@example.com"], "mine": 1}`)
 	d := m.draft(ScopeProject)
-	m.must(errors.Join(d.SetProjectPython(m.path(".venv/bin/python")), d.Repair(), d.Set(KeyExpose, "a")))
+	m.must(errors.Join(d.SetProjectEnv(m.path(".venv/bin/python")), d.Repair(), d.Set(KeyExpose, "a")))
 	if len(d.Changes()) > 0 || len(d.Edits()) > 0 || d.Lookup().Active.Scope != ScopeGlobal {
 		t.Errorf("a file that says nothing new would be created: %v", d.Edits())
 	}
@@ -119,7 +119,7 @@ func TestSeedingKeepsTheProjectsEnvironmentScanned(t *testing.T) {
 	if m.must(d.Repair()); len(d.Changes()) > 0 {
 		t.Error("an empty file would be created")
 	}
-	m.must(errors.Join(d.SetProjectPython(m.path(".venv/bin/python")), d.CarryOver(FromOptions(m.host, m.project, "", "/usr/bin/python3", ""))))
+	m.must(errors.Join(d.SetProjectEnv(m.path(".venv/bin/python")), d.CarryOver(m.options("", "/usr/bin/python3", ""))))
 	m.wantJSON(m.save(d), `{"python":"/usr/bin/python3","scan_python":".venv/bin/python"}`)
 }
 
@@ -223,5 +223,38 @@ func TestRandomEditsLoseNothingRepeatAsNothingAndUndo(t *testing.T) {
 		if restored, _ := os.ReadFile(m.path(name)); string(restored) != text || len(Find(m.host, m.project).Files()) != 1 {
 			t.Fatalf("seed %d: undo gave %q, want %q", seed, restored, text)
 		}
+	}
+}
+
+func TestSetLauncherLeavesTheScanAsItWas(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		file   string
+		key    Key
+		path   string
+		result string
+	}{
+		{`{}`, KeyPython, "/new/python", `{"python":"/new/python","scan_python":".venv/bin/python"}`},
+		{`{}`, KeyPython, ".venv/bin/python", `{"python":".venv/bin/python"}`},
+		{`{}`, KeyCommand, "/new/lcp", `{"command":"/new/lcp"}`},
+		{`{"python": "old/python"}`, KeyPython, "/new/python", `{"python":"/new/python","scan_python":"old/python"}`},
+		{`{"python": "old/python"}`, KeyCommand, "/new/python", `{"python":"/new/python","scan_python":"old/python"}`},
+		{`{"python": "old/python"}`, KeyPython, "", `{"scan_python":"old/python"}`},
+		{`{"python": "gone/python"}`, KeyPython, "", `{}`},
+		{`{"python": ".venv/bin/python"}`, KeyPython, "", `{}`},
+		{`{"scan_python": "old/python"}`, KeyPython, "/new/python", `{"scan_python":"old/python","python":"/new/python"}`},
+	} {
+		m := newMachine(t)
+		m.write("old/python", "")
+		m.write(ProjectFileName, c.file)
+		d := m.draft(ScopeProject)
+		m.must(errors.Join(d.SetProjectEnv(m.path(".venv/bin/python")), d.SetLauncher(c.key, c.path)))
+		m.wantJSON(d.File(), c.result)
+	}
+	m := newMachine(t)
+	d := m.draft(ScopeProject)
+	m.must(errors.Join(d.SetProjectEnv(""), d.SetLauncher(KeyPython, "/new/python")))
+	if !d.MovesScan() {
+		t.Error("the launcher would be scanned in place of a missing environment, unreported")
 	}
 }

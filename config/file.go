@@ -14,9 +14,18 @@ import (
 
 // A file past these limits is refused.
 const (
-	MaxSize = 1 << 20
-	MaxKeys = 256
+	MaxSize    = 1 << 20
+	MaxKeys    = 256
+	MaxEntries = 5000 // in one list
 )
+
+// maxArgBytes is the room for the server's flags, with a margin below the system's limit on a command line.
+func maxArgBytes(system host.OS) int {
+	if system == host.Windows {
+		return 30_000
+	}
+	return 500_000
+}
 
 // Scope is where settings come from.
 type Scope string
@@ -37,14 +46,17 @@ type File struct {
 	Raw      []byte // nil if the file could not be read
 	Settings Settings
 	Problems []Problem // in the order of the text
-	// PythonIsCommand says that Settings.Python was written as "command", which
-	// chooses the launcher and not what is scanned.
-	PythonIsCommand bool
 
-	host     host.Host
-	dir      string // what relative paths count from
-	repairs  []repair
-	keepName bool
+	host            host.Host
+	dir             string // what relative paths count from
+	repairs         []repair
+	keepName        bool
+	pythonIsCommand bool // Settings.Python was written as "command"
+}
+
+// InProject reports whether the file is a project's own. It is false for a nil File.
+func (f *File) InProject() bool {
+	return f != nil && (f.Scope == ScopeProject || f.Scope == ScopeLegacy)
 }
 
 // KeepName exempts a file from the legacy rename, for a program that reads only that name.

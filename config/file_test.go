@@ -97,6 +97,12 @@ var readings = []struct {
 	{`{"python": " \"/a b/python\" "}`, Settings{Python: "/a b/python"}, "loose-value+"},
 	{`{"pythonPath": "/p", "lcpCommand": "/l", "scan-pyhton": "/s"}`, Settings{Python: "/p", Command: "/l", ScanPython: "/s"}, "misspelt-key+ misspelt-key+ misspelt-key+"},
 	{`{"registry": "a,b"}`, Settings{Registries: ab}, "misspelt-key+ loose-value+ unused"},
+	{`{"registries": "https://me:se,cret@example.com"}`, Settings{}, "registry-unusable"},
+	{`{"registries": ["https://me:123/secret@example.com", "https://example.com"]}`, Settings{}, "registry-unusable"},
+	{`{"registries": ["a", "example.com/r?token=x"]}`, Settings{Registries: []string{"a"}}, "registry-unusable"},
+	{`{"registries": ["https://example.com/repo@main"]}`, Settings{Registries: []string{"https://example.com/repo@main"}}, ""},
+	{`{"expose": "` + strings.Repeat("a ", MaxEntries+1) + `"}`, Settings{}, "too-large!"},
+	{`{"preload": "` + strings.Repeat("a", maxPath+1) + `"}`, Settings{}, "too-large"},
 	{`{"scan_mode": "inprocess", "reload": true, "team": {"x": 1}}`, Settings{}, "unused unknown-key unknown-key"},
 	{`{"python": "/a", "python": "/b", "pythonPath": "/c"}`, Settings{Python: "/b"}, "duplicate-key duplicate-key"},
 	{`{"expose": "a b", "exposed": ["a", "b"], "expose": ["a", "b"]}`, Settings{Expose: ab}, "duplicate-key+ duplicate-key+"},
@@ -140,10 +146,10 @@ func TestMessagesGiveThePlaceAndTheCorrection(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	for text, want := range map[string]string{
-		"{\n  \"exposed\": [\"a\"]}":                       `line 2, column 3: "exposed" is not a key; write "expose"`,
-		`{"python": "C:\bin\target"}`:                      `write "C:/bin/target"`,
-		`{"expose": "a,b"}`:                                `write ["a","b"]`,
-		`{"registries": "https://me:se,cret@example.com"}`: `write ["https://***@example.com"]`,
+		"{\n  \"exposed\": [\"a\"]}":            `line 2, column 3: "exposed" is not a key; write "expose"`,
+		`{"python": "C:\bin\target"}`:           `write "C:/bin/target"`,
+		`{"expose": "a,b"}`:                     `write ["a","b"]`,
+		`{"registries": "https://example.com"}`: `write ["https://example.com"]`,
 	} {
 		if got := m.parse(text).Problems[0].Error(); !strings.HasSuffix(got, want) {
 			t.Errorf("%s: got %q, want %q", text, got, want)
@@ -155,7 +161,9 @@ func TestSchemaAgreesWithTheReader(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	var schema jsonschema.Schema
-	m.must(json.Unmarshal([]byte(Schema), &schema))
+	encoded, err := json.Marshal(Schema())
+	m.must(err)
+	m.must(json.Unmarshal(encoded, &schema))
 	resolved, err := schema.Resolve(nil)
 	m.must(err)
 	if len(schema.Properties) != len(Keys)+1 {
@@ -216,4 +224,25 @@ func FuzzReadAndRepair(f *testing.F) {
 			t.Fatalf("a repair settled a doubt: %q", after.Raw)
 		}
 	})
+}
+
+func TestServerArgs(t *testing.T) {
+	t.Parallel()
+	settings := Settings{Command: "c", Python: "p", ScanPython: "s", ScanTimeout: 1.5, Registries: ab, Expose: ab, Preload: ab[1:]}
+	const want = "--registry a --expose a --expose b --preload b --scan-python s --scan-timeout 1.5"
+	if got := strings.Join(settings.ServerArgs(), " "); got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestListsMustFitTheSystemsCommandLine(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	text := `{"expose": [` + strings.Repeat(`"requests", `, 2000) + `"a"]}`
+	for system, want := range map[host.OS]string{host.Linux: "", host.Windows: "too-large!"} {
+		m.host.OS = system
+		if got := summary(m.parse(text)); got != want {
+			t.Errorf("%s: got %q, want %q", system, got, want)
+		}
+	}
 }

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"lcp-configure/config/host"
 	"lcp-configure/config/jsonc"
@@ -108,31 +107,4 @@ func unreadable(err error) *Problem {
 		err = pathError.Err
 	}
 	return fatal(CodeUnreadable, jsonc.Position{}, "the file cannot be read: "+err.Error())
-}
-
-// FromOptions reads the plugin's options as if they were a file in projectDir.
-// It returns nil if none is set.
-func FromOptions(h host.Host, projectDir, command, python, registries string) *File {
-	doc, _ := jsonc.Parse(nil)
-	for i, option := range []string{command, python, registries} {
-		key := []Key{KeyCommand, KeyPython, KeyRegistries}[i]
-		if option = strings.TrimSpace(option); option != "" && !isPlaceholder(option) {
-			_ = doc.Set(option, string(key)) // text always fits in an object
-		}
-	}
-	f := &File{Scope: ScopeOptions, host: h, dir: projectDir}
-	if f.readMembers(doc.Root().Members()); len(doc.Root().Members()) == 0 {
-		return nil
-	}
-	// An option is always text and has no lines, and there is no file to mend.
-	f.Problems = slices.DeleteFunc(f.Problems, func(p Problem) bool { return p.Repairable })
-	for i := range f.Problems {
-		f.Problems[i].Line, f.Problems[i].Column = 0, 0
-	}
-	return f
-}
-
-// isPlaceholder recognises an option that the client left unexpanded.
-func isPlaceholder(option string) bool {
-	return strings.HasPrefix(option, "${") && strings.Index(option, "}") == len(option)-1
 }

@@ -103,13 +103,19 @@ func TestResolve(t *testing.T) {
 	}
 }
 
+func (m machine) options(command, python, registries string) *File {
+	const prefix = "CLAUDE_PLUGIN_OPTION_"
+	h := m.host.With(prefix+"LCPCOMMAND", command).With(prefix+"PYTHONPATH", python).With(prefix+"REGISTRIES", registries)
+	return FromOptions(h, m.project)
+}
+
 func TestFromOptions(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
-	if f := FromOptions(m.host, m.project, "${user_config.lcpCommand}", " ", ""); f != nil {
+	if f := m.options("${user_config.lcpCommand}", " ", ""); f != nil {
 		t.Errorf("placeholders gave %+v", f)
 	}
-	f := FromOptions(m.host, m.project, "${HOME}/lcp", ".venv", "a, b,")
+	f := m.options("${HOME}/lcp", ".venv", "a, b,")
 	if diff := cmp.Diff(Settings{Command: "${HOME}/lcp", Python: ".venv/bin/python", Registries: ab}, f.Settings); diff != "" || summary(f) != "unused" {
 		t.Errorf("problems %q\n%s", summary(f), diff)
 	}

@@ -11,8 +11,8 @@ import (
 // An entry is a member of the file that stands for a setting.
 type entry struct {
 	jsonc.Member
-	key     Key
-	meaning meaning
+	key    Key
+	parsed parsed
 }
 
 func (e entry) misspelt() bool { return e.Name != string(e.key) }
@@ -24,8 +24,8 @@ func (f *File) entryFor(m jsonc.Member) (entry, bool) {
 	if !found {
 		return entry{}, false
 	}
-	e := entry{Member: m, key: key, meaning: f.interpret(key, m.Value)}
-	return e, !e.misspelt() || !e.meaning.unusable || key == KeyExpose || e.meaning.code == CodePathEscape
+	e := entry{Member: m, key: key, parsed: f.interpret(key, m.Value)}
+	return e, !e.misspelt() || !e.parsed.unusable || key == KeyExpose || e.parsed.code == CodePathEscape
 }
 
 func (f *File) readMembers(members []jsonc.Member) {
@@ -61,9 +61,9 @@ func (f *File) readSetting(entries []entry) entry {
 		}
 	}
 	winner := entries[best]
-	f.Settings.set(winner.key, winner.meaning.values)
+	f.Settings.set(winner.key, winner.parsed.values)
 	losers := slices.Delete(slices.Clone(entries), best, best+1)
-	agreed := !slices.ContainsFunc(losers, func(e entry) bool { return !e.meaning.equal(winner.meaning) })
+	agreed := !slices.ContainsFunc(losers, func(e entry) bool { return !e.parsed.equal(winner.parsed) })
 	for _, loser := range losers {
 		f.reportDuplicate(loser, winner, agreed)
 	}
@@ -105,15 +105,18 @@ func (f *File) reportMisspelt(e entry, repairable bool) {
 }
 
 func (f *File) reportValue(e entry) {
-	m := e.meaning
+	m := e.parsed
 	switch {
 	case m.code == "" || m.python != "":
+	case m.code == CodeRegistryUnusable:
+		f.report(e, m.code, SeverityWarning, "%s %s", show(e.Name), m.why)
+		f.Problems[len(f.Problems)-1].Replacement = m.replacement
 	case m.unusable && m.fatal:
 		f.report(e, m.code, SeverityFatal, "%s %s", show(e.Name), m.why)
 	case m.unusable:
 		f.report(e, m.code, SeverityWarning, "%s is ignored: it %s", show(e.Name), m.why)
 	default:
-		value := stored(e.key, m.values)
+		value := jsonValue(e.key, m.values)
 		f.report(e, m.code, SeverityWarning, "%s %s; write %s", show(e.Name), m.why, show(value))
 		edit := Edit{Kind: EditRepaired, Key: e.key, What: "corrected " + string(e.key), Old: show(e.Value), New: show(value)}
 		f.offer(edit, func(doc *jsonc.Document) error { return doc.Set(value, e.Name) })
@@ -134,7 +137,7 @@ func (f *File) reportUnknown(m jsonc.Member) {
 
 // movePython gives "python" the interpreter that was written as "command".
 func (f *File) movePython(command entry) {
-	python := command.meaning.python
+	python := command.parsed.python
 	if python == "" {
 		return
 	}
@@ -144,7 +147,7 @@ func (f *File) movePython(command entry) {
 		return
 	}
 	if f.Settings.Python == "" {
-		f.Settings.Python, f.PythonIsCommand = python, true
+		f.Settings.Python, f.pythonIsCommand = python, true
 	}
 	python = f.Settings.Python
 	f.report(command, CodeCommandIsPython, SeverityWarning, `%s names a Python, not lcp; write "python": %s`, show(command.Name), show(python))
@@ -169,10 +172,19 @@ func (f *File) checkLists(winners map[Key]entry) {
 	if len(s.Registries) > 1 {
 		f.report(winners[KeyRegistries], CodeUnused, SeverityWarning, "lcp uses only the first registry, so %s has no effect", show(s.Registries[1:]))
 	}
+	if size, limit := len(strings.Join(s.ServerArgs(), " ")), maxArgBytes(f.host.OS); size > limit {
+		longest := KeyExpose
+		if len(s.Preload) > len(s.Expose) {
+			longest = KeyPreload
+		}
+		f.report(winners[longest], CodeTooLarge, SeverityFatal,
+			"the lists need %d bytes of the server's command line, and the limit is %d; shorten %s", size, limit, show(longest))
+	}
 	exposed := map[string]bool{}
 	var patterns []string
 	for _, name := range s.Expose {
-		if exposed[name] = true; IsPattern(name) {
+		exposed[name] = true
+		if IsPattern(name) {
 			patterns = append(patterns, name)
 		}
 	}

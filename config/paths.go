@@ -32,6 +32,18 @@ func (f *File) Resolve(value string) string {
 	return written
 }
 
+// FlagValues returns a setting as a flag would give it from any folder: a relative path becomes absolute.
+func (f *File) FlagValues(key Key) []string {
+	values := f.Settings.Values(key)
+	if !key.IsPath() || len(values) == 0 {
+		return values
+	}
+	if _, atHome := belowHome(values[0]); atHome || isBare(values[0]) {
+		return values
+	}
+	return []string{f.Resolve(values[0])}
+}
+
 // absolute expands the home folder and counts from the file's folder.
 func (f *File) absolute(value string) string { return absolute(f.host, f.dir, value) }
 

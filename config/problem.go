@@ -34,6 +34,7 @@ const (
 	CodeExposeInDoubt     ProblemCode = "expose-in-doubt"
 	CodeExposeWildcard    ProblemCode = "expose-wildcard"
 	CodePreloadNotExposed ProblemCode = "preload-not-exposed"
+	CodeRegistryUnusable  ProblemCode = "registry-unusable"
 )
 
 // ProblemCodes lists every code.
@@ -43,7 +44,7 @@ var ProblemCodes = []ProblemCode{
 	CodeMisspeltKey, CodeDuplicateKey, CodeUnknownKey, CodeUnused,
 	CodeLooseValue, CodeBadValue, CodePathEscape,
 	CodeEnvironmentFolder, CodeCommandIsPython, CodeCommandArguments,
-	CodeExposeInDoubt, CodeExposeWildcard, CodePreloadNotExposed,
+	CodeExposeInDoubt, CodeExposeWildcard, CodePreloadNotExposed, CodeRegistryUnusable,
 }
 
 // Severity is how much a problem matters.
@@ -60,11 +61,12 @@ const (
 type Problem struct {
 	Code         ProblemCode
 	Severity     Severity
-	Key          Key    // the setting concerned, if any
-	Name         string // the key as the file spells it, which Draft.Unset takes
-	Line, Column int    // 0 for the file as a whole
-	Message      string // one printable line, with secrets masked
-	Repairable   bool   // Draft.Repair mends it
+	Key          Key      // the setting concerned, if any
+	Name         string   // the key as the file spells it, which Draft.Unset takes
+	Line, Column int      // 0 for the file as a whole
+	Message      string   // one printable line, with secrets masked
+	Repairable   bool     // Draft.Repair fixes it
+	Replacement  []string // for CodeRegistryUnusable, the list without its secrets
 }
 
 func (p *Problem) Error() string {

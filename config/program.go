@@ -17,7 +17,7 @@ var runners = []string{"uvx", "uv", "pipx", "poetry", "pdm", "hatch", "pipenv", 
 // escapes undoes what JSON makes of C:\bin\new\target\foo\run.
 var escapes = strings.NewReplacer("\b", "/b", "\n", "/n", "\t", "/t", "\f", "/f", "\r", "/r", `\`, "/")
 
-func (f *File) interpretProgram(key Key, value jsonc.Value) meaning {
+func (f *File) interpretProgram(key Key, value jsonc.Value) parsed {
 	words, ok := texts(value)
 	if !ok {
 		return unusable(key, CodeBadValue, "must be the path of a program, in double quotes, not %s", describe(value))
@@ -39,13 +39,13 @@ func (f *File) interpretProgram(key Key, value jsonc.Value) meaning {
 		m.fatal = key != KeyCommand || strings.Contains(arguments, "--expose") || strings.Contains(arguments, "--scan-python")
 		return m
 	case program == "":
-		return meaning{}
+		return parsed{}
 	}
-	m := meaning{values: []string{program}}
+	m := parsed{values: []string{program}}
 	if inside, found := f.programInFolder(key, program); found {
 		m.values, m.code, m.why = []string{inside}, CodeEnvironmentFolder, "names an environment's folder, not the program in it"
 	} else if key == KeyCommand && isPython(program) {
-		return meaning{python: program, code: CodeCommandIsPython}
+		return parsed{python: program, code: CodeCommandIsPython}
 	} else if !value.Equal(program) {
 		m.code, m.why = CodeLooseValue, "should be the program's path and nothing else"
 	}

@@ -1,4 +1,3 @@
-// Package config finds, reads, checks and edits the lcp config file.
 package config
 
 import (
@@ -6,35 +5,52 @@ import (
 	"strconv"
 )
 
-// Key is the name of a setting in the file.
-type Key string
-
-// The settings.
-const (
-	KeyCommand     Key = "command"
-	KeyPython      Key = "python"
-	KeyScanPython  Key = "scan_python"
-	KeyScanTimeout Key = "scan_timeout"
-	KeyRegistries  Key = "registries"
-	KeyExpose      Key = "expose"
-	KeyPreload     Key = "preload"
-)
-
 // Keys lists the settings in the order in which a new file holds them.
-var Keys = []Key{KeyCommand, KeyPython, KeyScanPython, KeyScanTimeout, KeyRegistries, KeyExpose, KeyPreload}
+var Keys = func() (keys []Key) {
+	for _, spec := range specs {
+		keys = append(keys, spec.Key)
+	}
+	return keys
+}()
+
+// Spec describes the key. It is the zero value for a name that is no setting.
+func (k Key) Spec() Spec {
+	if i := slices.Index(Keys, k); i >= 0 {
+		return specs[i]
+	}
+	return Spec{}
+}
+
+// KeyOfFlag returns the key that a flag sets. Any other name comes back as it is.
+func KeyOfFlag(name string) Key {
+	if i := slices.IndexFunc(specs, func(spec Spec) bool { return spec.Flag == name }); i >= 0 {
+		return specs[i].Key
+	}
+	return Key(name)
+}
 
 // IsPath reports whether the key names a program.
-func (k Key) IsPath() bool { return k == KeyCommand || k == KeyPython || k == KeyScanPython }
+func (k Key) IsPath() bool { return k.Spec().Kind == KindProgram || k.Spec().Kind == KindInterpreter }
 
 // IsList reports whether the key holds any number of values.
-func (k Key) IsList() bool { return k == KeyRegistries || k == KeyExpose || k == KeyPreload }
+func (k Key) IsList() bool { return k.Spec().Kind == KindURLs || k.Spec().Kind == KindImportNames }
 
-// Settings is what a file means. Paths are as written; File.Resolve expands
-// them. A zero value is unset.
-type Settings struct {
-	Command, Python, ScanPython string
-	ScanTimeout                 float64 // seconds
-	Registries, Expose, Preload []string
+// ServerArgs returns the flags of "lcp serve-all" for the settings, the lists first.
+// ScanPython is passed as it stands, so the caller resolves it.
+func (s Settings) ServerArgs() []string {
+	var lists, others []string
+	for _, spec := range specs {
+		for i, value := range s.Values(spec.Key) {
+			switch {
+			case spec.serverFlag == "" || spec.firstOnly && i > 0:
+			case spec.Key.IsList():
+				lists = append(lists, spec.serverFlag, value)
+			default:
+				others = append(others, spec.serverFlag, value)
+			}
+		}
+	}
+	return append(lists, others...)
 }
 
 // Values returns a setting in the form that Draft.Set takes; none if it is unset.
@@ -54,7 +70,7 @@ func (s Settings) Values(key Key) []string {
 	return nil
 }
 
-// set takes values that have been read and found good.
+// set takes values that have been validated.
 func (s *Settings) set(key Key, values []string) {
 	if len(values) == 0 {
 		return
@@ -70,27 +86,14 @@ func (s *Settings) set(key Key, values []string) {
 }
 
 func (s *Settings) field(key Key) any {
-	switch key {
-	case KeyCommand:
-		return &s.Command
-	case KeyPython:
-		return &s.Python
-	case KeyScanPython:
-		return &s.ScanPython
-	case KeyScanTimeout:
-		return &s.ScanTimeout
-	case KeyRegistries:
-		return &s.Registries
-	case KeyExpose:
-		return &s.Expose
-	case KeyPreload:
-		return &s.Preload
+	if field := key.Spec().field; field != nil {
+		return field(s)
 	}
 	return nil
 }
 
-// stored returns good values in the type that the file holds for the key.
-func stored(key Key, values []string) any {
+// jsonValue returns valid values in the type that the file holds for the key.
+func jsonValue(key Key, values []string) any {
 	var s Settings
 	s.set(key, values)
 	return s.field(key)

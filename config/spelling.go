@@ -10,22 +10,6 @@ import (
 	"lcp-configure/config/jsonc"
 )
 
-// aliases are the plugin's option names and other spellings with one meaning, folded.
-var aliases = map[string]Key{
-	"lcpcommand":       KeyCommand,
-	"cmd":              KeyCommand,
-	"pythonpath":       KeyPython,
-	"scanpythonpath":   KeyScanPython,
-	"scaninterpreter":  KeyScanPython,
-	"timeout":          KeyScanTimeout,
-	"registry":         KeyRegistries,
-	"registrys":        KeyRegistries,
-	"registryurl":      KeyRegistries,
-	"preloaded":        KeyPreload,
-	"exposedlibraries": KeyExpose,
-	"exposedpackages":  KeyExpose,
-}
-
 // serverOptions are flags of `lcp serve-all` that look as if they were keys, folded.
 var serverOptions = []string{"scanmode", "cachedir", "nocache", "maxresponsebytes"}
 
@@ -53,12 +37,10 @@ func keyFor(name string) (Key, bool) {
 	if isAnnotation(name) || len(folded) > longestSpelling {
 		return "", false
 	}
-	if key, found := aliases[folded]; found {
-		return key, true
-	}
-	for _, key := range Keys { // no name is a slip away from two keys
-		if isSlip(folded, fold(string(key))) {
-			return key, true
+	isAlias := func(alias string) bool { return alias != "" && fold(alias) == folded }
+	for _, spec := range specs { // no name is a typo away from two keys
+		if isAlias(spec.option) || slices.ContainsFunc(spec.aliases, isAlias) || isSlip(folded, fold(string(spec.Key))) {
+			return spec.Key, true
 		}
 	}
 	return "", false

@@ -13,10 +13,11 @@ import (
 	"lcp-configure/config/safetext"
 )
 
-// A meaning is what one value says.
-type meaning struct {
-	values []string // none: unset
-	python string   // for a command that is really an interpreter
+// parsed is the result of reading one value.
+type parsed struct {
+	values      []string // none: unset
+	python      string   // for a command that is really an interpreter
+	replacement []string // see Problem.Replacement
 
 	code     ProblemCode // set unless the value is written as it should be
 	why      string      // completes a sentence that starts with the key
@@ -24,27 +25,30 @@ type meaning struct {
 	fatal    bool        // and going on without it could run or show the wrong thing
 }
 
-func (m meaning) equal(other meaning) bool {
-	return !m.unusable && !other.unusable && m.python == other.python && slices.Equal(m.values, other.values)
+func (m parsed) equal(other parsed) bool {
+	complete := func(m parsed) bool { return !m.unusable && m.code != CodeRegistryUnusable }
+	return complete(m) && complete(other) && m.python == other.python && slices.Equal(m.values, other.values)
 }
 
-func unusable(key Key, code ProblemCode, format string, args ...any) meaning {
-	if key == KeyExpose {
+func unusable(key Key, code ProblemCode, format string, args ...any) parsed {
+	if key == KeyExpose && code != CodeTooLarge {
 		code = CodeExposeInDoubt
 	}
-	return meaning{code: code, why: fmt.Sprintf(format, args...), unusable: true, fatal: key == KeyExpose || key.IsPath()}
+	return parsed{code: code, why: fmt.Sprintf(format, args...), unusable: true, fatal: key == KeyExpose || key.IsPath()}
 }
 
-func (f *File) interpret(key Key, value jsonc.Value) meaning {
+func (f *File) interpret(key Key, value jsonc.Value) parsed {
 	switch {
 	case value.Kind() == jsonc.Null || value.String() == "" || value.Kind() == jsonc.Array && len(value.Elements()) == 0:
-		return meaning{}
+		return parsed{}
 	case key.IsPath():
 		return f.interpretProgram(key, value)
-	case key.IsList():
+	case key.Spec().Kind == KindURLs:
+		return withoutSecrets(interpretList(key, value))
+	case key.Spec().Kind == KindImportNames:
 		return interpretList(key, value)
 	}
-	return interpretTimeout(value)
+	return interpretSeconds(key, value)
 }
 
 // texts returns a string, or the elements of a list of strings.
@@ -61,20 +65,24 @@ func texts(value jsonc.Value) (all []string, ok bool) {
 	return all, value.Kind() == jsonc.Array
 }
 
-func interpretList(key Key, value jsonc.Value) meaning {
+func interpretList(key Key, value jsonc.Value) parsed {
 	example := `import names, such as ["requests", "yaml"]`
-	if key == KeyRegistries {
+	if key.Spec().Kind == KindURLs {
 		example = `URLs, such as ["https://example.com/registry"]`
 	}
 	written, ok := texts(value)
 	if !ok {
 		return unusable(key, CodeBadValue, "must be a list of %s, not %s", example, describe(value))
 	}
-	var m meaning
+	var m parsed
 	for _, text := range written {
 		m.values = append(m.values, splitList(key, text)...)
 	}
 	switch {
+	case len(m.values) > MaxEntries:
+		return unusable(key, CodeTooLarge, "has %d entries, and the limit is %d", len(m.values), MaxEntries)
+	case slices.ContainsFunc(m.values, func(name string) bool { return len(name) > maxPath }):
+		return unusable(key, CodeTooLarge, "has an entry of over %d bytes", maxPath)
 	case slices.ContainsFunc(m.values, func(name string) bool { return strings.ContainsFunc(name, isInvisible) }):
 		return unusable(key, CodeBadValue, "holds an invisible character; retype it as a list of %s", example)
 	case len(m.values) == 0 && key == KeyExpose:
@@ -92,13 +100,13 @@ var nextURL = safetext.Pattern(`[\s,]+([A-Za-z]+://)`)
 
 func splitList(key Key, text string) []string {
 	separates := func(r rune) bool { return r == ',' || unicode.IsSpace(r) }
-	if key != KeyRegistries {
+	if key.Spec().Kind != KindURLs {
 		return strings.FieldsFunc(text, separates)
 	}
 	// A URL's password or query may hold a comma, and must not be cut from what masks it.
 	text = strings.TrimFunc(text, separates)
 	if strings.ContainsAny(text, "@?") {
-		return strings.Split(nextURL().ReplaceAllString(text, "\n$1"), "\n")
+		return strings.Split(nextURL().ReplaceAllString(text, "\xff$1"), "\xff") // a byte that no parsed text holds
 	}
 	return strings.FieldsFunc(text, separates)
 }
@@ -108,17 +116,17 @@ func isInvisible(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Cf) }
 // maxTimeout is the most seconds that a time.Duration holds.
 const maxTimeout = math.MaxInt64 / int64(time.Second)
 
-func interpretTimeout(value jsonc.Value) meaning {
+func interpretSeconds(key Key, value jsonc.Value) parsed {
 	seconds, ok := parseSeconds(value.String())
 	switch {
 	case !ok:
-		return unusable(KeyScanTimeout, CodeBadValue, "must be a number of seconds, such as 120, not %s", describe(value))
+		return unusable(key, CodeBadValue, "must be a number of seconds, such as 120, not %s", describe(value))
 	case !(seconds > 0):
-		return unusable(KeyScanTimeout, CodeBadValue, "must be above 0 seconds, or every scan would time out at once")
+		return unusable(key, CodeBadValue, "must be above 0 seconds, or every scan would time out at once")
 	case seconds > float64(maxTimeout):
-		return unusable(KeyScanTimeout, CodeBadValue, "is too large; give a number of seconds, such as 120")
+		return unusable(key, CodeBadValue, "is too large; give a number of seconds, such as 120")
 	}
-	m := meaning{values: []string{formatSeconds(seconds)}}
+	m := parsed{values: []string{formatSeconds(seconds)}}
 	if value.Kind() != jsonc.Number {
 		m.code, m.why = CodeLooseValue, "should be a plain number of seconds"
 	}

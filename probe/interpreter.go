@@ -46,19 +46,27 @@ func (s *Survey) configuredInterpreter(key config.Key, value string) *Interprete
 }
 
 func (s *Survey) chooseScan() {
-	python := s.configuredInterpreter(config.KeyPython, s.Settings.Python)
-	switch {
-	case s.Settings.ScanPython != "":
-		s.Scan = s.configuredInterpreter(config.KeyScanPython, s.Settings.ScanPython)
-	case python != nil && s.configIsProjects() && !s.Config.Active.PythonIsCommand:
-		s.Scan = python
+	switch key := s.Config.Active.ScanKey(s.Project.Fault != nil || s.Project.Own != nil); {
+	case key != "":
+		s.Scan = s.configuredInterpreter(key, s.Settings.Values(key)[0])
 	case s.Project.Fault != nil:
 		s.ScanFault = s.Project.Fault
 	case s.Project.Own != nil:
 		s.Scan = &Interpreter{Env: *s.Project.Own, Origin: s.originOf(*s.Project.Own)}
-	default:
-		s.Scan = python // a global python, or one given as the command, cannot mean "this project's", so it comes last
 	}
+}
+
+// NewDraft starts an edit of the config that knows the project's environment, and so
+// keeps it scanned when "python" is written for the launcher; see config.Draft.SetLauncher.
+func (s *Survey) NewDraft(scope config.Scope) (draft *config.Draft, err error) {
+	draft = config.NewDraft(s.Host, s.Dir, s.Config, scope)
+	switch {
+	case s.Project.Fault != nil:
+		err = draft.SetProjectEnv("")
+	case s.Project.Own != nil:
+		err = draft.SetProjectEnv(s.Project.Own.Python)
+	}
+	return draft, err
 }
 
 func (s *Survey) originOf(env locate.Env) Origin {

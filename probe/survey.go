@@ -56,10 +56,7 @@ func Look(h host.Host, dir string) *Survey {
 }
 
 // PluginOptions are the options that Claude Code passes to the plugin; nil if none is set.
-func PluginOptions(h host.Host, dir string) *config.File {
-	option := func(name string) string { return h.Getenv("CLAUDE_PLUGIN_OPTION_" + name) }
-	return config.FromOptions(h, dir, option("LCPCOMMAND"), option("PYTHONPATH"), option("REGISTRIES"))
-}
+func PluginOptions(h host.Host, dir string) *config.File { return config.FromOptions(h, dir) }
 
 // Discover lists every launcher and interpreter, from files alone.
 func Discover(request Request) *Survey {
@@ -88,10 +85,7 @@ func (s *Survey) ConfigProblem() *config.Problem {
 }
 
 // configIsProjects reports whether the config speaks for this project in particular.
-func (s *Survey) configIsProjects() bool {
-	file := s.Config.Active
-	return file != nil && (file.Scope == config.ScopeProject || file.Scope == config.ScopeLegacy)
-}
+func (s *Survey) configIsProjects() bool { return s.Config.Active.InProject() }
 
 // configured resolves a program named by the config and words where it came from.
 func (s *Survey) configured(key config.Key, value string) (path, source string) {

@@ -40,12 +40,13 @@ func TestEveryStepWritesItsSetting(t *testing.T) {
 	box := healthy(t)
 	other := box.Venv("../envs/other")
 	other.Install("tides", "2.0")
-	url := "http://me:hunter2@127.0.0.1:" + registryPort(t) + "/lcp"
+	url := "http://127.0.0.1:" + registryPort(t) + "/lcp"
 
 	p := open(t, box, flow.Options{}).settle().press("s", "enter").choose("bin/lcp")
 	p.choose("Type a path").press("~/envs/ot", "tab", "enter").sees("How many seconds")
 	p.press("0", "enter").shows("scan_timeout").press("backspace", "90", "enter")
-	p.shows(repair.OfficialRegistry[:40]).choose("Type a URL").press(url).shows("http://***@127").press("enter")
+	p.shows(repair.OfficialRegistry[:40]).choose("Type a URL").press("http://me:hunter2@127.0.0.1").shows("http://***@127").press("enter")
+	p.shows("cannot use").press("ctrl+u", url, "enter")
 	p.sees("tides 2.0").press("tid", "enter", "remote", "enter").shows("2 ticked", "not installed").press("enter")
 	p.settle().press("space", "enter").settle()
 	if strings.Contains(p.text(), "hunter2") {

@@ -27,11 +27,18 @@ func (app *App) addCompletions(root *cobra.Command) {
 		})
 	}
 	const noFiles, orFiles = cobra.ShellCompDirectiveNoFileComp, cobra.ShellCompDirectiveDefault
-	for _, flag := range []string{"library", "expose", "preload"} {
-		complete(root, flag, noFiles, importNames)
+	for _, key := range config.Keys {
+		switch spec := key.Spec(); spec.Kind {
+		case config.KindImportNames:
+			complete(root, spec.Flag, noFiles, importNames)
+		case config.KindInterpreter:
+			complete(root, spec.Flag, orFiles, interpreterPaths)
+		case config.KindSeconds, config.KindURLs:
+			_ = root.RegisterFlagCompletionFunc(spec.Flag, cobra.NoFileCompletions)
+		case config.KindProgram: // the shell completes file names
+		}
 	}
-	complete(root, "python", orFiles, interpreterPaths)
-	complete(root, "scan-python", orFiles, interpreterPaths)
+	complete(root, "library", noFiles, importNames)
 	complete(root, "unset", noFiles, setKeys)
 	doctor, _, _ := root.Find([]string{"doctor"})
 	complete(doctor, "library", noFiles, importNames)

@@ -23,16 +23,6 @@ type configureOptions struct {
 	install, dryRun, json, offline bool
 }
 
-var settingUsage = map[config.Key]string{
-	config.KeyCommand:     "the lcp `program` to start",
-	config.KeyPython:      "a `python` that has lcp; also scanned, unless --scan-python is set",
-	config.KeyScanPython:  "the `python` whose libraries are described; it needs no lcp",
-	config.KeyScanTimeout: "the `seconds` that one scan may take",
-	config.KeyRegistries:  "a registry's `url`; repeat to replace the list",
-	config.KeyExpose:      "an import `name` to allow; repeat to replace the list",
-	config.KeyPreload:     "an import `name` to load at start; repeat to replace the list",
-}
-
 // wizardFlags work without --non-interactive.
 var wizardFlags = []string{"project", "library", "global", "accessible", "non-interactive"}
 
@@ -47,7 +37,7 @@ func bindConfigure(app *App, root *cobra.Command) {
 	settings := map[config.Key]*[]string{}
 	for _, key := range config.Keys {
 		settings[key] = new([]string)
-		flags.Var(settingFlag{key, settings[key]}, doctor.Flag(key), settingUsage[key])
+		flags.Var(settingFlag{key, settings[key]}, key.Spec().Flag, key.Spec().Help)
 	}
 	unset := flags.StringArray("unset", nil, "remove a `key` from the file; repeatable")
 	flags.BoolVar(&options.remedy.Rebuild, "rebuild", false, "rebuild a file that cannot be parsed from what can be read")
@@ -63,12 +53,12 @@ func bindConfigure(app *App, root *cobra.Command) {
 		}
 		for _, name := range *unset {
 			// A flag's name stands for its key, and may also be a stray key in the file.
-			options.remedy.Unset = append(options.remedy.Unset, slices.Compact([]config.Key{doctor.KeyOfFlag(name), config.Key(name)})...)
+			options.remedy.Unset = append(options.remedy.Unset, slices.Compact([]config.Key{config.KeyOfFlag(name), config.Key(name)})...)
 		}
 		for _, key := range config.Keys {
 			if values := *settings[key]; values != nil {
 				if slices.Contains(options.remedy.Unset, key) {
-					return usageErrorf("--%s and --unset %s contradict each other", doctor.Flag(key), key)
+					return usageErrorf("--%s and --unset %s contradict each other", key.Spec().Flag, key)
 				}
 				options.remedy.Set = append(options.remedy.Set, doctor.Setting{Key: key, Values: values})
 			}

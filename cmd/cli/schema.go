@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"io"
+	"encoding/json"
 
 	"github.com/spf13/cobra"
 
@@ -17,8 +17,9 @@ in the config, for an editor to complete and check the keys.`,
 		Example: `  lcp-configure schema > lcp-config.schema.json`,
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			_, err := io.WriteString(app.Out, config.Schema)
-			return err
+			encoder := json.NewEncoder(app.Out)
+			encoder.SetIndent("", "  ")
+			return encoder.Encode(config.Schema())
 		},
 	}
 }

@@ -3,6 +3,7 @@ package cli_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"lcp-configure/config/host"
@@ -57,4 +58,28 @@ func TestAPathInALinkedProjectIsWrittenRelative(t *testing.T) {
 		wantSaid(t, box.Read(".lcp-config.json"), `".venv/bin/python"`)
 		exits(t, box, 0, "undo")
 	}
+}
+
+func TestTheFixForAHiddenGlobalPythonNeverMovesTheScan(t *testing.T) {
+	t.Parallel()
+	box := probetest.New(t)
+	python := box.GlobalLCP(probetest.LCP{}).Python
+	box.Write(globalFile(box), `{"python": "`+python+`", "scan_timeout": 90}`)
+	box.Write("pyproject.toml", "")
+	box.Write("uv.lock", "")
+	box.Write(projectFile, "{}")
+	const fix = `findings.#(code=="config-hides-global").fix`
+
+	box.Finish(box.Program("sh", "-c", scripted(t, box, 1).Get(fix).Str))
+	if report := scripted(t, box, 1); report.Get("scan").Raw != "null" || !strings.Contains(report.Get(fix).Str, "uv sync") {
+		t.Errorf("with no environment: %s", report.Raw)
+	}
+	wantSaid(t, box.Read(projectFile), "scan_timeout")
+
+	own := box.Venv(".venv")
+	pasteFix(t, box, scripted(t, box, 0), "config-hides-global")
+	if report := scripted(t, box, 0); report.Get("scan.python").Str != own.Python || hasFinding(report, "config-hides-global") {
+		t.Errorf("with an environment: %s", report.Raw)
+	}
+	wantSaid(t, box.Read(projectFile), python)
 }

@@ -148,6 +148,81 @@ func TestARegistryThatIsNoAddressIsRefusedUnlessAFileHoldsIt(t *testing.T) {
 	wantFile(t, box, projectFile, `{"registries": ["https://example.com/lcp", "/srv/lcp"]}`)
 }
 
+func TestARegistryPasswordIsNeverWrittenPassedOnOrShown(t *testing.T) {
+	t.Parallel()
+	for name, url := range map[string]string{
+		"login": "https://bob:S3CRET@example.com/r", "slash": "https://bob:123/S3CRET@example.com/r",
+		"hash": "https://bob:S3CRET#x@example.com/r", "query": "https://example.com/r?token=S3CRET", "no scheme": "bob:S3CRET#x@host",
+	} {
+		t.Run(name, func(t *testing.T) {
+			box := centralCase(t)
+			run := func(code int, args ...string) {
+				t.Helper()
+				if said := exits(t, box, code, args...); strings.Contains(said, "S3CRET") {
+					t.Errorf("%q said %s", args, said)
+				}
+			}
+			wantCleanFile := func(route string) {
+				t.Helper()
+				if text := box.Read(projectFile); strings.Contains(text, "S3CRET") {
+					t.Errorf("%s wrote %s", route, text)
+				}
+				if err := os.Remove(box.Path(projectFile)); err != nil {
+					t.Fatal(err)
+				}
+			}
+			held := `{"registries": ["` + url + `"]}`
+			run(2, "--non-interactive", "--registry", url)
+
+			box.Write(projectFile, held)
+			run(0, "--non-interactive")
+			wantFile(t, box, projectFile, held)
+			if said := exits(t, box, 0, "serve", "--dry-run"); strings.Contains(said, "--registry") || strings.Contains(said, "S3CRET") {
+				t.Errorf("the server gets %s", said)
+			}
+			fix := scripted(t, box, 0).Get(`findings.#(code=="registry-unusable").fix`).Str
+			if result := box.Finish(box.Program("sh", "-c", fix+" --offline")); strings.Contains(fix+result.Stdout, "S3CRET") {
+				t.Errorf("%s said %s", fix, result.Stdout)
+			}
+			wantCleanFile("the fix")
+
+			box.Write(projectFile, strings.TrimSuffix(held, "}"))
+			run(0, "--non-interactive", "--rebuild")
+			wantCleanFile("a rebuild")
+
+			box.Setenv("CLAUDE_PLUGIN_OPTION_LCPCOMMAND", "lcp")
+			box.Setenv("CLAUDE_PLUGIN_OPTION_REGISTRIES", url)
+			run(0, "hook", "session-start")
+			wantCleanFile("seeding")
+
+			box.Write(globalFile(box), held)
+			run(0, "--non-interactive", "--expose", "demo")
+			wantCleanFile("carrying over")
+		})
+	}
+}
+
+func TestNothingIsWrittenIfTheApprovalCannotBeRecorded(t *testing.T) {
+	box := centralCase(t)
+	box.Commit(box.Write(projectFile, "{}"))
+	box.Write(filepath.Join(box.Host().DataDir(), "approvals"), "not a folder")
+	mine := box.Venv("../mine").InstallLCP(probetest.LCP{})
+	wantSaid(t, exits(t, box, 1, "--non-interactive", "--command", mine), "Nothing was written", "approvals")
+	wantFile(t, box, projectFile, "{}")
+}
+
+func TestAFindingStaysOnOneLine(t *testing.T) {
+	box := centralCase(t)
+	dir := filepath.Dir(box.Write("../two\nlines/"+projectFile, `{"scan_python": "gone/python"}`))
+	findings := scripted(t, box, 1, "--project", dir, "--scan-python", "missing/python").Get("findings")
+	for _, text := range append(findings.Get("#.message").Array(), findings.Get("#.evidence|@flatten").Array()...) {
+		if strings.Contains(text.Str, "\n") {
+			t.Errorf("%q has a line break", text.Str)
+		}
+	}
+	wantSaid(t, findings.Get("0.message").Str, `two\nlines`)
+}
+
 func TestScriptedLeavesABrokenFileUntilToldToRebuild(t *testing.T) {
 	box := centralCase(t)
 	const broken = "{\n  \"expose\": [\"demo\"]\n  \"scan_timeout\": 9\n"

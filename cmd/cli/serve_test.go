@@ -17,7 +17,7 @@ func TestServeDryRunPrintsTheCommandLine(t *testing.T) {
 	t.Parallel()
 	box := probetest.New(t)
 	venv, global := box.Venv(".venv"), box.GlobalLCP(probetest.LCP{})
-	box.Write(".lcp.json", `{"command": "/gone/lcp", "expose": ["demo"], "registries": ["https://me:hunter2@example.com/r"]}`)
+	box.Write(".lcp.json", `{"command": "/gone/lcp", "expose": ["demo"], "registries": ["https://example.com/r"]}`)
 	before := probetest.Snapshot(t, box.Project)
 
 	plain, document := box.Run("serve", "--dry-run"), box.Run("serve", "--dry-run", "--json")
@@ -25,7 +25,7 @@ func TestServeDryRunPrintsTheCommandLine(t *testing.T) {
 	for _, word := range gjson.Get(document.Stdout, "argv").Array() {
 		argv = append(argv, word.Str)
 	}
-	want := box.Bin + "/lcp serve-all --registry https://***@example.com/r --expose demo --scan-python " + venv.Python + " --cache-dir "
+	want := box.Bin + "/lcp serve-all --registry https://example.com/r --expose demo --scan-python " + venv.Python + " --cache-dir "
 	if !strings.HasPrefix(strings.Join(argv, " "), want) || !strings.HasPrefix(strings.ReplaceAll(plain.Stdout, "'", ""), want) {
 		t.Errorf("want %s\n got %s and %s", want, plain.Stdout, document.Stdout)
 	}

@@ -27,22 +27,29 @@ func TestPrintable(t *testing.T) {
 
 func TestMask(t *testing.T) {
 	for text, want := range map[string]string{
-		"https://me:hunter2@example.com/lcp":            "https://***@example.com/lcp",
-		`"https://ghp_token@example.com",`:              `"https://***@example.com",`,
-		"https://me:p@ss@example.com/a":                 "https://***@example.com/a",
-		"https://me:pa/ss@example.com/a":                "https://***@example.com/a",
-		`https:\/\/me:pw@example.com\/a`:                `https:\/\/***@example.com\/a`,
-		"(failed: http://example.com/r?token=x&k=y)":    "(failed: http://example.com/r?token=***&k=***)",
-		"https://me:pass phrase@example.com/a":          "https://***@example.com/a",
-		`"https://me:pa\"s<s@example.com/a"`:            `"https://***@example.com/a"`,
-		`["me:pw@example.com/a"]`:                       `["***@example.com/a"]`,
-		"https://example.com/a?hunter2":                 "https://example.com/a?***",
-		"https://example.com/a?sig=x,y#token=z.":        "https://example.com/a?sig=***#token=***.",
-		"https://example.com/a&b#usage":                 "https://example.com/a&b#usage",
-		"http://example.com:80 is down: me@example.com": "http://example.com:80 is down: me@example.com",
-		"plugin:lcp@market. git@example.com:a/b":        "plugin:lcp@market. git@example.com:a/b",
-		"https://example.com:8443/repo@main":            "https://example.com:8443/repo@main",
-		"http://[::1]:80/repo@main and me@example.com":  "http://[::1]:80/repo@main and me@example.com",
+		"https://me:hunter2@example.com/lcp":                 "https://***@example.com/lcp",
+		`"https://ghp_token@example.com",`:                   `"https://***@example.com",`,
+		"https://me:p@ss@example.com/a":                      "https://***@example.com/a",
+		"https://me:pa/ss@example.com/a":                     "https://***@example.com/a",
+		`https:\/\/me:pw@example.com\/a`:                     `https:\/\/***@example.com\/a`,
+		"(failed: http://example.com/r?token=x&k=y)":         "(failed: http://example.com/r?token=***&k=***)",
+		"https://me:pass phrase@example.com/a":               "https://***@example.com/a",
+		`"https://me:pa\"s<s@example.com/a"`:                 `"https://***@example.com/a"`,
+		`["me:pw@example.com/a"]`:                            `["***@example.com/a"]`,
+		"https://example.com/a?hunter2":                      "https://example.com/a?***",
+		"https://example.com/a?sig=x,y#token=z.":             "https://example.com/a?sig=***#token=***.",
+		"https://example.com/a&b#usage":                      "https://example.com/a&b#usage",
+		"http://example.com:80 is down: me@example.com":      "http://example.com:80 is down: me@example.com",
+		"plugin:lcp@market. git@example.com:a/b":             "plugin:lcp@market. git@example.com:a/b",
+		"https://example.com/repo@main":                      "https://example.com/repo@main",
+		"https://bob:123/S3CRET@host/r":                      "https://***@host/r",
+		"https://bob:S3CRET#x@host/r":                        "https://***@host/r",
+		"bob:123/S3CRET@host and bob:S3CRET#x@host":          "***@host and ***@host",
+		"https://example.com:8443/r?token=a@b&k=c":           "https://***&k=***",
+		"example.com/r?token=x":                              "example.com/r?token=***",
+		"https://a:b@example.com, https://c:d e@example.org": "https://***@example.com, https://***@example.org",
+		"C:/Users/me@corp/x /opt/python@3.12/bin":            "C:/Users/me@corp/x /opt/python@3.12/bin",
+		"http://[::1]:80/repo@main and me@example.com":       "http://[::1]:80/repo@main and me@example.com",
 	} {
 		if got := Mask(text); got != want {
 			t.Errorf("Mask(%q) = %q, want %q", text, got, want)
@@ -95,6 +102,34 @@ func TestMaskKeepsJSONValid(t *testing.T) {
 		var masked []string
 		if err := json.Unmarshal([]byte(Mask(string(document))), &masked); err != nil || len(masked) != 2 {
 			t.Fatalf("%s became %s", document, Mask(string(document)))
+		}
+	}
+}
+
+func TestNoPartOfAPasswordSurvives(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	for range 5000 {
+		prefix, user := pick("https://", "http://", ""), pick("bob", "bob.smith", "bob@example.org")
+		pieces := []string{"ZZ", "123", "/", "#", "?", "@", ":", "=", "&", ",", ".", "%2F", "'", `\`, "<", "é"}
+		if prefix != "" && user == "bob" { // elsewhere a space ends the address
+			pieces = append(pieces, " ")
+		}
+		password := pick("", "123", "ZZ")
+		for range random.IntN(6) {
+			password += pick(pieces...)
+		}
+		password += "ZZ"
+		if prefix == "" && strings.Contains(":"+password, "://") { // that is a scheme
+			continue
+		}
+		address := prefix + user + ":" + password + "@" + pick("host", "example.com:8443", "10.0.0.1") + pick("", "/r", "/r@main")
+		encoded, _ := json.Marshal(address)
+		plain, found := StripSecrets(address)
+		for _, shown := range []string{Mask(address), Mask("failed (" + address + "), sorry"), Mask(string(encoded)), plain} {
+			if !found || strings.Contains(shown, "ZZ") || strings.Contains(shown, "123") {
+				t.Fatalf("%s is shown as %s; found: %v", address, shown, found)
+			}
 		}
 	}
 }

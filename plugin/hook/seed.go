@@ -6,7 +6,6 @@ import (
 	"lcp-configure/config/safefile"
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor/repair"
-	"lcp-configure/probe/locate"
 )
 
 // SessionStart seeds a project that has no config from the plugin's options,
@@ -21,20 +20,13 @@ func SessionStart(h host.Host, projectDir string) *Reply {
 }
 
 func seed(h host.Host, dir string) []safefile.Change {
-	options := probe.PluginOptions(h, dir)
+	options := config.FromOptions(h, dir)
 	if options == nil || options.Fatal() != nil || !h.CanBeProject(dir) || config.Find(h, dir).Active != nil {
 		return nil
 	}
-	draft := config.NewDraft(h, dir, config.Lookup{}, config.ScopeProject)
-	if options.Settings.Python != "" {
-		// In a project's file, "python" outranks the project's environment. So that one is named
-		// beside it; while it cannot be, the server goes on reading the options, and reports the fault.
-		project := locate.Find(h, dir)
-		if project.Fault != nil || project.Own != nil && draft.SetProjectPython(project.Own.Python) != nil {
-			return nil
-		}
-	}
-	if draft.CarryOver(options) != nil || draft.File().Fatal() != nil {
+	// With nothing seeded, the server goes on reading the options, and reports any fault.
+	draft, err := probe.Discover(probe.Request{Host: h, Dir: dir}).NewDraft(config.ScopeProject)
+	if err != nil || draft.CarryOver(options) != nil || draft.MovesScan() || draft.File().Fatal() != nil {
 		return nil
 	}
 	return draft.Changes()

@@ -3,6 +3,7 @@ package doctor
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 
 	"lcp-configure/config"
@@ -12,7 +13,7 @@ func init() { register(ofFile, checkProblems) }
 
 var problemKinds = defineProblems([]Kind{
 	problem(config.CodeUnreadable, Error, "The config cannot be read, or is not a regular file."),
-	problem(config.CodeTooLarge, Error, "The config is too large or too deeply nested to be one."),
+	problem(config.CodeTooLarge, Error, "The config is too large or too deeply nested, or a list is too long for the server's command line."),
 	problem(config.CodeSyntax, Error, "The config is not JSON. Going on would drop its allow-list, so nothing starts."),
 	problem(config.CodeNotObject, Error, "The config holds a list or a single value in place of an object."),
 	problem(config.CodeEncoding, Warning, "The config has a byte order mark or is UTF-16, which lcp's own plugin cannot read."),
@@ -47,6 +48,7 @@ func defineProblems(kinds []Kind) map[config.ProblemCode]Kind {
 	for _, kind := range kinds {
 		byCode[config.ProblemCode(kind.Code)] = Define(kind)
 	}
+	byCode[config.CodeRegistryUnusable] = registryUnusable
 	return byCode
 }
 
@@ -70,12 +72,12 @@ func checkProblems(_ context.Context, e *exam) (found []Finding) {
 		if p.Code == config.CodeSyntax {
 			f.Evidence = faultyLine(file.Raw, p.Line, p.Column)
 		}
-		found = append(found, e.mendProblem(f, p))
+		found = append(found, e.withProblemFix(f, p))
 	}
 	return found
 }
 
-func (e *exam) mendProblem(f Finding, p config.Problem) Finding {
+func (e *exam) withProblemFix(f Finding, p config.Problem) Finding {
 	path := e.Config.Active.Path
 	if remedy, found := e.problemRemedy(p); found {
 		return e.remedied(f, remedy)
@@ -83,7 +85,7 @@ func (e *exam) mendProblem(f Finding, p config.Problem) Finding {
 	switch {
 	case p.Code == config.CodeUnreadable && isForbidden(path):
 		f.Fix = e.either(e.shell("chmod", "u+r", path), e.shell("icacls", path, "/reset"))
-	case p.Code == config.CodeUnreadable || p.Code == config.CodeTooLarge:
+	case p.Code == config.CodeUnreadable && !isRegularFile(path): // moving a real file would drop its allow-list
 		f.Fix = e.move(path, path+".bak")
 	case e.scope() == config.ScopeOptions:
 		return e.remedied(f, Remedy{})
@@ -106,21 +108,30 @@ func (e *exam) problemRemedy(p config.Problem) (remedy Remedy, found bool) {
 		return Remedy{Rebuild: true}, draft.Rebuild() == nil && draft.File().Fatal() == nil
 	case config.CodeUnknownKey, config.CodeUnused:
 		if p.Key == config.KeyRegistries {
-			return set(p.Key, settings.Registries[0]), !holdsSecret(settings.Registries[0])
+			return set(p.Key, settings.Registries[0]), true
 		}
 		// --unset also takes a flag's name, as "registry" is, for that flag's setting.
-		return set(config.Key(p.Name)), len(settings.Values(KeyOfFlag(p.Name))) == 0
+		return set(config.Key(p.Name)), len(settings.Values(config.KeyOfFlag(p.Name))) == 0
 	case config.CodeDuplicateKey:
-		values := e.resolved(e.Config.Active, p.Key)
-		return set(p.Key, values...), len(values) > 0 && !slices.ContainsFunc(values, holdsSecret)
+		values := e.Config.Active.FlagValues(p.Key)
+		return set(p.Key, values...), len(values) > 0
 	case config.CodeBadValue, config.CodeCommandIsPython:
 		return set(p.Key), p.Key != config.KeyExpose
 	case config.CodeCommandArguments:
 		return set(p.Key), p.Severity != config.SeverityFatal
 	case config.CodeExposeWildcard:
-		return set(p.Key, keep(settings.Expose, func(name string) bool { return !config.IsPattern(name) })...), true
+		// Removing the key allows every library, which only "*" asks for.
+		names := keep(settings.Expose, func(name string) bool { return !config.IsPattern(name) })
+		return set(p.Key, names...), len(names) > 0 || slices.Contains(settings.Expose, "*")
+	case config.CodeRegistryUnusable:
+		return set(p.Key, p.Replacement...), true
 	case config.CodePreloadNotExposed:
 		return set(p.Key, keep(settings.Preload, e.exposes)...), true
 	}
 	return Remedy{}, false
+}
+
+func isRegularFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
 }

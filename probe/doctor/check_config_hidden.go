@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -37,18 +38,9 @@ func checkHiddenFiles(_ context.Context, e *exam) (found []Finding) {
 
 func (e *exam) hiddenSettings(keys []config.Key) Finding {
 	global := e.Config.Global()
-	var remedy Remedy
 	var names []string
 	for _, key := range keys {
 		names = append(names, string(key))
-		takesOverScan := key == config.KeyScanPython && e.Settings.Python != ""
-		if values := e.resolved(global, key); !takesOverScan && !slices.ContainsFunc(values, holdsSecret) {
-			remedy.Set = append(remedy.Set, Setting{Key: key, Values: values})
-		}
-	}
-	// In the project's file, python would also take over the scan.
-	if slices.Contains(keys, config.KeyPython) && !slices.Contains(keys, config.KeyScanPython) && e.Settings.ScanPython == "" && e.Project.Own != nil {
-		remedy.Set = append(remedy.Set, Setting{Key: config.KeyScanPython, Values: []string{e.Project.Own.Python}})
 	}
 	f := hidesGlobal.Found(fmt.Sprintf("%s hides %s, and files are not merged, so this project goes without its %s.",
 		e.show(e.Config.Active.Path), e.show(global.Path), strings.Join(names, ", ")), e.edit(e.Config.Active.Path))
@@ -56,8 +48,19 @@ func (e *exam) hiddenSettings(keys []config.Key) Finding {
 	if saysSomething && !slices.Contains(keys, config.KeyExpose) {
 		f.Severity = Info
 	}
-	if len(remedy.Set) == 0 {
+	draft, err := e.NewDraft(config.ScopeProject)
+	if err != nil || draft.CarryOver(global) != nil {
 		return f
 	}
-	return e.remedied(f, remedy)
+	if draft.MovesScan() {
+		f.Message += ` Set up the project's environment before "python" is copied, or that Python would be scanned in its place.`
+		f.Fix = cmp.Or(e.Project.Fault.Fix, f.Fix)
+		if draft.Unset(config.KeyPython) != nil {
+			return f
+		}
+	}
+	if remedy := RemedyFor(e.Survey, draft); len(remedy.Set) > 0 {
+		return e.remedied(f, remedy)
+	}
+	return f
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"lcp-configure/config"
-	"lcp-configure/config/safetext"
 )
 
 func init() {
@@ -47,8 +46,7 @@ func checkRegistryForm(_ context.Context, e *exam) []Finding {
 		return nil
 	}
 	found := func(kind Kind, cause string, better ...string) []Finding {
-		f := kind.Found("The registry "+safetext.Mask(given)+" "+cause+".", "")
-		return []Finding{e.remedied(f.on(config.KeyRegistries), set(config.KeyRegistries, better...))}
+		return []Finding{e.replaceRegistry(kind.Found("The registry "+given+" "+cause+".", ""), better...)}
 	}
 	address, isWeb := WebAddress(given)
 	if !isWeb {
@@ -59,15 +57,18 @@ func checkRegistryForm(_ context.Context, e *exam) []Finding {
 	switch raw, isPage := rawGitHub(plain); {
 	case isPage:
 		return found(registryGitHub, "is a GitHub page; lcp needs the address of the raw files", raw)
-	case address.User != nil:
-		return found(registryUnusable, "holds credentials. lcp sends no request to such an address, and repeats it to the agent in its error", plain.String())
-	case strings.ContainsAny(given, "?#"):
-		return found(registryUnusable, "has a query or a fragment, after which lcp would append its paths", plain.String())
+	case strings.Contains(given, "#"):
+		return found(registryUnusable, "has a fragment, after which lcp would append its paths", plain.String())
 	case base != strings.TrimRight(plain.Path, "/")+"/" && (below == "" || strings.HasPrefix(below, "python/")):
 		plain.Path = base
 		return found(registryLayout, "goes too deep: lcp appends /manifests/python itself", plain.String())
 	}
 	return nil
+}
+
+// replaceRegistry gives a finding the fix that replaces or removes the first registry, and keeps the others.
+func (e *exam) replaceRegistry(f Finding, replacement ...string) Finding {
+	return e.remedied(f.on(config.KeyRegistries), set(config.KeyRegistries, slices.Concat(replacement, e.Settings.Registries[1:])...))
 }
 
 // WebAddress parses an http or https URL, the only kind that lcp takes for a registry.
@@ -123,7 +124,7 @@ func checkRegistry(ctx context.Context, e *exam) []Finding {
 	default:
 		f = registryUnreachable.Found(subject+" is out of reach, so only installed libraries resolve. Correct the address, or remove it.", "", err.Error())
 	}
-	return []Finding{e.without(f, config.KeyRegistries)}
+	return []Finding{e.replaceRegistry(f)}
 }
 
 // fromRegistry restates a failed scan if the real server would answer from the registry instead.

@@ -37,7 +37,7 @@ type Finding struct {
 
 // Found makes a finding of this kind.
 func (k Kind) Found(message, fix string, evidence ...string) Finding {
-	return Finding{Code: k.Code, Severity: k.Severity, Topic: k.Topic, Message: message, Fix: fix, Evidence: evidence}
+	return Finding{Code: k.Code, Severity: k.Severity, Topic: k.Topic, Message: message, Fix: fix, Evidence: evidence}.masked()
 }
 
 // on names the setting at fault.
@@ -65,16 +65,17 @@ func (f Finding) followsFrom(causes []Finding) bool {
 	return slices.ContainsFunc(causes, func(cause Finding) bool { return slices.Contains(cause.kind().Silences, f.Code) })
 }
 
-// masked hides the secrets that a URL in the finding may hold.
+// masked hides the secrets of URLs, and keeps the message and each line of evidence
+// on one printable line, whatever a path or a program's output holds.
 func (f Finding) masked() Finding {
-	f.Message, f.Evidence = safetext.Mask(f.Message), slices.Clone(f.Evidence)
+	f.Message, f.Evidence = safetext.Line(safetext.Mask(f.Message)), slices.Clone(f.Evidence)
 	for i, line := range f.Evidence {
-		f.Evidence[i] = safetext.Mask(line)
+		f.Evidence[i] = safetext.Line(safetext.Mask(line))
 	}
 	return f
 }
 
-// settle leaves each cause once, without its consequences, the gravest first.
+// settle leaves each cause once, without its consequences, the most severe first.
 func settle(found []Finding, verbose bool) []Finding {
 	settled := []Finding{}
 	for _, f := range found {
@@ -85,9 +86,9 @@ func settle(found []Finding, verbose bool) []Finding {
 			settled = append(settled, f)
 		}
 	}
-	gravity := []Severity{Error, Warning, Info}
+	order := []Severity{Error, Warning, Info}
 	slices.SortStableFunc(settled, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(slices.Index(gravity, a.Severity), slices.Index(gravity, b.Severity)), cmp.Compare(a.Topic, b.Topic))
+		return cmp.Or(cmp.Compare(slices.Index(order, a.Severity), slices.Index(order, b.Severity)), cmp.Compare(a.Topic, b.Topic))
 	})
 	return settled
 }

@@ -1,9 +1,11 @@
 package doctor
 
 import (
+	"slices"
 	"strings"
 
 	"lcp-configure/config"
+	"lcp-configure/probe"
 )
 
 // Remedy is a change to the config. It is what the flags of --non-interactive
@@ -23,22 +25,34 @@ type Setting struct {
 	Values []string
 }
 
-// Flag is the name of the flag that sets a key.
-func Flag(key config.Key) string {
-	if key == config.KeyRegistries {
-		return "registry"
-	}
-	return strings.ReplaceAll(string(key), "_", "-")
-}
-
-// KeyOfFlag is the reverse of Flag. Any other name comes back as it is.
-func KeyOfFlag(name string) config.Key {
+// RemedyFor returns the remedy that gives the project the settings of a draft from Survey.NewDraft.
+func RemedyFor(survey *probe.Survey, draft *config.Draft) Remedy {
+	file := draft.File()
+	remedy := Remedy{Global: file.Scope == config.ScopeGlobal}
 	for _, key := range config.Keys {
-		if Flag(key) == name {
-			return key
+		var before []string
+		if active := survey.Config.Active; active != nil {
+			before = active.FlagValues(key)
+		}
+		switch after := file.FlagValues(key); {
+		case slices.Equal(before, after):
+		case len(after) == 0:
+			remedy.Unset = append(remedy.Unset, key)
+		default:
+			remedy.Set = append(remedy.Set, Setting{Key: key, Values: after})
 		}
 	}
-	return config.Key(name)
+	return remedy
+}
+
+// LauncherRemedy sets "command" or "python" in the project's file, or removes it if path is "",
+// and leaves the scan interpreter as it is. ok is false if no edit can do that.
+func LauncherRemedy(survey *probe.Survey, key config.Key, path string) (remedy Remedy, ok bool) {
+	draft, err := survey.NewDraft(config.ScopeProject)
+	if err != nil || draft.SetLauncher(key, path) != nil || draft.MovesScan() {
+		return Remedy{}, false
+	}
+	return RemedyFor(survey, draft), true
 }
 
 // Args are the arguments of lcp-configure that carry the remedy out.
@@ -55,7 +69,7 @@ func (r Remedy) Args() []string {
 	}
 	for _, setting := range r.Set {
 		for _, value := range setting.Values {
-			args = append(args, "--"+Flag(setting.Key), value)
+			args = append(args, "--"+setting.Key.Spec().Flag, value)
 		}
 	}
 	return args

@@ -1,10 +1,6 @@
 package doctor
 
-import (
-	"strings"
-
-	"lcp-configure/config/safetext"
-)
+import "strings"
 
 // show words a path or a command line for a message, from the project or the home folder.
 func (e *exam) show(argv ...string) string {
@@ -24,5 +20,3 @@ func clip(text string) string {
 	}
 	return text
 }
-
-func holdsSecret(text string) bool { return safetext.Mask(text) != text }

@@ -53,12 +53,11 @@ func begin(survey *probe.Survey, scope config.Scope, remedy doctor.Remedy) (*Cha
 	if scope != config.ScopeGlobal && !survey.Host.CanBeProject(survey.Dir) {
 		return nil, ErrNoProject
 	}
-	c := &Change{Draft: config.NewDraft(survey.Host, survey.Dir, survey.Config, scope), before: survey, scope: scope}
-	if own := survey.Project.Own; own != nil {
-		if err := c.Draft.SetProjectPython(own.Python); err != nil {
-			return nil, err
-		}
+	draft, err := survey.NewDraft(scope)
+	if err != nil {
+		return nil, err
 	}
+	c := &Change{Draft: draft, before: survey, scope: scope}
 	// The remedy comes first: it names keys as the file spells them now.
 	if err := c.Apply(remedy); err != nil || c.Draft.NeedsRebuild() {
 		return c, err
@@ -103,8 +102,18 @@ func (c *Change) checkUnset(keys []config.Key) error {
 
 // Set gives a key the values that the person chose; none unsets it.
 func (c *Change) Set(key config.Key, values ...string) error {
+	return c.edit(key, func() error { return c.Draft.Set(key, values...) })
+}
+
+// SetLauncher is Set for "command" or "python" that leaves the scan interpreter as it was. No path unsets the key.
+func (c *Change) SetLauncher(key config.Key, path string) error {
+	return c.edit(key, func() error { return c.Draft.SetLauncher(key, path) })
+}
+
+// edit changes a key, and records a program that Vet must probe.
+func (c *Change) edit(key config.Key, apply func() error) error {
 	was := c.Draft.File().Settings
-	if err := c.Draft.Set(key, values...); err != nil {
+	if err := apply(); err != nil {
 		return err
 	}
 	now := c.Draft.File().Settings
@@ -152,10 +161,11 @@ func (c *Change) Save(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if err := safefile.NewStore(c.before.Host).Apply(HistoryKey(c.before.Dir), changes...); err != nil {
-		return err
+	// The write comes last, so that an error always means that the file is as it was.
+	if err := c.approveNamed(context.WithoutCancel(ctx)); err != nil {
+		return fmt.Errorf("recording the approval of the program: %w", err)
 	}
-	return c.approveNamed(context.WithoutCancel(ctx))
+	return safefile.NewStore(c.before.Host).Apply(HistoryKey(c.before.Dir), changes...)
 }
 
 // approveNamed keeps the gate from holding back, as the file's choice, a program

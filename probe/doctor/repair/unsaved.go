@@ -19,9 +19,6 @@ var notSaved = doctor.Define(doctor.Kind{
 // NotSaved is the finding for an error of Save. Its fix ends in the remedy's command line.
 func (c *Change) NotSaved(err error, remedy doctor.Remedy) doctor.Finding {
 	fix, system := doctor.Command(c.before, remedy.Args()...), c.before.Host.OS
-	if safetext.Mask(fix) != fix { // pasted, it would write the mask
-		fix = doctor.Command(c.before)
-	}
 	if refusal, named := errors.AsType[*fs.PathError](err); named && errors.Is(err, safefile.ErrReadOnly) {
 		allow := []string{"chmod", "u+w", refusal.Path}
 		if system == host.Windows {

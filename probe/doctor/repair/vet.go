@@ -38,14 +38,14 @@ func (c *Change) Vet(ctx context.Context) []Refusal {
 		}
 	}
 	probing.Wait()
-	return slices.DeleteFunc(append(refusals, c.takenScan()), func(r Refusal) bool { return r.Failure == nil })
+	return slices.DeleteFunc(append(refusals, c.movedScan()), func(r Refusal) bool { return r.Failure == nil })
 }
 
-// takenScan refuses a "python" that would take the scan from the project's own
+// movedScan refuses a "python" that would take the scan from the project's own
 // environment for good, only because that one cannot be named beside it yet.
-func (c *Change) takenScan() Refusal {
+func (c *Change) movedScan() Refusal {
 	fault, file := c.before.Project.Fault, c.Draft.File()
-	if fault == nil || !c.Draft.PythonTakesScan() || len(c.Draft.Changes()) == 0 {
+	if !c.Draft.MovesScan() || len(c.Draft.Changes()) == 0 {
 		return Refusal{}
 	}
 	summary := fmt.Sprintf(`as "python" in a project's file it would be scanned in place of the project's environment, and %s; settle that first, or set scan_python`, fault.Detail)
@@ -57,8 +57,8 @@ func (c *Change) takenScan() Refusal {
 func (c *Change) vetRegistries(was, now []string) error {
 	for _, entry := range now {
 		holdsIt := func(file *config.File) bool { return slices.Contains(file.Settings.Registries, entry) }
-		isNew := !slices.Contains(was, entry) && !slices.ContainsFunc(c.before.Config.Files(), holdsIt)
-		if _, isWeb := doctor.WebAddress(entry); isNew && !isWeb {
+		_, isWeb := doctor.WebAddress(entry)
+		if !isWeb && !slices.Contains(was, entry) && !slices.ContainsFunc(c.before.Config.Files(), holdsIt) {
 			const message = "a registry must be an http:// or https:// address; lcp reads no other" // the entry may hold a token
 			return &config.Problem{Code: config.CodeBadValue, Severity: config.SeverityFatal, Key: config.KeyRegistries, Message: message}
 		}

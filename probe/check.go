@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"lcp-configure/config/host"
@@ -94,7 +95,8 @@ func (s *Survey) behindShim(ctx context.Context, shim Launcher) Launcher {
 		return shim
 	}
 	script := ProgramLauncher(s.Host, path, shim.Origin, shim.Source+", through the shim "+shim.Argv[0])
-	if script.Key = shim.Key; script.Flaw != nil || s.holdLauncher(ctx, script) != nil {
+	script.Key = shim.Key
+	if script.Flaw != nil || s.holdLauncher(ctx, script) != nil {
 		return shim
 	}
 	return script
@@ -121,7 +123,10 @@ func (s *Survey) askVersion(ctx context.Context, l Launcher) (Launcher, *Failure
 			return version, nil
 		}
 		asked := time.Now()
-		run := s.runLauncher(ctx, h, l, l.versionIsIn, "--version")
+		run, hung := s.runVersion(ctx, h, l)
+		if hung != nil {
+			return "", hung
+		}
 		match := versionLine().FindStringSubmatch(run.Stdout)
 		if !run.OK() || match == nil {
 			return "", l.explain(Explain(run))
@@ -135,6 +140,24 @@ func (s *Survey) askVersion(ctx context.Context, l Launcher) (Launcher, *Failure
 		l.Version, l.answered = version, true
 	}
 	return l, failure
+}
+
+// runVersion gives up on a script as soon as its Python is found to hang.
+func (s *Survey) runVersion(ctx context.Context, h host.Host, l Launcher) (run proc.Result, hung *Failure) {
+	runCtx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var probing sync.WaitGroup
+	if l.Form == Script {
+		probing.Go(func() {
+			if _, failure := s.askPython(ctx, l.Env.Python); failure != nil && failure.Kind == Silent {
+				hung = failure
+				cancel()
+			}
+		})
+	}
+	run = s.runLauncher(runCtx, h, l, l.versionIsIn, "--version")
+	probing.Wait()
+	return run, hung
 }
 
 // versionIsIn spares the wait for Python's exit, a tenth of lcp's start. Only

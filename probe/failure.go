@@ -69,7 +69,8 @@ func Explain(run proc.Result) *Failure {
 	run.Command.Env = nil // a failure is shown and stored; the environment holds secrets
 	f := &Failure{Kind: Crashed, Run: &run, Path: run.Command.Argv[0], Summary: cmp.Or(LastWords(run.Stderr), "ended with "+run.Status+" and no message")}
 	var pathErr *fs.PathError
-	switch f.Flag = rejectedFlag(run.Stderr); {
+	f.Flag = rejectedFlag(run.Stderr)
+	switch {
 	case errors.As(run.StartError, &pathErr):
 		f.Kind, f.Summary = NotAProgram, "cannot be started: "+pathErr.Err.Error()
 	case run.StartError != nil:

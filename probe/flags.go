@@ -46,25 +46,6 @@ func (s *Survey) rememberFlags(ctx context.Context, l Launcher, slot filecache.S
 	slot.Store(true, asked, files...)
 }
 
-// Rehearse is the Starter of commands that will not see the server start: it
-// has the launcher answer --version, and asks whether it takes the plan's flags.
-// The server that it returns is lcp's version.
-func (s *Survey) Rehearse(ctx context.Context, plan Plan) (Version, *Failure) {
-	rejection := make(chan *Failure, 1)
-	go func() { rejection <- s.askFlags(ctx, plan) }()
-	launcher, failure := s.askVersion(ctx, plan.Launcher)
-	if rejected := <-rejection; failure == nil {
-		failure = rejected
-	}
-	return Version(launcher.Version), failure
-}
-
-// Version is what a rehearsal yields in place of a server.
-type Version string
-
-// Close has nothing to end.
-func (Version) Close() error { return nil }
-
 func (s *Survey) askFlags(ctx context.Context, plan Plan) *Failure {
 	args := plan.Options.args()
 	needed := slices.DeleteFunc(slices.Clone(recentFlags), func(flag string) bool { return !slices.Contains(args, flag) })

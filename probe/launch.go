@@ -62,18 +62,24 @@ func (o Outcome) WouldDownload() (launcher Launcher, found bool) {
 
 // Launch starts the first launcher, by priority, that works.
 func Launch[S io.Closer](ctx context.Context, s *Survey, options LaunchOptions, start Starter[S]) (server S, outcome Outcome) {
-	if outcome.ConfigProblem = s.ConfigProblem(); outcome.ConfigProblem != nil {
+	outcome.ConfigProblem = s.ConfigProblem()
+	if outcome.ConfigProblem != nil {
 		return server, outcome
 	}
-	if outcome.ScanFailure = s.checkScan(ctx); outcome.ScanFailure != nil {
+	outcome.ScanFailure = s.checkScan(ctx)
+	if outcome.ScanFailure != nil {
 		return server, outcome
 	}
-	c := newContest(ctx, s, options)
+	c := newSelection(ctx, s, options)
 	defer c.end()
-	winner, won := run(c, func(ctx context.Context, e *entry, stalled func()) (started[S], *Failure) {
+	winner, won := run(c, func(ctx context.Context, e *candidate, stalled func()) (started[S], *Failure) {
 		return startLauncher(ctx, c, e.launcher, start, stalled)
 	}, started[S].discard)
-	if outcome.PassedOver = c.passedOver(); won {
+	outcome.PassedOver = c.passedOver()
+	if ctx.Err() == nil {
+		c.recordFailedStarts()
+	}
+	if won {
 		outcome.Plan, outcome.PreloadFailure = &winner.plan, winner.preloadFailure
 	}
 	return winner.server, outcome
@@ -82,9 +88,9 @@ func Launch[S io.Closer](ctx context.Context, s *Survey, options LaunchOptions, 
 // Pick finds the first launcher, by priority, that answers --version, whatever
 // the state of the config and the scan interpreter. It starts no server.
 func (s *Survey) Pick(ctx context.Context, options LaunchOptions) (picked *Launcher, passedOver []Attempt) {
-	c := newContest(ctx, s, options)
+	c := newSelection(ctx, s, options)
 	defer c.end()
-	picked, _ = run(c, func(ctx context.Context, e *entry, stalled func()) (*Launcher, *Failure) {
+	picked, _ = run(c, func(ctx context.Context, e *candidate, stalled func()) (*Launcher, *Failure) {
 		defer time.AfterFunc(c.Patience, stalled).Stop()
 		launcher, failure := s.askVersion(ctx, e.launcher)
 		return &launcher, failure

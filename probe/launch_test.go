@@ -289,3 +289,36 @@ func TestLCPIsFoundThroughAPathFile(t *testing.T) {
 	box.Write(filepath.Join(venv.Site, "shared.pth"), elsewhere.Site)
 	wantLauncher(t, launch(t, box), venv.Python)
 }
+
+func TestADryRunPassesOverWhatServeDid(t *testing.T) {
+	box := newBox(t)
+	venv := box.Venv(".venv")
+	venv.InstallLCP(probetest.LCP{Exit: 3})
+	global := box.GlobalLCP(probetest.LCP{})
+	dryRun := func() string {
+		survey := look(box)
+		_, outcome := probe.Launch(t.Context(), survey, patient, survey.Rehearse)
+		return mustPlan(t, outcome).Launcher.Env.Python
+	}
+	mustPlan(t, launch(t, box))
+	if got := dryRun(); got != global.Python {
+		t.Errorf("after serve passed it over, a dry run chose %s", got)
+	}
+	venv.ChangeLCP(probetest.LCP{})
+	if got := dryRun(); got != venv.Python {
+		t.Errorf("after its repair, a dry run chose %s", got)
+	}
+}
+
+func TestAPythonThatFailsIsRunOnce(t *testing.T) {
+	box := newBox(t)
+	venv, log := box.Venv(".venv"), box.Write("../log", "")
+	box.Script(venv.Python, "echo ran >>"+log+"; exit 1")
+	survey := look(box)
+	probe.Launch(t.Context(), survey, patient, handshake)
+	survey.ProbeAll(t.Context(), func(probe.Event) {})
+	survey.Pick(t.Context(), patient)
+	if got := box.Read(log); got != "ran\n" {
+		t.Errorf("got %q", got)
+	}
+}

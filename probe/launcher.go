@@ -70,7 +70,8 @@ func ModuleLauncher(env locate.Env, origin Origin) Launcher {
 // environment that it runs in; its first line does.
 func ProgramLauncher(h host.Host, path string, origin Origin, source string) Launcher {
 	l := Launcher{Argv: []string{path}, Form: Wrapper, Origin: origin, Source: source}
-	if l.Flaw = programFlaw(h, path); l.Flaw != nil {
+	l.Flaw = programFlaw(h, path)
+	if l.Flaw != nil {
 		return l
 	}
 	script, err := locate.ReadScript(h, path)

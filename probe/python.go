@@ -59,20 +59,27 @@ func PythonAtLeast(version string, major, minor int) bool {
 	return slices.Compare(has[:], []int{major, minor}) >= 0
 }
 
-// pythonProbes lets the launcher and the scan share the probe of one interpreter.
+// pythonProbes runs each interpreter once for a survey, so that one which hangs is waited for once.
 type pythonProbes struct {
 	mu     sync.Mutex
-	byPath map[string]chan *Python
+	byPath map[string]*pythonProbe
 }
 
-// turn holds an interpreter's answer so far, or nil. Whoever takes that out may
-// ask, and puts it back; unlike a mutex, it can be waited for under a context.
-func (p *pythonProbes) turn(path string) chan *Python {
+// pythonProbe caches one interpreter's result. Its lock is a channel, which can be waited for under a context.
+type pythonProbe struct {
+	lock    chan struct{}
+	python  *Python
+	failure *Failure
+}
+
+func (p *pythonProbes) of(path string) *pythonProbe {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if p.byPath == nil {
+		p.byPath = map[string]*pythonProbe{}
+	}
 	if p.byPath[path] == nil {
-		p.byPath[path] = make(chan *Python, 1)
-		p.byPath[path] <- nil
+		p.byPath[path] = &pythonProbe{lock: make(chan struct{}, 1)}
 	}
 	return p.byPath[path]
 }
@@ -91,25 +98,27 @@ func (s *Survey) ProbeInterpreter(ctx context.Context, interpreter Interpreter) 
 	return s.askPython(ctx, interpreter.Python)
 }
 
-func (s *Survey) askPython(ctx context.Context, path string) (python *Python, failure *Failure) {
-	turn := s.pythons.turn(path)
+func (s *Survey) askPython(ctx context.Context, path string) (*Python, *Failure) {
+	cached := s.pythons.of(path)
 	select {
-	case python = <-turn:
-		defer func() { turn <- python }()
+	case cached.lock <- struct{}{}:
+		defer func() { <-cached.lock }()
 	case <-ctx.Done():
 		return nil, Explain(proc.Result{Command: proc.Command{Argv: []string{path}}, StartError: ctx.Err()})
 	}
-	if python != nil {
-		return python, nil
+	if cached.python != nil || cached.failure != nil {
+		return cached.python, cached.failure
 	}
 	python, unset, failure := withoutHarmfulVariables(s.Host, func(h host.Host) (*Python, *Failure) {
 		return runPython(ctx, h, s.Dir, path)
 	})
-	if failure != nil {
-		return nil, failure
+	if failure == nil {
+		python.Unset = unset
 	}
-	python.Unset = unset
-	return python, nil
+	if failure == nil || ctx.Err() == nil {
+		cached.python, cached.failure = python, failure
+	}
+	return python, failure
 }
 
 // runPython runs in the project directory, by which a shim chooses its Python.

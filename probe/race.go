@@ -5,20 +5,20 @@ import (
 	"sync"
 )
 
-// An entrant tries to produce a value. It calls stalled when it has been silent
+// An attempt tries to produce a value. It calls stalled when it has been silent
 // for too long to hold up the next, and carries on.
-type entrant[T any] func(ctx context.Context, stalled func()) (value T, ok bool)
+type attempt[T any] func(ctx context.Context, stalled func()) (value T, ok bool)
 
-// race runs entrants in order of priority. Each starts when the one before it has
+// race runs attempts in order of priority. Each starts when the one before it has
 // failed or stalled, so a later one can only win against an earlier one that stalled.
 // When the last has stalled too, the race itself has. The losers have ended,
 // and any value they produced is discarded, by the time that race returns.
-func race[T any](ctx context.Context, entrants []entrant[T], stalled func(), discard func(T)) (winner T, won bool) {
+func race[T any](ctx context.Context, attempts []attempt[T], stalled func(), discard func(T)) (winner T, won bool) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	var running sync.WaitGroup
 	var mu sync.Mutex
-	for _, enter := range entrants {
+	for _, try := range attempts {
 		if ctx.Err() != nil {
 			break
 		}
@@ -26,7 +26,7 @@ func race[T any](ctx context.Context, entrants []entrant[T], stalled func(), dis
 		yield := sync.OnceFunc(func() { close(yielded) })
 		running.Go(func() {
 			defer yield()
-			if value, ok := enter(ctx, yield); ok {
+			if value, ok := try(ctx, yield); ok {
 				mu.Lock()
 				defer mu.Unlock()
 				if won {

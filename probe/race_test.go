@@ -9,14 +9,14 @@ import (
 	"time"
 )
 
-// The winner is the first to answer among those that may run: each entrant may
+// The winner is the first to answer among those that may run: each attempt may
 // once all before it have failed or stalled.
 func TestRaceAgreesWithItsRule(t *testing.T) {
 	const patience = 8 * time.Second
 	random := rand.New(rand.NewPCG(3, 4))
 	for round := range 300 {
 		synctest.Test(t, func(t *testing.T) {
-			var entrants []entrant[int]
+			var attempts []attempt[int]
 			var running atomic.Int32
 			want, wantAt, start := -1, time.Hour, time.Duration(0)
 			for i := range 1 + random.IntN(5) {
@@ -26,7 +26,7 @@ func TestRaceAgreesWithItsRule(t *testing.T) {
 					want, wantAt = i, start+takes
 				}
 				start += min(takes, patience)
-				entrants = append(entrants, func(ctx context.Context, stalled func()) (int, bool) {
+				attempts = append(attempts, func(ctx context.Context, stalled func()) (int, bool) {
 					running.Add(1)
 					defer running.Add(-1)
 					defer time.AfterFunc(patience, stalled).Stop()
@@ -38,7 +38,7 @@ func TestRaceAgreesWithItsRule(t *testing.T) {
 					}
 				})
 			}
-			got, won := race(t.Context(), entrants, func() {}, func(int) {})
+			got, won := race(t.Context(), attempts, func() {}, func(int) {})
 			if won != (want >= 0) || won && got != want || running.Load() != 0 {
 				t.Errorf("round %d: %d won (%v), want %d; %d still run", round, got, won, want, running.Load())
 			}

@@ -22,13 +22,13 @@ type started[S io.Closer] struct {
 func (s started[S]) discard() { _ = s.server.Close() }
 
 // startLauncher starts one launcher, and without its preloads if they stall or end it.
-func startLauncher[S io.Closer](ctx context.Context, c *contest, l Launcher, start Starter[S], stalled func()) (started[S], *Failure) {
+func startLauncher[S io.Closer](ctx context.Context, c *selection, l Launcher, start Starter[S], stalled func()) (started[S], *Failure) {
 	plan, failure := c.survey.PlanFor(ctx, l)
 	if failure != nil {
 		return started[S]{}, failure
 	}
 	var asPlanned, withoutPreloads atomic.Pointer[Failure]
-	attempt := func(plan Plan, failed *atomic.Pointer[Failure]) entrant[started[S]] {
+	tryPlan := func(plan Plan, failed *atomic.Pointer[Failure]) attempt[started[S]] {
 		return func(ctx context.Context, stalled func()) (started[S], bool) {
 			if earlier := asPlanned.Load(); earlier != nil && earlier.Kind == TooOld && earlier.Flag != flagPreload {
 				return started[S]{}, false
@@ -41,23 +41,23 @@ func startLauncher[S io.Closer](ctx context.Context, c *contest, l Launcher, sta
 			return result, failure == nil
 		}
 	}
-	entrants := []entrant[started[S]]{attempt(plan, &asPlanned)}
+	attempts := []attempt[started[S]]{tryPlan(plan, &asPlanned)}
 	if bare := plan; len(plan.Options.Preload) > 0 {
 		bare.Options.Preload = nil
-		entrants = append(entrants, attempt(bare, &withoutPreloads))
+		attempts = append(attempts, tryPlan(bare, &withoutPreloads))
 	}
-	result, won := race(ctx, entrants, stalled, started[S].discard)
+	result, won := race(ctx, attempts, stalled, started[S].discard)
 	if !won {
-		return result, cmp.Or(withoutPreloads.Load(), asPlanned.Load(), c.outwaited())
+		return result, cmp.Or(withoutPreloads.Load(), asPlanned.Load(), c.noAnswerInTime())
 	}
 	if len(result.plan.Options.Preload) < len(plan.Options.Preload) {
-		result.preloadFailure = cmp.Or(asPlanned.Load(), c.outwaited())
+		result.preloadFailure = cmp.Or(asPlanned.Load(), c.noAnswerInTime())
 	}
 	return result, nil
 }
 
 // startPlan starts one plan, and again if the start itself shows what to leave out.
-func startPlan[S io.Closer](ctx context.Context, c *contest, plan Plan, start Starter[S]) (started[S], *Failure) {
+func startPlan[S io.Closer](ctx context.Context, c *selection, plan Plan, start Starter[S]) (started[S], *Failure) {
 	began := time.Now()
 	result, unset, failure := withoutHarmfulVariables(plan.host, func(h host.Host) (started[S], *Failure) {
 		reduced := plan
@@ -78,7 +78,7 @@ func startPlan[S io.Closer](ctx context.Context, c *contest, plan Plan, start St
 	return startOnce(ctx, c, plan, start)
 }
 
-func startOnce[S io.Closer](ctx context.Context, c *contest, plan Plan, start Starter[S]) (started[S], *Failure) {
+func startOnce[S io.Closer](ctx context.Context, c *selection, plan Plan, start Starter[S]) (started[S], *Failure) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer c.afterSilence(c.Timeout, func() { cancel(context.DeadlineExceeded) })()

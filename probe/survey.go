@@ -65,7 +65,7 @@ func Discover(request Request) *Survey {
 		Project:     locate.Find(request.Host, request.Dir),
 		tools:       locate.Tools(request.Host),
 		pathPythons: locate.PathPythons(request.Host),
-		pythons:     &pythonProbes{byPath: map[string]chan *Python{}},
+		pythons:     &pythonProbes{},
 	}
 	if file := request.Config.Active; file != nil {
 		s.Settings = file.Settings

@@ -33,11 +33,15 @@ func findModule() string {
 func Repository() string { return repository }
 
 // Binary returns lcp-configure, built from the present sources. Test runs share
-// the build, which is kept under bin/test.
+// the build, which is kept under bin/test. If the tests have the race detector, so
+// has the binary, and a race in it fails t.
 func Binary(t T) string {
 	t.Helper()
 	path, err := builtBinary()
 	check(t, err)
+	if raceEnabled() {
+		return watchForRaces(t, path)
+	}
 	return path
 }
 
@@ -60,11 +64,24 @@ var builtBinary = sync.OnceValues(func() (string, error) {
 		return binary, os.Chtimes(filepath.Dir(binary), time.Time{}, time.Now())
 	}
 	pruneBuilds(builds)
-	if _, err := goTool("build", "-buildvcs=false", "-ldflags=-s -w", "-o", binary+".new", mainPackage); err != nil {
+	if err := build(mainPackage, binary+".new"); err != nil {
 		return "", err
 	}
 	return binary, os.Rename(binary+".new", binary)
 })
+
+func build(pkg, output string) error {
+	args := []string{"build", "-buildvcs=false", "-ldflags=-s -w", "-o", output}
+	if raceEnabled() {
+		overlay, err := writeRaceOverlay(pkg, filepath.Dir(output))
+		if err != nil {
+			return err
+		}
+		args = append(args, "-race", "-overlay", overlay)
+	}
+	_, err := goTool(append(args, pkg)...)
+	return err
+}
 
 // hashSources reads every source of the binary. Reading them in this process
 // also tells `go test` that a cached result depends on them.
@@ -77,7 +94,7 @@ func hashSources() (string, error) {
 		return "", err
 	}
 	hash := sha256.New()
-	fmt.Fprintln(hash, runtime.Version(), listing)
+	fmt.Fprintln(hash, runtime.Version(), raceEnabled(), raceSetup, listing)
 	for line := range strings.Lines(listing + filepath.Join(repository, "go.mod")) {
 		data, err := os.ReadFile(strings.TrimSpace(line))
 		if err != nil {

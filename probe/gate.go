@@ -13,14 +13,27 @@ import (
 )
 
 // Gate is the project's trust gate.
-func (s *Survey) Gate() trust.Gate { return trust.NewGate(s.Host, s.Dir) }
+func (s *Survey) Gate() trust.Gate {
+	related := []string{s.Project.Root}
+	if s.configIsProjects() {
+		related = append(related, filepath.Dir(s.Config.Active.Path))
+	}
+	if s.Project.Fault != nil && s.Project.Fault.Kind == locate.Ambiguous {
+		for _, env := range s.Project.Rivals {
+			if host.Within(s.Project.Fault.Path, env.Root) {
+				related = append(related, filepath.Dir(env.Root))
+			}
+		}
+	}
+	return trust.NewGate(s.Host, s.Dir, related...)
+}
 
 // Holds lists every launcher, interpreter and preload that waits for approval. It runs none of them.
 func (s *Survey) Holds(ctx context.Context) []trust.Hold {
-	var holds []trust.Hold
-	add := func(hold *trust.Hold) {
-		if hold != nil && !slices.ContainsFunc(holds, func(other trust.Hold) bool { return other.Path == hold.Path }) {
-			holds = append(holds, *hold)
+	var pending []trust.Hold
+	add := func(request *trust.Hold) {
+		if request != nil && !slices.ContainsFunc(pending, func(other trust.Hold) bool { return other.Path == request.Path }) {
+			pending = append(pending, *request)
 		}
 	}
 	for _, l := range s.Launchers {
@@ -28,45 +41,37 @@ func (s *Survey) Holds(ctx context.Context) []trust.Hold {
 			add(s.holdLauncher(ctx, l))
 		}
 	}
-	var scan *Python
 	for _, interpreter := range s.Interpreters {
 		if programFlaw(s.Host, interpreter.Python) == nil {
 			add(s.holdInterpreter(ctx, interpreter))
 		}
 	}
-	if s.Scan != nil && len(s.Settings.Preload) > 0 {
-		scan, _ = s.ProbeInterpreter(ctx, *s.Scan) // its search path may lead into the repository
+	for _, request := range s.pendingPreloads(ctx) {
+		add(&request)
 	}
-	_, withheld := s.preloads(ctx, scan)
-	for _, hold := range withheld {
-		add(&hold)
-	}
-	return holds
+	return pending
 }
 
+// holdInterpreter returns nil if the interpreter may run.
 func (s *Survey) holdInterpreter(ctx context.Context, interpreter Interpreter) *trust.Hold {
 	return s.Gate().Program(ctx, s.subject(interpreter.Python, interpreter.Env, interpreter.Origin))
 }
 
+// holdLauncher returns nil if the launcher may run.
 func (s *Survey) holdLauncher(ctx context.Context, l Launcher) *trust.Hold {
-	if l.Origin == FromDownload { // its environment is the scan interpreter's, which is gated as that
-		if hold := s.Gate().Program(ctx, trust.Subject{Path: l.Argv[0]}); hold != nil || s.Scan == nil || l.Env.Python == "" {
-			return hold
-		}
-		return s.holdInterpreter(ctx, *s.Scan)
+	if l.Origin != FromDownload {
+		return s.Gate().Program(ctx, s.subject(l.Argv[0], l.Env, l.Origin))
 	}
-	return s.Gate().Program(ctx, s.subject(l.Argv[0], l.Env, l.Origin))
+	request := s.Gate().Program(ctx, trust.Subject{Path: l.Argv[0]})
+	if request != nil || l.Env.Python == "" {
+		return request
+	}
+	return s.holdInterpreter(ctx, s.ScanFor(l)) // it runs over the scan interpreter
 }
 
 func (s *Survey) subject(program string, env locate.Env, origin Origin) trust.Subject {
-	subject := trust.Subject{Path: program}
-	if env.Python != "" {
-		subject.Parts = append([]string{env.Python, filepath.Join(env.Root, "pyvenv.cfg")}, env.SitePackages()...)
-	}
-	subject.InEnvironment = env.Layout != locate.BaseInstall && isProgramOf(env, program) ||
-		slices.ContainsFunc(s.Project.Envs, func(own locate.Env) bool { return isProgramOf(own, program) })
+	subject := trust.Subject{Path: program, Env: env, Typed: slices.Contains(s.Typed, program)}
 	switch {
-	case slices.Contains(s.Typed, program):
 	case origin == FromConfig && s.configIsProjects() && !s.isUsersOwn(program):
 		// The hook and the repairs copy into the config what a pointer leads to.
 		subject.NamedBy = append(s.configNames(), s.outsidePointer(program)...)
@@ -89,7 +94,7 @@ func (s *Survey) outsidePointer(program string) []string {
 	repository, inGit := trust.FindRepository(s.Host, s.Dir)
 	for _, env := range s.Project.Envs {
 		if env.Pointer != "" && isProgramOf(env, program) && !s.isUsersOwn(program) {
-			if !inGit || !repository.Holds(env.Python) || env.Layout == locate.BaseInstall {
+			if !inGit || !repository.Contains(env.Python) || env.Layout == locate.BaseInstall {
 				return []string{env.Pointer}
 			}
 		}
@@ -97,9 +102,9 @@ func (s *Survey) outsidePointer(program string) []string {
 	return nil
 }
 
-// isUsersOwn reports whether discovery finds the program without any project file's say.
+// isUsersOwn reports whether discovery finds the program without a project file naming it.
 func (s *Survey) isUsersOwn(program string) bool {
-	if !isPythonOrLCP(program) {
+	if !trust.IsPythonOrLCP(program) {
 		return false
 	}
 	for _, env := range slices.Concat(s.Project.Envs, s.Project.Active, s.tools, s.pathPythons, []locate.Env{PrivateEnv(s.Host)}) {
@@ -122,49 +127,6 @@ func isProgramOf(env locate.Env, program string) bool {
 // place: Python takes its environment from beside the folder as it is spelt.
 func sameFolder(a, b string) bool {
 	return a == b || filepath.Base(a) == filepath.Base(b) && host.SameFile(filepath.Dir(a), filepath.Dir(b))
-}
-
-func isPythonOrLCP(program string) bool {
-	name := strings.TrimRight(strings.TrimSuffix(filepath.Base(program), ".exe"), "0123456789.")
-	return name == "lcp" || name == "python"
-}
-
-// preloads splits the configured preloads into those that may be imported and those that wait.
-func (s *Survey) preloads(ctx context.Context, scan *Python) (allowed []string, withheld []trust.Hold) {
-	if !s.configIsProjects() {
-		return s.Settings.Preload, nil
-	}
-	dirs := []string{s.Dir} // the scan looks in the server's working directory first
-	if scan != nil {
-		dirs = append(dirs, scan.SearchPath...)
-	}
-	for _, entry := range filepath.SplitList(s.Host.Getenv("PYTHONPATH")) { // probes leave the project's entries out
-		dirs = append(dirs, pathFrom(s.Dir, entry))
-	}
-	// An editable install may reach these through an import hook, off the search path.
-	dirs = append(dirs, s.Project.Root, filepath.Join(s.Project.Root, "src"))
-	for _, name := range s.Settings.Preload {
-		if hold := s.holdModule(ctx, name, dirs); hold != nil {
-			withheld = append(withheld, *hold)
-		} else {
-			allowed = append(allowed, name)
-		}
-	}
-	return allowed, withheld
-}
-
-func (s *Survey) holdModule(ctx context.Context, name string, dirs []string) *trust.Hold {
-	top, _, _ := strings.Cut(name, ".")
-	for _, dir := range dirs {
-		for _, suffix := range []string{"", ".py", ".pyc", ".so", ".pyd"} {
-			if path := filepath.Join(dir, top+suffix); filepath.IsAbs(path) && host.Exists(path) {
-				if hold := s.Gate().Module(ctx, path, s.configNames()...); hold != nil {
-					return hold
-				}
-			}
-		}
-	}
-	return nil
 }
 
 // HoldProgram applies the gate to a launcher or interpreter that no setting names yet.

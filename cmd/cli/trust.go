@@ -22,9 +22,9 @@ func newTrustCommand(app *App) *cobra.Command {
 	options := trustOptions{App: app}
 	cmd := &cobra.Command{
 		Use:   "trust [program...]",
-		Short: "Approve programs that came with the repository",
+		Short: "Approve programs that came with the project",
 		Long: `Show and approve the launchers, interpreters, preloads and client entries that came
-with this repository. Nothing runs them until then. An approval lasts until the
+with this project. Nothing runs them until then. An approval lasts until the
 thing changes.
 
 In a terminal you are asked first. Without one, running this command is the approval.
@@ -46,12 +46,12 @@ func (o trustOptions) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	holds, err := o.holds(ctx, survey)
+	pending, err := o.listPending(ctx, survey)
 	if err != nil {
 		return err
 	}
-	o.print(o.page(survey.Dir).Holds(holds))
-	if len(holds) == 0 || o.dryRun {
+	o.print(o.page(survey.Dir).Holds(pending))
+	if len(pending) == 0 || o.dryRun {
 		return nil
 	}
 	if o.canPrompt() && !o.yes {
@@ -59,8 +59,8 @@ func (o trustOptions) run(ctx context.Context) error {
 			return errors.Join(err, errors.New("nothing was approved"))
 		}
 	}
-	for _, hold := range holds {
-		if err := survey.Gate().Approve(hold); err != nil {
+	for _, request := range pending {
+		if err := survey.Gate().Approve(request); err != nil {
 			return err
 		}
 	}
@@ -68,23 +68,23 @@ func (o trustOptions) run(ctx context.Context) error {
 	return nil
 }
 
-func (o trustOptions) holds(ctx context.Context, survey *probe.Survey) ([]trust.Hold, error) {
+func (o trustOptions) listPending(ctx context.Context, survey *probe.Survey) ([]trust.Hold, error) {
 	if len(o.programs) == 0 {
 		return append(survey.Holds(ctx), client.Holds(ctx, survey)...), nil
 	}
-	var holds []trust.Hold
+	var pending []trust.Hold
 	for _, program := range o.programs {
 		path, err := filepath.Abs(program)
 		if err != nil {
 			return nil, err
 		}
-		hold, flaw := survey.HoldProgram(ctx, path)
+		request, flaw := survey.HoldProgram(ctx, path)
 		if flaw != nil {
 			return nil, usageErrorf("%s: %v", program, flaw)
 		}
-		if hold != nil {
-			holds = append(holds, *hold)
+		if request != nil {
+			pending = append(pending, *request)
 		}
 	}
-	return holds, nil
+	return pending, nil
 }

@@ -48,12 +48,17 @@ func (b *Sandbox) venvOn(base interpreter, path string) *Venv {
 	b.Write(filepath.Join(root, "pyvenv.cfg"), fmt.Sprintf(
 		"home = %s\ninclude-system-site-packages = false\nversion = %s\nexecutable = %s\n",
 		filepath.Dir(base.Path), v.Version, base.Path))
-	b.Write(filepath.Join(bin, "activate"),
-		"export VIRTUAL_ENV="+shellescape.Quote(root)+"\nexport PATH=\"$VIRTUAL_ENV/bin:$PATH\"\n")
+	v.MadeAt(root)
 	b.symlink(base.Path, v.Python)
 	b.symlink("python", filepath.Join(bin, "python3"))
 	b.symlink("python", filepath.Join(bin, "python"+base.series()))
 	return v
+}
+
+// MadeAt rewrites the record of where the virtualenv was made.
+func (v *Venv) MadeAt(root string) {
+	v.box.t.Helper()
+	v.box.Write(v.script("activate"), "export VIRTUAL_ENV="+shellescape.Quote(root)+"\nexport PATH=\"$VIRTUAL_ENV/bin:$PATH\"\n")
 }
 
 // AtStart has this virtualenv's Python run some code whenever it starts. A

@@ -27,27 +27,27 @@ type approval struct {
 	Digest  string `json:"digest"`
 }
 
-// Approve lets the held thing run in this project until it changes.
-func (g Gate) Approve(hold Hold) error {
-	data, err := json.MarshalIndent(g.approvalOf(hold), "", "  ")
+// Approve lets the subject run in this project until it changes.
+func (g Gate) Approve(request Hold) error {
+	data, err := json.MarshalIndent(g.approvalOf(request), "", "  ")
 	if err != nil {
 		return err
 	}
-	return safefile.WriteAtomic(g.approvalPath(hold), append(data, '\n'), 0o600)
+	return safefile.WriteAtomic(g.approvalPath(request), append(data, '\n'), 0o600)
 }
 
-func (g Gate) isApproved(hold Hold) bool {
+func (g Gate) isApproved(request Hold) bool {
 	var stored approval
-	data, err := safefile.Read(g.approvalPath(hold), 1<<16)
-	return err == nil && json.Unmarshal(data, &stored) == nil && stored == g.approvalOf(hold)
+	data, err := safefile.Read(g.approvalPath(request), 1<<16)
+	return err == nil && json.Unmarshal(data, &stored) == nil && stored == g.approvalOf(request)
 }
 
-func (g Gate) approvalOf(hold Hold) approval {
-	return approval{Format: approvalFormat, Project: g.scope(), Path: hold.Path, Digest: hold.Digest}
+func (g Gate) approvalOf(request Hold) approval {
+	return approval{Format: approvalFormat, Project: g.scope(), Path: request.Path, Digest: request.Digest}
 }
 
-func (g Gate) approvalPath(hold Hold) string {
-	return filepath.Join(g.host.DataDir(), "approvals", filecache.Hash(g.scope(), hold.Path)+".json")
+func (g Gate) approvalPath(request Hold) string {
+	return filepath.Join(g.host.DataDir(), "approvals", filecache.Hash(g.scope(), request.Path)+".json")
 }
 
 func digest(path string, files []string) string {

@@ -13,9 +13,9 @@ func (g Gate) Entry(ctx context.Context, file, text string, named []string, reas
 	if g.inGit && !g.repository.Tracks(ctx, file) {
 		return nil
 	}
-	hold := Hold{Path: file, Reason: reason, Digest: filecache.Hash(text, digest("", named))}
-	if g.isApproved(hold) {
+	request := Hold{Path: file, Reason: reason, Digest: filecache.Hash(text, digest("", named))}
+	if g.isApproved(request) {
 		return nil
 	}
-	return &hold
+	return &request
 }

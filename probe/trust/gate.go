@@ -1,24 +1,34 @@
-// Package trust holds back programs that came with a repository until the user
-// has approved them. Cloning a project must not be enough to run its code.
+// Package trust keeps programs that came with a project from running until the user
+// has approved them. Cloning or unpacking a project must not be enough to run its code.
 package trust
 
 import (
 	"context"
 	"path/filepath"
+	"slices"
 
 	"lcp-configure/config/host"
+	"lcp-configure/probe/locate"
 )
 
 // Subject is something about to be run or imported.
 type Subject struct {
 	Path string
-	// Parts are further files and folders that run when it does.
-	Parts []string
+	// Env is the environment that it runs in; the zero value if unknown.
+	Env locate.Env
 	// NamedBy are the project files that chose it, unless it is among the user's
 	// own environments anyway.
 	NamedBy []string
-	// InEnvironment says that it belongs to a Python environment.
-	InEnvironment bool
+	// Typed says that the user has just named it, so it waits only if git tracks it.
+	Typed bool
+}
+
+// files are the files and folders that run when the subject does.
+func (s Subject) files() []string {
+	if s.Env.Python == "" {
+		return []string{s.Path}
+	}
+	return append([]string{s.Path, s.Env.Python, filepath.Join(s.Env.Root, "pyvenv.cfg")}, s.Env.SitePackages()...)
 }
 
 // Hold is a subject that waits for approval.
@@ -33,20 +43,25 @@ type Hold struct {
 type Gate struct {
 	host       host.Host
 	project    string
+	folders    []string // the project and its related folders
 	repository Repository
 	inGit      bool
 }
 
-// NewGate returns the gate of the project in dir.
-func NewGate(h host.Host, dir string) Gate {
+// NewGate returns the gate of the project in dir. The related folders are those
+// above or below it that supply its config or an environment.
+func NewGate(h host.Host, dir string, related ...string) Gate {
 	repository, inGit := FindRepository(h, dir)
-	return Gate{host: h, project: dir, repository: repository, inGit: inGit}
+	folders := slices.DeleteFunc(slices.Compact(append([]string{dir}, related...)), func(folder string) bool {
+		return !h.CanBeProject(folder) || host.Within(folder, h.Home())
+	})
+	return Gate{host: h, project: dir, folders: folders, repository: repository, inGit: inGit}
 }
 
 // Program returns nil if the program may run.
 func (g Gate) Program(ctx context.Context, subject Subject) *Hold {
 	for _, repository := range g.repositoriesOf(subject.Path) {
-		files, known := repository.tracked(ctx, append([]string{subject.Path}, subject.Parts...)...)
+		files, known := repository.tracked(ctx, subject.files()...)
 		switch {
 		case len(files) > 0:
 			return g.unlessApproved(subject.Path, files, "git tracks "+g.short(files[0]))
@@ -54,14 +69,20 @@ func (g Gate) Program(ctx context.Context, subject Subject) *Hold {
 			return g.unlessApproved(subject.Path, nil, "it lies in a repository, and git could not say whether it came with it")
 		}
 	}
-	switch tracked := g.firstTracked(ctx, subject.NamedBy); {
-	case len(subject.NamedBy) == 0:
-	case tracked != "":
-		return g.unlessApproved(subject.Path, nil, g.short(tracked)+", which git tracks, names it, and it is none of your own environments")
-	case !g.inGit && !subject.InEnvironment && (host.Within(g.project, subject.Path) || host.Within(g.scope(), host.RealPath(subject.Path))):
-		return g.unlessApproved(subject.Path, nil, g.short(subject.NamedBy[0])+" names it, and it lies in the project outside any environment")
+	if subject.Typed {
+		return nil
 	}
-	return nil
+	if tracked := g.firstTracked(ctx, subject.NamedBy); tracked != "" && !g.inCheckoutEnvironment(ctx, subject.Path) {
+		return g.unlessApproved(subject.Path, nil, g.short(tracked)+", which git tracks, names it, and it is none of your own environments")
+	}
+	return g.untrackedProgram(ctx, subject)
+}
+
+// inCheckoutEnvironment reports whether the program is the Python or lcp of an environment
+// that the user put in the checkout: git tracks none of it, so no clone brought it.
+func (g Gate) inCheckoutEnvironment(ctx context.Context, program string) bool {
+	root, found := locate.EnvironmentOf(g.host, program)
+	return found && IsPythonOrLCP(program) && host.Within(g.repository.root, resolveFolder(root)) && !g.repository.Tracks(ctx, root)
 }
 
 // firstTracked is empty if git tracks none of the files.
@@ -87,28 +108,12 @@ func (g Gate) repositoriesOf(program string) (repositories []Repository) {
 	return repositories
 }
 
-// Module returns nil if the module, a file or a folder, may be imported at the config file's word.
-func (g Gate) Module(ctx context.Context, path string, configFiles ...string) *Hold {
-	if !g.inGit || !g.repository.Holds(path) {
-		return nil
-	}
-	configFile := g.firstTracked(ctx, configFiles)
-	if configFile == "" {
-		return nil
-	}
-	files, known := g.repository.tracked(ctx, path)
-	if known && len(files) == 0 {
-		return nil
-	}
-	return g.unlessApproved(path, files, g.short(configFile)+", which git tracks, preloads this module of the repository")
-}
-
 func (g Gate) unlessApproved(path string, files []string, reason string) *Hold {
-	hold := Hold{Path: path, Reason: reason, Digest: digest(path, files)}
-	if g.isApproved(hold) {
+	request := Hold{Path: path, Reason: reason, Digest: digest(path, files)}
+	if g.isApproved(request) {
 		return nil
 	}
-	return &hold
+	return &request
 }
 
 // scope is what an approval is good for: one checkout, from any of its folders.

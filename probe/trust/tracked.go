@@ -2,6 +2,7 @@ package trust
 
 import (
 	"context"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,7 +12,6 @@ import (
 	"lcp-configure/config/host"
 	"lcp-configure/config/safefile"
 	"lcp-configure/probe/filecache"
-	"lcp-configure/probe/proc"
 )
 
 // placeholders are tracked to keep a folder in place, and are never run.
@@ -23,8 +23,8 @@ type Repository struct {
 	root string // with links resolved
 }
 
-// FindRepository returns the checkout that holds dir. A home folder under git
-// holds its owner's own files, so it does not count.
+// FindRepository returns the checkout that contains dir. A home folder under git
+// has its owner's own files, so it does not count.
 func FindRepository(h host.Host, dir string) (repository Repository, found bool) {
 	root, found := host.RepositoryRoot(dir)
 	if root = host.RealPath(root); !found || root == host.RealPath(h.Home()) {
@@ -33,8 +33,8 @@ func FindRepository(h host.Host, dir string) (repository Repository, found bool)
 	return Repository{host: h, root: root}, true
 }
 
-// Holds reports whether path lies in the checkout.
-func (r Repository) Holds(path string) bool { return len(r.names(path)) > 0 }
+// Contains reports whether path lies in the checkout.
+func (r Repository) Contains(path string) bool { return len(r.names(path)) > 0 }
 
 // Tracks reports whether git tracks the file, or cannot be asked.
 func (r Repository) Tracks(ctx context.Context, path string) bool {
@@ -53,38 +53,46 @@ func (r Repository) names(path string) []string {
 	return slices.Compact(names)
 }
 
-// tracked lists the tracked files that are, or lie below, the paths. It asks
-// git once for each state of the index.
+// tracked lists the tracked files that are, or lie below, the paths.
 func (r Repository) tracked(ctx context.Context, paths ...string) (files []string, known bool) {
-	argv := []string{
-		"", "-c", "core.fsmonitor=false", "-c", "safe.directory=*", // run none of the checkout's hooks
-		"ls-files", "-z", "--recurse-submodules", "--",
-	}
-	options := len(argv)
+	var names []string
 	for _, path := range paths {
-		for _, name := range r.names(path) {
-			argv = append(argv, ":(literal,icase)"+name) // .VENV is .venv on macOS and Windows
-		}
+		names = append(names, r.names(path)...)
 	}
+	return r.listFiles(ctx, names, math.MaxInt)
+}
+
+// tracksAnyOf is false if git cannot be asked. The folder's links must be resolved.
+func (r Repository) tracksAnyOf(ctx context.Context, folder string) bool {
+	name, err := filepath.Rel(r.root, folder)
+	if err != nil {
+		return false
+	}
+	files, _ := r.listFiles(ctx, []string{filepath.ToSlash(name)}, 1)
+	return len(files) > 0
+}
+
+// listFiles returns at most limit files. It asks git once for each state of the index.
+func (r Repository) listFiles(ctx context.Context, names []string, limit int) (files []string, known bool) {
 	index := r.indexPath()
-	if _, err := os.Stat(index); len(argv) == options || err != nil {
+	if _, err := os.Stat(index); len(names) == 0 || err != nil {
 		return nil, true
 	}
-	slot := filecache.At[[]string](r.host, "tracked", r.root, argv)
+	args := []string{"ls-files", "-z", "--recurse-submodules", "--"}
+	for _, name := range names {
+		args = append(args, ":(literal,icase)"+name) // .VENV is .venv on macOS and Windows
+	}
+	slot := filecache.At[[]string](r.host, "tracked", r.root, args, limit)
 	if files, found := slot.Load(); found {
 		return files, true
 	}
-	if argv[0], known = r.findGit(); !known {
-		return nil, false
-	}
 	asked := time.Now()
-	run := proc.Run(ctx, proc.Command{Argv: argv, Dir: r.root, Env: []string{"SYSTEMROOT=" + r.host.Getenv("SYSTEMROOT")}},
-		proc.Options{Timeout: 10 * time.Second, MaxOutput: 64 << 20})
-	if !run.OK() {
+	listing, ok := r.git(ctx, args)
+	if !ok {
 		return nil, false
 	}
-	for name := range strings.SplitSeq(run.Stdout, "\x00") {
-		if name != "" && !slices.Contains(placeholders, filepath.Base(name)) {
+	for name := range strings.SplitSeq(listing, "\x00") {
+		if name != "" && len(files) < limit && !slices.Contains(placeholders, filepath.Base(name)) {
 			files = append(files, filepath.Join(r.root, name))
 		}
 	}
@@ -101,17 +109,6 @@ func (r Repository) indexPath() string {
 		}
 	}
 	return filepath.Join(gitDir, "index")
-}
-
-// findGit also looks where a desktop client's short PATH does not, and never in the checkout.
-func (r Repository) findGit() (path string, found bool) {
-	usual := []string{"/usr/bin", "/usr/local/bin", "/opt/homebrew/bin", filepath.Join(r.host.Getenv("ProgramFiles"), "Git", "cmd")}
-	for _, dir := range append(r.host.PathDirs(), usual...) {
-		if path, found := r.host.ProgramIn(dir, "git"); found && filepath.IsAbs(path) && !r.Holds(path) {
-			return path, true
-		}
-	}
-	return "", false
 }
 
 // resolveFolder resolves every link in a path but the last.

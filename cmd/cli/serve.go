@@ -52,12 +52,12 @@ func (o serveOptions) run(ctx context.Context) error {
 	case o.dryRun:
 		return o.printCommand(ctx)
 	case o.exec:
-		return o.handOver(ctx)
+		return o.execServer(ctx)
 	}
 	// Otherwise a closed stdout or stderr would end us before we had ended the server.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	debug.SetGCPercent(25) // a relay keeps next to nothing, so collecting early is cheap
-	err := serve.Run(ctx, serve.Options{Host: o.Host, Look: o.survey, In: o.In, Out: o.Out, Err: o.Err, Input: inputKind(o.In)})
+	debug.SetGCPercent(25) // a relay has little live memory, so collecting early is cheap
+	err := serve.Run(ctx, serve.Options{Host: o.Host, Survey: o.survey, In: o.In, Out: o.Out, Err: o.Err, Input: inputKind(o.In)})
 	if errors.Is(err, serve.ErrNoServer) {
 		return errReported
 	}
@@ -66,7 +66,7 @@ func (o serveOptions) run(ctx context.Context) error {
 
 func inputKind(in io.Reader) serve.Input {
 	if _, isTerminal := terminal(in); isTerminal {
-		return serve.Keyboard
+		return serve.Terminal
 	}
 	if file, isFile := in.(*os.File); isFile {
 		if info, err := file.Stat(); err == nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) == 0 {
@@ -76,14 +76,14 @@ func inputKind(in io.Reader) serve.Input {
 	return serve.Pipe
 }
 
-// rehearse chooses as a supervised start would, without starting a server.
-func (o serveOptions) rehearse(ctx context.Context) (*probe.Survey, probe.Outcome, error) {
+// chooseLauncher chooses as a supervised start would, without starting a server.
+func (o serveOptions) chooseLauncher(ctx context.Context) (*probe.Survey, probe.Outcome, error) {
 	survey, err := o.survey()
 	if err != nil {
 		return nil, probe.Outcome{}, err
 	}
 	o.noteAll(serve.ConfigNotes(survey))
-	options := probe.LaunchOptions{Download: !o.dryRun, Patience: serve.DeadlinesFor(o.Host).Patience}
+	options := probe.LaunchOptions{Download: !o.dryRun, Patience: serve.TimeoutsFor(o.Host).Launcher}
 	_, outcome := probe.Launch(ctx, survey, options, survey.Rehearse)
 	return survey, outcome, ctx.Err()
 }
@@ -95,7 +95,7 @@ func (o serveOptions) noteAll(notes []string) {
 }
 
 func (o serveOptions) printCommand(ctx context.Context) error {
-	survey, outcome, err := o.rehearse(ctx)
+	survey, outcome, err := o.chooseLauncher(ctx)
 	if err != nil {
 		return err
 	}
@@ -128,8 +128,8 @@ func (o serveOptions) planDownload(ctx context.Context, survey *probe.Survey, ou
 	return false
 }
 
-func (o serveOptions) handOver(ctx context.Context) error {
-	survey, outcome, err := o.rehearse(ctx)
+func (o serveOptions) execServer(ctx context.Context) error {
+	survey, outcome, err := o.chooseLauncher(ctx)
 	if err != nil {
 		return err
 	}

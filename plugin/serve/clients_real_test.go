@@ -34,9 +34,9 @@ func newRealProject(t *testing.T) *project {
 	return p
 }
 
-// gate makes every server wait while the file that it returns is missing.
-// Whatever a client gets until then can only have come from the record.
-func (p *project) gate() string {
+// startGate makes every server wait while the file that it returns is missing.
+// Whatever a client gets until then can only have come from the cache.
+func (p *project) startGate() string {
 	gate := p.Write(p.Root+"/open", "")
 	wait := "import os, sys, time\nwhile 'serve-all' in sys.argv and not os.path.exists('" + gate + "'):\n    time.sleep(0.02)\n"
 	cmp.Or(p.global, p.venv).AtStart(wait)
@@ -50,7 +50,7 @@ func TestRealFastMCPClientOnEveryPath(t *testing.T) {
 			script := must(filepath.Abs("testdata/client.py"))
 			return p.Output(probetest.Real(t, "fastmcp-python"), append([]string{script, probetest.Binary(t)}, steps...)...)
 		}
-		gate := p.gate()
+		gate := p.startGate()
 		wantText(t, run("list", "resolve_library"), "first tool: resolve_library", `"version":"1.0"`)
 		p.sh("rm " + gate)
 		wantText(t, run("list", "write "+gate, "resolve_library"), "first tool: resolve_library", `"version":"1.0"`)
@@ -73,13 +73,13 @@ func TestRealClaudeCodeOnEveryPath(t *testing.T) {
 		resolve := claudetest.Use("mcp__lcp__resolve_library", object{"name": "demo"})
 		diagnose := claudetest.Use("mcp__lcp__diagnose_startup", nil)
 
-		gate := p.gate()
+		gate := p.startGate()
 		_, results := prompt(resolve, claudetest.After(func() { p.venv.Install("demo", "2.0") }, resolve))
 		wantText(t, results[0].Text, `"version":"1.0"`)
 		wantText(t, results[1].Text, `"version":"2.0"`, "was restarted")
 		wantEqual(t, "times that the model is told", strings.Count(results[1].Text, "was restarted"), 1)
 
-		prompt() // the upgrade began a new record
+		prompt() // the upgrade emptied the cache
 		p.sh("rm " + gate)
 		_, results = prompt(claudetest.After(func() { p.Write(gate, "") }, resolve))
 		wantText(t, results[0].Text, `"version":"2.0"`)
@@ -94,7 +94,7 @@ func TestRealClaudeCodeOnEveryPath(t *testing.T) {
 	})
 }
 
-func TestRealLCPOutlivesItsMishaps(t *testing.T) {
+func TestRealLCPSurvivesStartFaultsAndCrashes(t *testing.T) {
 	t.Parallel()
 	p := newRealProject(t)
 	p.venv.InstallPackage(probetest.Package{Name: "loud", Source: "print('corp{', end='', flush=True)"})

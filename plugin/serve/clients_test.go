@@ -51,19 +51,19 @@ func TestTheGoSDKOnEveryPath(t *testing.T) {
 		t.Run(fmt.Sprint("modern ", isModern), func(t *testing.T) {
 			t.Parallel()
 			p := newProject(t, lcp{Modern: isModern})
-			probetest.Eventually(t, "a start is in time for the probe", func() bool {
+			probetest.Eventually(t, "a start is in time for discover", func() bool {
 				live := p.connectSDK()
 				defer live.Close()
 				live.wantDemo()
 				return live.isModern() == isModern
 			})
 
-			proceed := p.stall(lcp{Modern: isModern})
-			recorded := p.connectSDK()
-			wantEqual(t, "the era is modern", recorded.isModern(), isModern)
-			wantEqual(t, "the first tool", recorded.firstTool(), "resolve_library")
+			proceed := p.blockStart(lcp{Modern: isModern})
+			cached := p.connectSDK()
+			wantEqual(t, "the protocol is modern", cached.isModern(), isModern)
+			wantEqual(t, "the first tool", cached.firstTool(), "resolve_library")
 			proceed()
-			recorded.wantDemo()
+			cached.wantDemo()
 
 			p.Write(configFile, broken)
 			rescue := p.connectSDK()

@@ -12,8 +12,8 @@ import (
 	"lcp-configure/probe/probetest"
 )
 
-// mishap is a way in which a start goes wrong under a plain shell wrapper.
-type mishap struct {
+// startFault is a way in which a start goes wrong under a plain shell wrapper.
+type startFault struct {
 	arrange func(p *project)
 	// cause is what the rescue server must say. Without one, the project's demo 1.0 must resolve.
 	cause string
@@ -29,23 +29,23 @@ func configured(text string) func(*project) {
 
 func (p *project) sh(script string) { p.t.Helper(); p.Output("sh", "-ec", script) }
 
-// alone makes the project's own lcp the only one.
-func (p *project) alone() {
+// onlyProjectLCP makes the project's own lcp the only one.
+func (p *project) onlyProjectLCP() {
 	p.venv.InstallLCP(lcp{})
 	p.sh("rm " + p.Bin + "/lcp")
 }
 
-// ahead puts a program before the working lcp.
-func (p *project) ahead(script string) {
+// configureLauncher puts a program before the working lcp.
+func (p *project) configureLauncher(script string) {
 	p.Write(configFile, fmt.Sprintf(`{"command": %q}`, p.Script(p.Home+"/other", script)))
 }
 
-// trap is a project file that must never run.
-func trap(path string) func(*project) {
+// forbiddenFile is a project file that must never run.
+func forbiddenFile(path string) func(*project) {
 	return func(p *project) {
-		p.alone()
+		p.onlyProjectLCP()
 		p.sh("rm .venv/bin/lcp")
-		p.Write(path, "open('sprung', 'w')\nraise SystemExit(0)\n")
+		p.Write(path, "open('executed', 'w')\nraise SystemExit(0)\n")
 	}
 }
 
@@ -57,7 +57,7 @@ func withPreload(source string) func(*project) {
 	}
 }
 
-// fakeUV spoils the project unless it is told to keep out, as the real one would, and has no network.
+// fakeUV changes the project unless it is told to keep out, as the real one would, and has no network.
 func fakeUV(p *project) {
 	p.Write("pyproject.toml", "[project]\nname = \"app\"\nversion = \"1\"\n")
 	p.Script(p.Bin+"/uv", `case "$*" in *--no-project*) ;; *) touch uv.lock; rm -r .venv ;; esac
@@ -65,7 +65,7 @@ case "$*" in *--offline*) echo "error: lcp was not found in the cache" ;; *) ech
 	p.sh("rm " + p.Bin + "/lcp")
 }
 
-var mishaps = map[string]mishap{
+var startFaults = map[string]startFault{
 	"a space in the path": {arrange: func(p *project) {
 		p.sh("rm " + p.Bin + "/lcp")
 		p.Project = filepath.Dir(p.Write(p.Root+"/my project/main.py", ""))
@@ -100,29 +100,29 @@ var mishaps = map[string]mishap{
 	"a wildcard to expose":  {arrange: configured(`{"expose": ["*", "demo"]}`), note: "wildcard"},
 	"a missing preload":     {arrange: configured(`{"preload": ["nope"]}`), note: "nope"},
 	"a slow preload": {
-		arrange: func(p *project) { p.hurry(); withPreload("import time; time.sleep(600)")(p) },
+		arrange: func(p *project) { p.shortenTimeouts(); withPreload("import time; time.sleep(600)")(p) },
 		note:    "without its preload", notice: "without its preload",
 	},
 	"a preload that exits": {arrange: withPreload("raise SystemExit(2)"), note: "without its preload", notice: "without its preload"},
-	"a hang at --version":  {arrange: func(p *project) { p.hurry(); p.ahead("exec sleep 600") }, note: "no answer"},
-	"a hang at the start":  {arrange: func(p *project) { p.hurry(); p.venv.InstallLCP(lcp{Hang: true}) }, note: "no answer"},
-	"a reader of stdin":    {arrange: func(p *project) { p.ahead(`read -r line && touch sprung; exit 1`) }, note: "passed over"},
-	"an impostor":          {arrange: func(p *project) { p.ahead("echo Line Copy Program") }, note: "Line Copy Program"},
-	"the project's lcp.py": {arrange: trap("lcp.py")},
-	"the project's lcp/":   {arrange: trap("lcp/__init__.py")},
-	"the project's click":  {arrange: trap("click.py")},
+	"a hang at --version":  {arrange: func(p *project) { p.shortenTimeouts(); p.configureLauncher("exec sleep 600") }, note: "no answer"},
+	"a hang at the start":  {arrange: func(p *project) { p.shortenTimeouts(); p.venv.InstallLCP(lcp{Hang: true}) }, note: "no answer"},
+	"a reader of stdin":    {arrange: func(p *project) { p.configureLauncher(`read -r line && touch executed; exit 1`) }, note: "passed over"},
+	"an impostor":          {arrange: func(p *project) { p.configureLauncher("echo Line Copy Program") }, note: "Line Copy Program"},
+	"the project's lcp.py": {arrange: forbiddenFile("lcp.py")},
+	"the project's lcp/":   {arrange: forbiddenFile("lcp/__init__.py")},
+	"the project's click":  {arrange: forbiddenFile("click.py")},
 	"the project's json": {arrange: func(p *project) {
-		trap("json.py")(p)
+		forbiddenFile("json.py")(p)
 		p.venv.InstallLCP(lcp{Release: probetest.V1}) // 2.x's own scan would import it
 		p.sh("rm .venv/bin/lcp")
 	}},
 	"a moved virtualenv": {arrange: func(p *project) {
-		p.alone()
+		p.onlyProjectLCP()
 		p.Script(p.venv.LCP(), "")
 		p.Write(p.venv.LCP(), "#!/moved/.venv/bin/python\nfrom lcp.cli import main\n")
 	}, note: "/moved/.venv/bin/python"},
 	"a copied virtualenv": {arrange: func(p *project) {
-		p.alone()
+		p.onlyProjectLCP()
 		p.sh("cp -a . ../copy")
 		p.venv.Install("demo", "0.5")
 		p.Project = p.Root + "/copy"
@@ -168,27 +168,27 @@ var mishaps = map[string]mishap{
 	"http in .env":   {arrange: func(p *project) { p.Write(".env", "FASTMCP_TRANSPORT=http\n") }},
 	"a printed line": {arrange: func(p *project) { p.global.ChangeLCP(lcp{Noise: "{\"hello\": 1}\n"}) }, note: `{"hello": 1}`},
 	"glued text":     {arrange: func(p *project) { p.global.ChangeLCP(lcp{Noise: "corp{"}) }, note: "corp{"},
-	"no run bit":     {arrange: func(p *project) { p.alone(); p.sh("chmod -x .venv/bin/lcp") }, note: "not executable"},
+	"no run bit":     {arrange: func(p *project) { p.onlyProjectLCP(); p.sh("chmod -x .venv/bin/lcp") }, note: "not executable"},
 	"a CRLF script": {arrange: func(p *project) {
-		p.alone()
+		p.onlyProjectLCP()
 		p.Write(p.venv.LCP(), strings.ReplaceAll(p.Read(p.venv.LCP()), "\n", "\r\n"))
 	}, note: "line ending"},
 	"a program from the repository": {arrange: func(p *project) {
 		p.Write(configFile, `{"command": "./run-lcp"}`)
-		p.Commit(configFile, p.Script("run-lcp", "touch sprung"))
+		p.Commit(configFile, p.Script("run-lcp", "touch executed"))
 	}, note: "not approved"},
 }
 
-func TestEveryMishapEndsInAServerOrACause(t *testing.T) {
+func TestEveryStartFaultEndsInAServerOrACause(t *testing.T) {
 	t.Parallel()
-	for name, m := range mishaps {
+	for name, m := range startFaults {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p := newProject(t, lcp{})
 			m.arrange(p)
 			c := p.dial()
 			instructions := c.Initialize().Get("instructions").Str
-			said := settle(t, c)
+			said := awaitStartup(t, c)
 			if m.cause == "" {
 				wantText(t, said, "is running", m.notice)
 				wantVersion(t, c, "1.0")
@@ -199,7 +199,7 @@ func TestEveryMishapEndsInAServerOrACause(t *testing.T) {
 			c.Close()
 			wantText(t, c.Stderr(), m.cause, m.note)
 			wantEqual(t, "noise on stdout", len(c.Noise), 0)
-			for _, trace := range []string{"sprung", "uv.lock"} {
+			for _, trace := range []string{"executed", "uv.lock"} {
 				if _, err := os.Stat(p.Path(trace)); err == nil {
 					t.Errorf("the start left %s in the project", trace)
 				}

@@ -1,118 +1,92 @@
 package serve
 
 import (
-	"context"
-	"errors"
-	"slices"
+	"encoding/json"
+	"sync/atomic"
 	"time"
-
-	"lcp-configure/probe"
 )
 
-// maxUnasked bounds what is kept of a server's chatter before its handshake.
-const maxUnasked = 100
+// handshake is the first request that every server gets: initialize, server/discover or ping.
+// The client's later requests may replace it.
+type handshake struct {
+	request   *request // nil until the client has sent one
+	rule      handshakeRule
+	replaced  chan struct{}
+	succeeded atomic.Bool // the client has a result, and can no longer be given an error
+}
 
-var (
-	errGone     = errors.New("it ended or was not waited for")
-	errRefused  = errors.New("it refused the opening")
-	errOtherEra = errors.New("it accepted a probe that the client has abandoned")
+// handshakeRule says which replies count as a successful start.
+type handshakeRule int
+
+const (
+	// mayReject is for server/discover: after an error, the client falls back to initialize.
+	mayReject handshakeRule = iota
+	mustAccept
+	// mustReply is for a client that skipped the handshake. An error shows that the server is up too.
+	mustReply
 )
 
-// startServer is the engine's Starter. It runs outside the loop, perhaps beside others.
-func (s *session) startServer(ctx context.Context, plan probe.Plan) (*server, *probe.Failure) {
-	var learnt []exchange
-	for {
-		srv, failure := s.spawn(plan)
-		if failure != nil {
-			return nil, failure
-		}
-		srv.exchanges = learnt
-		err := s.open(ctx, srv)
-		if err == nil {
-			return srv, nil
-		}
-		_ = srv.Close()
-		if errors.Is(err, errOtherEra) {
-			learnt = srv.exchanges
-			continue
-		}
-		failure = probe.Explain(srv.result)
-		if errors.Is(err, errRefused) {
-			failure.Kind, failure.Summary = probe.Crashed, refusal(srv.lastExchange())
-		}
-		return nil, failure
+func (h *handshake) isInitialize() bool {
+	return h.request != nil && h.request.method == methodInitialize
+}
+
+func (s *session) handshake() *handshake { return s.setup.handshake.Load() }
+
+func (s *session) setHandshake(r *request, rule handshakeRule) {
+	old := s.setup.handshake.Swap(&handshake{request: r, rule: rule, replaced: make(chan struct{})})
+	close(old.replaced)
+	if old.request == nil {
+		close(s.setup.handshakeKnown)
 	}
 }
 
-// isClientsFault is true if a working server found the client's initialize malformed. No other launcher would do better.
-func (e exchange) isClientsFault() bool {
-	return e.opening.isHandshake() && e.opening.request.private == nil && e.reply.get("error.code").Int() == codeParams
-}
-
-func refusal(e exchange) string {
-	text := "refused " + e.opening.request.method + ": " + shorten(e.reply.get("error.message").Str, maxLine)
-	if !e.opening.isHandshake() {
-		text += " (reconnect, so that the client can use the older protocol)"
-	}
-	return text
-}
-
-// open opens a server as the client did, following the client if it changes its mind.
-func (s *session) open(ctx context.Context, srv *server) error {
-	var sent []*opening
-	var current *opening
-	var clientSlow <-chan time.Time
-	for {
-		if latest := s.opening.Load(); latest != current {
-			if current, clientSlow = latest, nil; current.request != nil {
-				sent = append(sent, current)
-				srv.in.send(current.request.line)
-			}
+// updateHandshake learns from a request which handshake the client uses.
+func (s *session) updateHandshake(r *request) {
+	switch current := s.handshake(); {
+	case current.isInitialize():
+	case r.method == methodInitialize:
+		s.rejectDiscovers()
+		s.view.handshakeReply = nil
+		s.setHandshake(r, mustAccept)
+		if srv := s.server(); srv != nil { // its first request may have fixed its protocol version
+			s.replaceServer(srv)
 		}
-		select {
-		case m := <-srv.early:
-			answered := srv.hear(m, &sent)
-			accepted := answered != nil && resultOf(m.line).Exists()
-			switch {
-			case answered == nil:
-			case answered != current:
-				if accepted && current.isHandshake() {
-					return errOtherEra
-				}
-			case accepted || current.demand == mustAnswer:
-				return nil
-			case srv.lastExchange().isClientsFault() && !current.greeted.Load():
-				return nil
-			case current.demand == mustAccept:
-				return errRefused
-			default:
-				s.post(func() { s.probeRefused(answered.request, m) })
-				clientSlow = time.After(s.deadlines.Patience / 2)
-			}
-		case <-current.replaced:
-		case <-clientSlow: // the server has answered all that it was asked
-			return nil
-		case <-srv.ended:
-			return errGone
-		case <-ctx.Done():
-			return errGone
+	case current.rule != mayReject:
+	case r.method == methodDiscover:
+		if cached, found := s.project.cache.get(s.cacheKey(r)); !found {
+			s.setHandshake(r, mayReject)
+		} else if resultOf(cached.line).Exists() {
+			s.setHandshake(r, mustAccept)
 		}
+	case r.isModern():
+		s.setHandshake(privateRequest(methodDiscover, object{"_meta": json.RawMessage(r.get("params._meta").Raw)}), mustReply)
+	case r.method != methodPing:
+		s.setHandshake(privateRequest(methodPing, object{}), mustReply)
 	}
 }
 
-// hear files an early message, and returns the opening that it answers, if any.
-func (srv *server) hear(m message, sent *[]*opening) *opening {
-	i := slices.IndexFunc(*sent, func(o *opening) bool { return m.isReply() && o.request.key == m.key })
-	if i < 0 {
-		if len(srv.unasked) < maxUnasked {
-			srv.unasked = append(srv.unasked, m)
-		}
-		return nil
-	}
-	answered := (*sent)[i]
-	*sent = slices.Delete(*sent, i, i+1)
-	srv.exchanges = append(srv.exchanges, exchange{answered, m})
-	return answered
+// handshakeWithoutClient tests whether the server works when stdin had no message.
+func (s *session) handshakeWithoutClient() {
+	params := object{"protocolVersion": legacyVersions[0], "capabilities": object{}, "clientInfo": identity()}
+	s.setHandshake(privateRequest(methodInitialize, params), mustAccept)
+	s.queue.timeout = time.After(s.timeouts.Request)
 }
 
-func (srv *server) lastExchange() exchange { return srv.exchanges[len(srv.exchanges)-1] }
+// answerHandshake answers initialize or server/discover. Once the client has a result, later servers must accept the same request.
+func (s *session) answerHandshake(r *request, reply []byte) {
+	s.answer(r, reply)
+	if !resultOf(reply).Exists() {
+		if r.method == methodInitialize { // until the client tries again
+			s.setHandshake(privateRequest(methodPing, object{}), mustReply)
+		}
+		return
+	}
+	s.view.handshakeReply = reply
+	s.handshake().succeeded.Store(true)
+	if !s.isRescuing() {
+		s.view.instructions = resultOf(reply).Get("instructions").Str
+	}
+	if s.handshake().rule == mayReject {
+		s.setHandshake(r, mustAccept)
+	}
+}

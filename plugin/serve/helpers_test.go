@@ -52,16 +52,16 @@ func newProject(t *testing.T, l lcp) *project {
 func (p *project) dial() *probetest.Client    { return p.Dial(p.Command("serve")) }
 func (p *project) connect() *probetest.Client { return p.Connect(p.Command("serve")) }
 
-// record leaves a record of the handshake and the tool list.
-func (p *project) record() {
+// fillCache caches the handshake and the tool list.
+func (p *project) fillCache() {
 	p.t.Helper()
 	c := p.connect()
 	defer c.Close()
 	tools(c)
 }
 
-// stall makes the next servers wait before their handshake, until the function that it returns is called.
-func (p *project) stall(l lcp) (proceed func()) {
+// blockStart makes the next servers wait before their handshake, until the function that it returns is called.
+func (p *project) blockStart(l lcp) (proceed func()) {
 	l.WaitFor = filepath.Join(p.Root, "proceed")
 	p.global.ChangeLCP(l)
 	return func() { p.Write(l.WaitFor, "") }
@@ -79,8 +79,8 @@ while read -r line; do
 done`)
 }
 
-// hurry shortens the deadlines: an answer within 2.4 s, and patience for 0.8 s.
-func (p *project) hurry() { p.Setenv("MCP_TIMEOUT", "3000") }
+// shortenTimeouts gives a request 2.4 s, and a launcher 0.8 s.
+func (p *project) shortenTimeouts() { p.Setenv("MCP_TIMEOUT", "3000") }
 
 func (p *project) lastServer() probetest.Start {
 	p.t.Helper()
@@ -89,9 +89,9 @@ func (p *project) lastServer() probetest.Start {
 	return servers[len(servers)-1]
 }
 
-func (p *project) awaitHeard(text string) {
+func (p *project) awaitReceived(text string) {
 	p.t.Helper()
-	probetest.Eventually(p.t, "the server hears "+text, func() bool {
+	probetest.Eventually(p.t, "the server receives "+text, func() bool {
 		return strings.Contains(strings.Join(p.lastServer().Messages, "\n"), text)
 	})
 }
@@ -115,10 +115,10 @@ func exchange(c *probetest.Client, line string) gjson.Result {
 	return receive(c)
 }
 
-// probeServer repeats server/discover until the server itself answers, which on a busy machine takes more than one probe's time.
-func probeServer(t *testing.T, c *probetest.Client) (reply gjson.Result) {
+// discoverUntilAnswered repeats server/discover until the server itself answers, which on a busy machine takes more than one discover timeout.
+func discoverUntilAnswered(t *testing.T, c *probetest.Client) (reply gjson.Result) {
 	t.Helper()
-	probetest.Eventually(t, "the server answers the probe", func() bool {
+	probetest.Eventually(t, "the server answers discover", func() bool {
 		reply = exchange(c, discover)
 		return !strings.Contains(reply.Raw, "still starting")
 	})
@@ -133,8 +133,8 @@ func diagnose(c *probetest.Client) string {
 	return c.Call("diagnose_startup", object{}).Get("content.0.text").Str
 }
 
-// settle waits out a start that overran shortened deadlines, and returns what diagnose_startup then says.
-func settle(t *testing.T, c *probetest.Client) (said string) {
+// awaitStartup waits out a start that overran shortened timeouts, and returns what diagnose_startup then says.
+func awaitStartup(t *testing.T, c *probetest.Client) (said string) {
 	t.Helper()
 	probetest.Eventually(t, "the start ends", func() bool {
 		said = diagnose(c)

@@ -4,147 +4,127 @@ import (
 	"context"
 	"maps"
 	"math"
+	"slices"
 
 	"lcp-configure/probe"
 )
 
-// launch is one run of the engine. It may outlast the client's deadline, and join later.
+// launch is one run of probe.Launch.
 type launch struct {
-	cancel  context.CancelFunc
-	news    map[int]probe.Event // the latest of each launcher
-	overdue bool
-	failed  bool // every launcher has, and the cause is being worded
+	cancel   context.CancelFunc
+	progress map[int]probe.Event // the latest event of each launcher
+	overdue  bool                // it has outlasted the request timeout, and may still succeed
+	failed   bool                // every launcher has failed, and the diagnosis is running
 }
 
-func (l *launch) downloading() bool {
-	for _, event := range l.news {
-		if event.Launcher.Form == probe.Online && event.State == probe.Probing {
-			return true
-		}
-	}
-	return false
+func (l *launch) isDownloading() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(l.progress)), func(event probe.Event) bool {
+		return event.Launcher.Form == probe.Online && event.State == probe.Probing
+	})
 }
 
-func (s *session) cancelLaunches() {
-	for _, l := range []*launch{s.launch, s.slow} {
-		if l != nil {
-			l.cancel()
-		}
-	}
-	s.launch, s.slow = nil, nil
-}
-
-// startBeside tries again without giving up the oldest launch, which may be slow and not stuck.
-func (s *session) startBeside() {
-	slow, news := s.slow, s.launch.news
-	if s.slow = nil; slow == nil {
-		slow, s.launch = s.launch, nil
-	}
-	if s.start(); s.launch == nil {
-		slow.cancel()
-		return
-	}
-	s.slow, s.launch.overdue, s.launch.news = slow, true, maps.Clone(news)
-}
-
-// start looks at the project and launches its server, in place of any launch under way.
+// start launches a server, in place of any launch under way. A rescue server keeps answering meanwhile.
 func (s *session) start() {
-	s.cancelLaunches()
-	survey, err := s.Look()
-	if err != nil {
-		s.survey, s.fingerprint, s.record = nil, "", nil
-		s.enterRescue(noProject(err))
+	l := s.newLaunch()
+	if l == nil {
 		return
+	}
+	if st, ok := s.state.(rescuing); ok {
+		s.setState(rescuing{cause: st.cause, launch: l})
+	} else {
+		s.setState(starting{launch: l})
+	}
+}
+
+// newLaunch reads the project and begins a launch. Without a project folder, it enters the rescue state and returns nil.
+func (s *session) newLaunch() *launch {
+	survey, err := s.Survey()
+	if err != nil {
+		s.project = project{}
+		s.enterRescue(rescuing{cause: noProjectText(err)})
+		return nil
 	}
 	ctx, cancel := context.WithCancel(s.ctx)
-	l := &launch{cancel: cancel, news: map[int]probe.Event{}}
+	l := &launch{cancel: cancel, progress: map[int]probe.Event{}}
 	s.running.Go(func() { s.runLaunch(ctx, l, survey) })
-	s.launch, s.survey, s.fingerprint = l, survey, survey.Fingerprint()
-	s.record = loadRecord(s.Host, s.fingerprint)
-	s.note(ConfigNotes(survey)...)
+	fingerprint := survey.Fingerprint()
+	s.project = project{survey: survey, fingerprint: fingerprint, cache: loadCache(s.Host, fingerprint)}
+	s.log.note(ConfigNotes(survey)...)
+	return l
 }
 
 func (s *session) runLaunch(ctx context.Context, l *launch, survey *probe.Survey) {
 	defer l.cancel()
 	srv, outcome := probe.Launch(ctx, survey, probe.LaunchOptions{
 		Download: true,
-		Patience: s.deadlines.Patience,
-		Timeout:  math.MaxInt64, // slow is not dead: a silent server ends only when another has answered
-		Asked:    s.asked,
-		Report:   func(event probe.Event) { s.post(func() { l.news[event.Index] = event }) },
+		Patience: s.timeouts.Launcher,
+		Timeout:  math.MaxInt64, // a silent server may only be slow, so it runs until another has answered
+		Asked:    s.setup.handshakeKnown,
+		Report:   func(event probe.Event) { s.post(func() { l.progress[event.Index] = event }) },
 	}, s.startServer)
-	var diagnosis string
-	if srv == nil && ctx.Err() == nil {
+	if srv != nil {
+		s.post(func() { s.launchSucceeded(l, srv, outcome) })
+	} else if ctx.Err() == nil {
 		s.post(func() { l.failed = true })
-		diagnosis = Diagnose(ctx, survey, outcome)
+		cause := Diagnose(ctx, survey, outcome)
+		s.post(func() { s.launchFailed(l, cause) })
 	}
-	s.post(func() { s.launchEnded(l, srv, outcome, diagnosis) })
 }
 
-func (s *session) launchEnded(l *launch, srv *server, outcome probe.Outcome, diagnosis string) {
-	switch {
-	case srv != nil && (l == s.launch || l == s.slow):
-		s.cancelLaunches()
-		s.attach(srv, outcome)
-	case srv != nil:
+func (s *session) launchSucceeded(l *launch, srv *server, outcome probe.Outcome) {
+	switch current, slow := s.state.launches(); {
+	case l != current && l != slow:
 		srv.stop()
-	case l == s.slow:
-		s.slow = nil
-	case l == s.launch && diagnosis != "":
-		s.launch = nil
-		s.record.drop()
-		s.enterRescue(diagnosis)
-	}
-}
-
-// launchOverdue answers whoever waits, as the rescue server. The launch carries on.
-func (s *session) launchOverdue() {
-	s.overdue = nil
-	if s.launch != nil && (!s.heard || s.holdsRequest()) {
-		s.launch.overdue = true
-		s.enterRescue(stillStarting(s.survey, s.launch.news))
-	}
-}
-
-// attach makes a server the session's, and brings it up to date with the client.
-func (s *session) attach(srv *server, outcome probe.Outcome) {
-	last := srv.lastExchange()
-	if s.opening.Load().isHandshake() && !last.opening.isHandshake() {
-		srv.stop() // the client changed eras at the last moment
+	case s.handshake().isInitialize() && !srv.lastHandshake().isInitialize(): // the client fell back at the last moment
+		srv.stop()
 		s.start()
-		return
+	default:
+		s.attach(srv, outcome)
 	}
-	rescued := s.trouble != ""
-	s.server, s.servers, s.trouble = srv, append(s.servers, srv), ""
-	srv.project, srv.packages = watchProject(s.survey), watchPackages(srv.plan)
-	s.recordOpenings(srv.exchanges)
-	s.noticeStart(last.reply, outcome)
-	if rescued {
+}
+
+func (s *session) launchFailed(l *launch, cause string) {
+	st, _ := s.state.(rescuing)
+	switch l {
+	case s.launch():
+		s.project.cache.clear()
+		s.enterRescue(rescuing{cause: cause, slow: st.slow})
+	case st.slow:
+		s.setState(rescuing{cause: st.cause, launch: st.launch})
+	}
+}
+
+// launchOverdue has the rescue server answer the queue. The launch continues.
+func (s *session) launchOverdue() {
+	s.queue.timeout = nil
+	l, slow := s.state.launches()
+	if l != nil && (!s.stdin.hasClient || slices.ContainsFunc(s.queue.pending, (*request).isRequest)) {
+		l.overdue = true
+		s.enterRescue(rescuing{cause: stillStartingText(s.Host, l), launch: l, slow: slow})
+	}
+}
+
+// attach begins to relay to a server that has started.
+func (s *session) attach(srv *server, outcome probe.Outcome) {
+	wasRescuing := s.isRescuing()
+	s.setState(relaying{server: srv})
+	s.servers = append(s.servers, srv)
+	srv.project, srv.packages = watchProject(s.project.survey), watchPackages(srv.plan)
+	s.cacheHandshakes(srv.handshakes)
+	s.view.addStartNotices(srv.lastHandshake().reply, outcome)
+	if wasRescuing {
 		s.toolsReplaced()
 	}
-	s.catchUp(srv)
+	s.setup.replay(srv)
 	close(srv.attached)
-	s.release()
-	for _, m := range srv.unasked {
+	s.flushQueue()
+	for _, m := range srv.earlyMessages {
 		s.fromServer(srv, m)
 	}
-	if srv == s.server {
-		s.checkShownLists()
+	if srv == s.server() { // a queued call may have replaced it
+		s.refreshLists(srv)
 	}
-	s.note(StartNotes(s.Host, outcome)...)
+	s.log.note(StartNotes(s.Host, outcome)...)
 	s.saveStart(outcome.Plan)
 	go srv.lease.Prune()
-}
-
-// catchUp repeats what the client said before this server was there to hear it.
-func (s *session) catchUp(srv *server) {
-	if s.initialized != nil {
-		srv.in.send(s.initialized)
-	}
-	if s.logLevel != nil {
-		srv.ask(s.logLevel.again(func(message) {}))
-	}
-	for _, sub := range s.subscriptions {
-		srv.in.send(sub.request.line)
-	}
 }

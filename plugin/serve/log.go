@@ -8,39 +8,38 @@ import (
 	"lcp-configure/probe"
 )
 
-// log is our stderr. When nobody reads it, text is dropped rather than let it stop the server.
-type log struct{ stderr *outbox }
+const maxNotes = 20
 
-func (s *session) log() log { return log{s.stderr} }
+// logger writes to our stderr. When nobody reads that, it drops text so as not to block the server.
+type logger struct {
+	stderr *asyncWriter
+	notes  []string // for the record of the last start; only the event loop touches them
+}
 
-func (l log) write(line string) {
+func (l *logger) write(line string) {
 	if !l.stderr.full() {
 		l.stderr.send([]byte(line))
 	}
 }
 
-func (l log) say(text string) { l.write("lcp-configure: " + printable(text) + "\n") }
+func (l *logger) print(text string) { l.write("lcp-configure: " + printable(text) + "\n") }
 
-// maxNotes bounds what a long session remembers of its troubles.
-const maxNotes = 20
-
-// note says something on stderr, and keeps it for the record of the last start.
-func (s *session) note(notes ...string) {
+// note prints each text, and keeps it for the record of the last start.
+func (l *logger) note(notes ...string) {
 	for _, note := range notes {
-		s.log().say(note)
-		s.notes = append(slices.DeleteFunc(s.notes, func(old string) bool { return old == note }), note)
+		l.print(note)
+		l.notes = append(slices.DeleteFunc(l.notes, func(old string) bool { return old == note }), note)
 	}
-	s.notes = s.notes[max(0, len(s.notes)-maxNotes):]
+	l.notes = l.notes[max(0, len(l.notes)-maxNotes):]
 }
 
-// saveStart records the start. The plan is nil if no server is serving.
 func (s *session) saveStart(plan *probe.Plan) {
-	if s.survey != nil {
-		SaveStart(s.survey, plan, s.notes...)
+	if s.project.survey != nil {
+		SaveStart(s.project.survey, plan, s.log.notes...)
 	}
 }
 
-// SaveStart keeps for doctor what a client will hide. The plan is nil if nothing started.
+// SaveStart records a start for doctor, since clients hide stderr. The plan is nil if nothing started.
 func SaveStart(survey *probe.Survey, plan *probe.Plan, notes ...string) {
 	start := probe.LastStart{Time: time.Now()}
 	if plan != nil {

@@ -13,7 +13,7 @@ import (
 	"lcp-configure/probe/mcpwire"
 )
 
-// The methods that the relay does more with than pass on.
+// The methods that need more than relaying.
 const (
 	methodInitialize   = "initialize"
 	methodInitialized  = "notifications/initialized"
@@ -27,7 +27,7 @@ const (
 	methodAcknowledged = "notifications/subscriptions/acknowledged"
 )
 
-// JSON-RPC's error codes. Clients take -32000 to -32099 for their own.
+// JSON-RPC's error codes. Clients use -32000 to -32099 themselves.
 const (
 	codeParse    = -32700
 	codeInvalid  = -32600
@@ -89,7 +89,20 @@ func (m message) isRequest() bool      { return m.method != "" && m.key != "" }
 func (m message) isNotification() bool { return m.method != "" && !m.id.Exists() }
 func (m message) isReply() bool        { return m.method == "" && m.id.Exists() }
 
-// isModern reports whether a request is of the era that has no handshake.
+// isCompleteReply tells a reply from a request that lacks its method name.
+func (m message) isCompleteReply() bool {
+	return m.isReply() && !m.get("method").Exists() && (m.get("result").Exists() || m.get("error").Exists())
+}
+
+// tool is the name in a tools/call, and otherwise empty.
+func (m message) tool() string {
+	if m.method != methodCall {
+		return ""
+	}
+	return m.get("params.name").Str
+}
+
+// isModern reports whether a request is of protocol 2026-07-28 or later, which has no initialize.
 func (m message) isModern() bool { return m.get(metaPath + "protocolVersion").Exists() }
 
 // withID is the message under another id, and otherwise byte for byte.
@@ -99,7 +112,7 @@ func (m message) withID(id string) []byte {
 
 func resultOf(reply []byte) gjson.Result { return gjson.GetBytes(reply, "result") }
 
-// object is a JSON object of our own making.
+// object is a JSON object to send.
 type object map[string]any
 
 // encode writes a message of our own. The id is raw JSON, or empty for a notification.
@@ -119,11 +132,11 @@ func marshal(value any) []byte {
 	return data
 }
 
-// result is a reply in the request's era.
+// result is a reply in the request's protocol version.
 func (m message) result(result object) []byte {
 	if m.isModern() {
 		result["resultType"] = "complete"
-		if _, isList := lists[m.method]; isList {
+		if _, isList := listMethods[m.method]; isList {
 			result["ttlMs"], result["cacheScope"] = 0, "private"
 		}
 	}
@@ -144,7 +157,7 @@ func (m message) errorReply(code int, text string) []byte {
 	return encode(id, object{"error": object{"code": code, "message": text}})
 }
 
-// failure tells a cause in the form that the request's sender will show: a model reads a tool's result.
+// failure reports a cause. For a tool call it is a result, since that is what the model reads.
 func (m message) failure(text string) []byte {
 	if m.method == methodCall {
 		return m.toolResult(text, true)

@@ -12,75 +12,65 @@ import (
 // noticeField carries a notice in structured content.
 const noticeField = "lcp_configure_notice"
 
-// notify has the agent told something, once, with the next tool result.
-func (s *session) notify(notice string) {
-	if !slices.Contains(s.notices, notice) {
-		s.notices = append(s.notices, notice)
+// addNotice tells the agent something, once, with the next tool result.
+func (v *clientView) addNotice(notice string) {
+	if !slices.Contains(v.notices, notice) {
+		v.notices = append(v.notices, notice)
 	}
 }
 
-func (s *session) takeNotices() string {
-	text := strings.Join(s.notices, "\n")
-	s.notices = nil
+func (v *clientView) takeNotices() string {
+	text := strings.Join(v.notices, "\n")
+	v.notices = nil
 	return text
 }
 
-// noticeStart tells what the agent cannot know of a new server.
-func (s *session) noticeStart(greeting message, outcome probe.Outcome) {
-	if instructions := greeting.get("result.instructions").Str; s.greeting != nil && instructions != s.instructions {
-		if s.instructions = instructions; instructions != "" {
-			s.notify("The lcp server's instructions: " + instructions)
+// addStartNotices tells the agent how a new server differs from the handshake that the client has.
+func (v *clientView) addStartNotices(handshakeReply message, outcome probe.Outcome) {
+	if instructions := handshakeReply.get("result.instructions").Str; v.handshakeReply != nil && instructions != v.instructions {
+		v.instructions = instructions
+		if instructions != "" {
+			v.addNotice("The lcp server's instructions: " + instructions)
 		}
 	}
 	for _, note := range preloadNotes(outcome) {
-		s.notify(oneLine("The lcp server " + note + ". Libraries still load through resolve_library."))
+		v.addNotice(oneLine("The lcp server " + note + ". Libraries still load through resolve_library."))
 	}
 }
 
-func (s *session) noticeRestart(srv *server, because string) {
+func (v *clientView) addRestartNotice(srv *server, reason string) {
 	if len(srv.loaded) > 0 {
-		s.notify("The lcp server was restarted because " + because + ". It forgot the libraries loaded until then (" +
-			shorten(oneLine(strings.Join(srv.loaded, ", ")), maxLine) + "): call resolve_library again for those you still need.")
+		v.addNotice("The lcp server was restarted because " + reason + ". It forgot the libraries loaded until then (" +
+			truncate(oneLine(strings.Join(srv.loaded, ", ")), maxQuote) + "): call resolve_library again for those you still need.")
 	}
 	srv.loaded = nil
 }
 
-// noteLoaded keeps track of what a restart would lose. A failed resolve is no tool error.
-func (srv *server) noteLoaded(r *request, reply message) {
-	if r.tool != resolveTool {
-		return
-	}
-	name, result := r.get("params.arguments.name").Str, resultOf(reply.line)
-	failed := !result.Exists() || result.Get("isError").Bool() || result.Get("structuredContent.error").Exists()
-	if !failed && !slices.Contains(srv.loaded, name) {
-		srv.loaded = append(srv.loaded, name)
-	}
-}
-
-// withNotices adds what the agent has yet to hear to a tool's result, and
+// withNotices adds the pending notices to a tool's result, and
 // removes nothing. Claude Code shows the model only the structured content if
-// there is any, so that gets the notice too, where its schema has room.
-func (s *session) withNotices(tool string, reply message) []byte {
-	if len(s.notices) == 0 || !reply.get("result.content").IsArray() {
+// there is any, so that gets the notice too, where its schema allows.
+func (v *clientView) withNotices(tool string, reply message) []byte {
+	if len(v.notices) == 0 || !reply.get("result.content").IsArray() {
 		return reply.line
 	}
-	notice := s.takeNotices()
+	notice := v.takeNotices()
 	line := appendTo(reply.line, reply.get("result.content"), marshal(textContent("lcp-configure: "+notice)))
-	if structured := gjson.GetBytes(line, "result.structuredContent"); structured.IsObject() && s.hasRoomForNotice(tool) {
+	if structured := gjson.GetBytes(line, "result.structuredContent"); structured.IsObject() && v.allowsExtraField(tool) {
 		line = appendTo(line, structured, slices.Concat(marshal(noticeField), []byte(":"), marshal(notice)))
 	}
 	return line
 }
 
-// hasRoomForNotice reports whether one more field is sure to pass the tool's output schema, as the client holds it.
-func (s *session) hasRoomForNotice(tool string) bool {
+// allowsExtraField reports whether one more field is sure to pass the tool's output schema, as the client has it.
+func (v *clientView) allowsExtraField(tool string) bool {
 	listed := false
-	for _, shown := range s.shown {
+	for _, shown := range v.lists {
 		for _, definition := range shown.reply.get("result.tools").Array() {
 			if definition.Get("name").Str != tool {
 				continue
 			}
-			if listed = true; !isOpen(definition.Get("outputSchema")) {
+			listed = true
+			if !isOpenSchema(definition.Get("outputSchema")) {
 				return false
 			}
 		}
@@ -91,7 +81,7 @@ func (s *session) hasRoomForNotice(tool string) bool {
 // openKeywords are those of JSON Schema that say nothing about further fields.
 var openKeywords = []string{"type", "properties", "required", "title", "description", "$defs", "$schema"}
 
-func isOpen(schema gjson.Result) bool {
+func isOpenSchema(schema gjson.Result) bool {
 	for keyword, value := range schema.Map() {
 		allows := keyword == "additionalProperties" && value.Type == gjson.True
 		if !allows && !slices.Contains(openKeywords, keyword) && !strings.HasPrefix(keyword, "x-") {

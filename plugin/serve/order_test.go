@@ -28,10 +28,10 @@ func TestOrdering(t *testing.T) {
 			t.Parallel()
 			p := newProject(t, lcp{TestTools: true})
 			random := rand.New(rand.NewPCG(seed, 0))
-			for range 2 { // the second may have a record
+			for range 2 { // the second may use the cache
 				before := len(p.global.Servers())
-				sent := converse(p, random)
-				checkHeard(t, sent, p.global.Servers()[before:])
+				sent := runConversation(p, random)
+				checkReceived(t, sent, p.global.Servers()[before:])
 			}
 		})
 	}
@@ -76,13 +76,13 @@ func (c *conversation) take(line string) {
 	delete(c.open, id.Raw)
 }
 
-func converse(p *project, random *rand.Rand) (sent []string) {
+func runConversation(p *project, random *rand.Rand) (sent []string) {
 	stdin, in := pipe(p.t)
 	out, stdout := pipe(p.t)
 	ended := make(chan error, 1)
 	go func() {
-		look := func() (*probe.Survey, error) { return probe.Look(p.Host(), p.Project), nil }
-		ended <- serve.Run(p.t.Context(), serve.Options{Host: p.Host(), Look: look, In: stdin, Out: stdout, Err: io.Discard})
+		survey := func() (*probe.Survey, error) { return probe.Look(p.Host(), p.Project), nil }
+		ended <- serve.Run(p.t.Context(), serve.Options{Host: p.Host(), Survey: survey, In: stdin, Out: stdout, Err: io.Discard})
 		stdout.Close()
 	}()
 	_ = out.SetReadDeadline(time.Now().Add(3 * time.Minute))
@@ -120,9 +120,9 @@ func (c *conversation) step(p *project, random *rand.Rand, n int) {
 	case roll < 32:
 		c.send(`{"jsonrpc":"2.0","method":"notifications/progress","params":{"progress":` + strconv.Itoa(n) + `}}`)
 	case roll < 42:
-		if victim := anyID(n - 1); c.open[victim] {
-			c.open[victim] = false
-			c.send(cancel(victim))
+		if target := anyID(n - 1); c.open[target] {
+			c.open[target] = false
+			c.send(cancel(target))
 		}
 	case roll < 50:
 		c.awaitAll()
@@ -131,10 +131,10 @@ func (c *conversation) step(p *project, random *rand.Rand, n int) {
 	}
 }
 
-// checkHeard wants each server opened once, and the client's messages heard in order and by one server only.
-func checkHeard(t *testing.T, sent []string, servers []start) {
+// checkReceived wants each server initialized once, and the client's messages received in order and by one server only.
+func checkReceived(t *testing.T, sent []string, servers []start) {
 	t.Helper()
-	heard := map[string]bool{}
+	received := map[string]bool{}
 	for _, server := range servers {
 		last := -1
 		for i, line := range server.Messages {
@@ -142,13 +142,13 @@ func checkHeard(t *testing.T, sent []string, servers []start) {
 				continue
 			}
 			position := slices.Index(sent, line)
-			if position <= last || i < 2 && position != i || i >= 2 && heard[line] {
+			if position <= last || i < 2 && position != i || i >= 2 && received[line] {
 				t.Fatalf("message %d is out of place in:\n%s", i, strings.Join(server.Messages, "\n"))
 			}
-			last, heard[line] = position, true
+			last, received[line] = position, true
 		}
 	}
-	if len(heard) < 5 {
-		t.Errorf("only %d messages reached a server", len(heard))
+	if len(received) < 5 {
+		t.Errorf("only %d messages reached a server", len(received))
 	}
 }

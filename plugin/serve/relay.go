@@ -2,105 +2,98 @@ package serve
 
 import "slices"
 
-// relay passes a request to the server, unless its answer is already here.
-func (s *session) relay(r *request) {
-	switch last := s.server.lastExchange(); {
-	case r == last.opening.request:
-		s.greet(r, last.reply.line)
-	case r.tool == diagnoseTool:
-		s.confirmRepair(r)
-	case r.tool == resolveTool && s.outdatedFor(r):
-		s.replaceServer()
-		s.route(r)
-	default:
-		if r.method == methodSetLevel {
-			s.logLevel = r
-		}
-		s.server.ask(r)
-	}
+// call is a request that a server has yet to answer.
+type call struct {
+	*request
+	sentAs  idKey
+	onReply func(reply message)
 }
 
-// ask sends a request. If its id is still in use, as by a cancelled call, it goes under another.
-func (srv *server) ask(r *request) {
+// send passes a request to the server. onReply gets the reply under the request's own id, or a
+// failure if the server crashes. By then the request may be cancelled, and the server replaced.
+func (srv *server) send(r *request, onReply func(reply message)) {
 	sent := r.message
-	if srv.find(r.key) >= 0 {
+	if srv.findCall(r.key) >= 0 { // the id is still in use, as by a cancelled call
 		sent = parse(r.withID(privateID()))
 	}
-	r.sentAs = sent.key
-	srv.inFlight = append(srv.inFlight, r)
-	srv.in.send(sent.line)
+	srv.inFlight = append(srv.inFlight, call{request: r, sentAs: sent.key, onReply: onReply})
+	srv.stdin.send(sent.line)
 }
 
-func (srv *server) find(key idKey) int {
-	return slices.IndexFunc(srv.inFlight, func(r *request) bool { return r.sentAs == key })
+func (srv *server) findCall(key idKey) int {
+	return slices.IndexFunc(srv.inFlight, func(c call) bool { return c.sentAs == key })
 }
 
-func (s *session) fromServer(srv *server, m message) {
-	switch {
-	case !slices.Contains(s.servers, srv):
-	case m.isReply() && m.key != "":
-		s.fromServerReply(srv, m)
-	case m.method == methodAcknowledged && !s.acknowledge(m):
-	default:
-		if m.isRequest() {
-			srv.asking[m.key] = m
-		} else if m.method == methodCancelled {
-			s.withdraw(srv, keyOf(m.get("params.requestId")))
-		}
-		s.client.send(m.line)
-	}
-}
-
-// withdraw forgets what a server has cancelled: its own question or, in the modern era, a subscription.
-func (s *session) withdraw(srv *server, key idKey) {
-	delete(srv.asking, key)
-	s.unsubscribe(key)
-}
-
-// fromServerReply drops a reply that nobody waits for, such as one to a cancelled request.
-func (s *session) fromServerReply(srv *server, m message) {
-	var r *request
-	if i := srv.find(m.key); i >= 0 {
-		r = srv.inFlight[i]
-		srv.inFlight = slices.Delete(srv.inFlight, i, i+1)
-	} else if srv == s.server {
-		r = s.unsubscribe(m.key)
-	}
-	if r != nil && r.key != m.key {
-		m = parse(m.withID(r.id.Raw))
-	}
-	switch {
-	case r == nil:
-	case srv != s.server:
-		s.answer(r, m.line)
-		srv.noteLoaded(r, m)
-		s.noticeRestart(srv, becauseChanged)
-		s.stopIfSpent(srv)
-	case r.answered:
-		srv.noteLoaded(r, m)
-	case r.private != nil:
-		r.private(m)
+func (s *session) relay(srv *server, r *request) {
+	switch last := srv.lastHandshake(); {
+	case r == last.request: // the server answered it while it was starting
+		s.answerHandshake(r, last.reply.line)
 	case r.method == methodCall:
-		s.answer(r, s.withNotices(r.tool, m))
-		srv.noteLoaded(r, m)
-	case r.method == methodDiscover:
-		s.greet(r, m.line)
-		s.record.put(s.recordKey(r), m)
+		s.forwardToolCall(srv, r)
 	default:
-		s.answer(r, m.line)
-		s.showList(r, m)
+		srv.send(r, func(reply message) { s.returnReply(srv, r, reply) })
+	}
+}
+
+// returnReply gives the client the reply to anything but a tool call.
+func (s *session) returnReply(srv *server, r *request, reply message) {
+	switch {
+	case srv != s.server() || r.answered:
+		s.answer(r, reply.line)
+	case r.method == methodDiscover:
+		s.answerHandshake(r, reply.line)
+		s.project.cache.put(s.cacheKey(r), reply)
+	default:
+		s.answer(r, reply.line)
+		s.rememberList(r, reply)
 		if r.method == methodListTools {
 			s.toolsRelisted()
 		}
 	}
 }
 
-// replyToServer passes on the client's answer, if the server that asked is still there.
-func (s *session) replyToServer(m message) {
+func (s *session) fromServer(srv *server, m message) {
+	switch {
+	case !slices.Contains(s.servers, srv):
+	case m.isReply() && m.key != "":
+		s.replyFromServer(srv, m)
+	case m.method == methodAcknowledged:
+		s.relayAcknowledgement(m)
+	case m.isRequest():
+		srv.clientCalls[m.key] = m
+		s.client.send(m.line)
+	case m.method == methodCancelled: // of the server's own request, or of a subscription
+		key := keyOf(m.get("params.requestId"))
+		delete(srv.clientCalls, key)
+		s.setup.removeSubscription(key)
+		s.client.send(m.line)
+	default:
+		s.client.send(m.line)
+	}
+}
+
+func (s *session) replyFromServer(srv *server, reply message) {
+	if i := srv.findCall(reply.key); i >= 0 {
+		c := srv.inFlight[i]
+		srv.inFlight = slices.Delete(srv.inFlight, i, i+1)
+		if c.sentAs != c.key {
+			reply = parse(reply.withID(c.id.Raw))
+		}
+		c.onReply(reply)
+		s.stopDrainedServers()
+	} else if srv == s.server() {
+		if sub := s.setup.removeSubscription(reply.key); sub != nil {
+			s.answer(sub.request, reply.line)
+		}
+	}
+}
+
+// replyToServer passes on the client's reply, if the server that asked is still running.
+func (s *session) replyToServer(reply message) {
 	for _, srv := range s.servers {
-		if _, asked := srv.asking[m.key]; asked {
-			delete(srv.asking, m.key)
-			srv.in.send(m.line)
+		if _, asked := srv.clientCalls[reply.key]; asked {
+			delete(srv.clientCalls, reply.key)
+			srv.stdin.send(reply.line)
 			return
 		}
 	}

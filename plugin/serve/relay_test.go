@@ -24,8 +24,8 @@ func TestRepliesAreTheBareServersByteForByte(t *testing.T) {
 			modern("2", "subscriptions/listen", `"notifications":{"toolsListChanged":true},`),
 			modern("3", "tools/call", `"name":"test_bytes","arguments":{"n":3},`),
 		},
-		"modern without a probe": {modern("1", "tools/list", "")},
-		"no opening at all":      {call("1", "test_bytes", `{"n":3}`), initialize, call("2", "test_bytes", `{"n":3}`)},
+		"modern without discover": {modern("1", "tools/list", "")},
+		"no handshake at all":     {call("1", "test_bytes", `{"n":3}`), initialize, call("2", "test_bytes", `{"n":3}`)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -34,13 +34,13 @@ func TestRepliesAreTheBareServersByteForByte(t *testing.T) {
 			for _, line := range script {
 				want, got := exchange(bare, line), exchange(relayed, line)
 				if strings.Contains(got.Raw, "still starting") {
-					got = probeServer(t, relayed)
+					got = discoverUntilAnswered(t, relayed)
 				}
 				wantEqual(t, "the reply", got.Raw, want.Raw)
 			}
-			heard := p.global.Servers()
-			heard = slices.DeleteFunc(heard, func(s start) bool { return !slices.Contains(s.Args, "--scan-python") })
-			if last := script[len(script)-1]; !slices.Contains(heard[len(heard)-1].Messages, last) {
+			received := p.global.Servers()
+			received = slices.DeleteFunc(received, func(s start) bool { return !slices.Contains(s.Args, "--scan-python") })
+			if last := script[len(script)-1]; !slices.Contains(received[len(received)-1].Messages, last) {
 				t.Errorf("the server did not get %.200s", last)
 			}
 		})
@@ -51,7 +51,7 @@ func TestFirstStartRunsLCPOnceAndKeepsItOnStdio(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, lcp{})
 	c := p.dial()
-	started := p.lastServer() // before the client has said a word
+	started := p.lastServer() // before the client has sent anything
 	c.Initialize()
 	wantVersion(t, c, "1.0")
 	wantEqual(t, "runs of lcp", len(p.global.Starts()), 1)
@@ -85,21 +85,21 @@ func TestABatchGetsOneArray(t *testing.T) {
 func TestACancelledCallGetsNoReply(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, lcp{TestTools: true})
-	p.record()
-	proceed := p.stall(lcp{TestTools: true})
+	p.fillCache()
+	proceed := p.blockStart(lcp{TestTools: true})
 	c := p.connect()
-	c.Send(call(`"held"`, "test_bytes", `{"n":1}`))
-	c.Send(cancel(`"held"`))
+	c.Send(call(`"queued"`, "test_bytes", `{"n":1}`))
+	c.Send(cancel(`"queued"`))
 	c.Send(call(`"sent"`, "test_wait", `{"path":"go"}`))
 	c.Request("ping", nil)
 	proceed()
-	p.awaitHeard(`"sent"`)
+	p.awaitReceived(`"sent"`)
 	c.Send(cancel(`"sent"`))
 	c.Request("ping", nil)
 	p.Write("go", "")
 	wantEqual(t, "the next reply", exchange(c, call("50", "resolve_library", `{"name":"demo"}`)).Get("id").Raw, "50")
-	if heard := fmt.Sprint(p.lastServer().Messages); strings.Contains(heard, "held") {
-		t.Errorf("the server heard of a call that was cancelled in the queue: %s", heard)
+	if received := fmt.Sprint(p.lastServer().Messages); strings.Contains(received, "queued") {
+		t.Errorf("the server received a call that was cancelled in the queue: %s", received)
 	}
 }
 
@@ -112,7 +112,7 @@ func TestASubscriptionThatTheServerEndedStaysEnded(t *testing.T) {
 	call("1", "t")
 	wantEqual(t, "the end", exchange(c, modern("2", "subscriptions/listen", "")).Raw, cancel("2"))
 	call("3", "crash")
-	wantText(t, call("4", "t"), `"id":4`) // a new server that heard of it would end it again
+	wantText(t, call("4", "t"), `"id":4`) // a new server that received it would end it again
 }
 
 func TestAServerCanAskTheClient(t *testing.T) {
@@ -125,12 +125,12 @@ read -r line; echo '`+question+`'
 read -r line; echo '{"jsonrpc":"2.0","id":0,"result":'"$line"'}'
 echo '`+question+`'`)
 	c := p.dial()
-	wantEqual(t, "the greeting", exchange(c, initialize).Get("result").Raw, "{}")
+	wantEqual(t, "the handshake", exchange(c, initialize).Get("result").Raw, "{}")
 	wantEqual(t, "what came before it", c.Receive(), log)
-	wantEqual(t, "the question", exchange(c, call("0", "ask", "{}")).Raw, question)
+	wantEqual(t, "the request", exchange(c, call("0", "ask", "{}")).Raw, question)
 	c.Send(`{"jsonrpc":"2.0","id":77,"result":"nobody asked"}`)
 	const answer = `{"jsonrpc":"2.0", "id":0, "result":{"roots":[]}}`
-	wantEqual(t, "what the server heard", exchange(c, answer).Get("result").Raw, answer)
-	wantEqual(t, "the next question", c.Receive(), question)
+	wantEqual(t, "what the server received", exchange(c, answer).Get("result").Raw, answer)
+	wantEqual(t, "the next request", c.Receive(), question)
 	wantText(t, c.Receive(), "notifications/cancelled", `"requestId":0`)
 }

@@ -5,72 +5,88 @@ import (
 	"crypto/rand"
 	"slices"
 	"strconv"
+
+	"lcp-configure/probe/mcpwire"
 )
 
-// request is a message on its way to a server: a request or a notification.
+// request is a message from the client, or a private request of our own.
 type request struct {
 	message
-	tool  string // of a tools/call
-	batch *batch
-	// private, if set, takes the reply to a request of our own.
-	private func(reply message)
+	batch *batch // nil unless it came in an array
 
-	sentAs   idKey // its id on the server
-	answered bool  // or cancelled
-	waited   bool  // for a launch, so it asks for no other
-	vetted   bool  // the project has been checked for changes on its account
+	private   bool // the client never sees its reply
+	answered  bool // or cancelled, or needs no reply
+	wasQueued bool // it has waited for one launch, and causes no other
+	checked   bool // the project has been checked for changes on its account
 }
 
-func newRequest(m message) *request {
-	r := &request{message: m}
-	if m.method == methodCall {
-		r.tool = m.get("params.name").Str
+// batch collects the replies to one array. Its requests go to the server one by one, since lcp ignores a batch.
+type batch struct {
+	remaining int
+	replies   [][]byte
+}
+
+// parseRequests reads a line of valid JSON from the client.
+func parseRequests(line []byte) (requests []*request) {
+	messages := parseAll(line)
+	if len(messages) == 0 {
+		return []*request{{}} // an empty batch is one invalid request
 	}
-	return r
+	var b *batch
+	if mcpwire.IsBatch(line) {
+		b = &batch{remaining: len(messages)}
+	}
+	for _, m := range messages {
+		requests = append(requests, &request{message: m, batch: b})
+	}
+	return requests
 }
 
 // privateID is raw JSON for an id that no client uses.
 func privateID() string { return strconv.Quote("lcp-configure-" + rand.Text()) }
 
-// again repeats a request of the client's as one of our own.
-func (r *request) again(take func(reply message)) *request {
-	return &request{message: parse(r.withID(privateID())), private: take}
+func privateRequest(method string, params object) *request {
+	return &request{message: parse(encode(privateID(), object{"method": method, "params": params})), private: true}
 }
 
-// takeRequest removes the client's or our oldest request with this id from a list.
-func takeRequest(list *[]*request, key idKey) *request {
-	i := slices.IndexFunc(*list, func(r *request) bool { return r.key == key })
-	if i < 0 || key == "" {
-		return nil
-	}
-	r := (*list)[i]
-	*list = slices.Delete(*list, i, i+1)
-	return r
-}
-
-// batch gathers the replies to requests that came in one array. They go to the
-// server one by one, since lcp ignores a batch.
-type batch struct {
-	open    int
-	replies [][]byte
+func (r *request) privateCopy() *request {
+	return &request{message: parse(r.withID(privateID())), private: true}
 }
 
 // answer gives a request its one reply, or none if that is nil. Later replies are dropped.
 func (s *session) answer(r *request, reply []byte) {
-	if r.answered {
+	if r.answered || r.private {
 		return
 	}
 	r.answered = true
-	switch b := r.batch; {
-	case r.private != nil:
-	case b != nil:
-		if reply != nil {
-			b.replies = append(b.replies, bytes.TrimSpace(reply))
-		}
-		if b.open--; b.open == 0 && len(b.replies) > 0 {
-			s.client.send(slices.Concat([]byte("["), bytes.Join(b.replies, []byte(",")), []byte("]\n")))
-		}
-	case reply != nil:
+	s.queue.remove(r)
+	if r.batch != nil {
+		reply = r.batch.add(reply)
+	}
+	if reply != nil {
 		s.client.send(reply)
 	}
+}
+
+// add returns the array of replies once it is complete, and nil until then.
+func (b *batch) add(reply []byte) []byte {
+	if reply != nil {
+		b.replies = append(b.replies, bytes.TrimSpace(reply))
+	}
+	b.remaining--
+	if b.remaining > 0 || len(b.replies) == 0 {
+		return nil
+	}
+	return slices.Concat([]byte("["), bytes.Join(b.replies, []byte(",")), []byte("]\n"))
+}
+
+// unanswered is every request that is queued or in flight, and not cancelled.
+func (s *session) unanswered() []*request {
+	requests := slices.Clone(s.queue.pending)
+	for _, srv := range s.servers {
+		for _, c := range srv.inFlight {
+			requests = append(requests, c.request)
+		}
+	}
+	return slices.DeleteFunc(requests, func(r *request) bool { return r.answered })
 }

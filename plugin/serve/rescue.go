@@ -1,6 +1,8 @@
 package serve
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -8,14 +10,15 @@ import (
 
 const diagnoseTool = "diagnose_startup"
 
-// legacyVersions are the protocol revisions with a handshake, newest first.
+// legacyVersions are the protocol versions that have initialize, newest first.
 var legacyVersions = []string{"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"}
 
 // maxInstructions stays under the 4096 characters at which Claude Code cuts them.
 const maxInstructions = 4000
 
 // Instructions cannot be replaced, so these must also be true after a repair.
-const rescuePreface = `lcp describes the API of this project's installed Python libraries. Its server was not available when this connection opened. ` +
+const rescuePreface = `lcp describes the API of this project's installed Python libraries. ` +
+	`Its server was not available when this connection opened. ` +
 	`If resolve_library is among this server's tools, it is available now: use it, and ignore the report below. ` +
 	`Otherwise tell the user the cause and the fix. After a repair, call ` + diagnoseTool + `: it starts the server on this connection.
 
@@ -27,83 +30,86 @@ const tryAgain = "\n\nAfter the fix, call " + diagnoseTool + ". It tries again, 
 func identity() object { return object{"name": "lcp-configure", "version": "1"} }
 
 // enterRescue makes the session the rescue server, or gives that a new cause.
-func (s *session) enterRescue(trouble string) {
-	if trouble != s.trouble {
-		s.note(trouble)
+func (s *session) enterRescue(next rescuing) {
+	previous, wasRescuing := s.state.(rescuing)
+	s.setState(next)
+	if next.cause != previous.cause {
+		s.log.note(next.cause)
 		s.saveStart(nil)
 	}
-	if s.trouble == "" {
+	if !wasRescuing {
 		s.toolsReplaced()
 	}
-	s.trouble = trouble
-	s.release()
+	s.flushQueue()
 }
 
-// rescue answers a request while there is no server.
-func (s *session) rescue(r *request) {
-	switch l, isList := lists[r.method]; {
+// rescue answers a request in place of lcp.
+func (s *session) rescue(st rescuing, r *request) {
+	switch l, isList := listMethods[r.method]; {
 	case r.method == methodInitialize:
-		s.greet(r, r.result(s.rescueGreeting(r)))
-	case r.method == methodDiscover:
-		// The client then opens with initialize, which any server that joins later will accept.
-		s.answer(r, r.errorReply(codeNoMethod, s.trouble))
+		s.answerHandshake(r, r.result(rescueInitializeResult(r, st.cause)))
+	case r.method == methodDiscover: // the client falls back to initialize, which any later server accepts
+		s.answer(r, r.errorReply(codeNoMethod, st.cause))
 	case r.method == methodListTools:
 		s.answer(r, r.result(object{l.field: []object{diagnoseDefinition()}}))
-		s.rescueListed = true
+		s.view.hasRescueTools = true
 	case isList:
 		s.answer(r, r.result(object{l.field: []object{}}))
-	case r.method == methodCall && !r.waited:
-		s.retry(r)
+	case r.method == methodCall && !r.wasQueued:
+		s.retry(st, r)
+	case r.tool() == diagnoseTool:
+		s.answer(r, r.toolResult(st.cause+tryAgain, false))
 	default:
-		s.answerWithTrouble(r)
+		s.answer(r, r.failure(st.cause+tryAgain))
 	}
 }
 
-// retry has a call wait for another launch, if it asks for one or there is reason to hope.
-func (s *session) retry(r *request) {
-	survey, err := s.Look()
-	if err == nil && survey.Fingerprint() != s.fingerprint {
+// retry queues a tool call for a launch if it is diagnose_startup, the project has changed, or a launch is under way.
+func (s *session) retry(st rescuing, r *request) {
+	isDiagnose := r.tool() == diagnoseTool
+	if survey, err := s.Survey(); err == nil && survey.Fingerprint() != s.project.fingerprint {
 		s.start()
-	} else if r.tool == diagnoseTool && s.launch != nil && s.launch.overdue && !s.launch.downloading() {
-		s.startBeside()
+	} else if isDiagnose && st.launch != nil && st.launch.overdue && !st.launch.isDownloading() {
+		s.startSecondLaunch(st)
 	}
-	if r.tool == diagnoseTool || s.launch != nil {
-		s.hold(r)
+	if isDiagnose || s.launch() != nil {
+		s.enqueue(r)
 	} else {
-		s.answerWithTrouble(r)
+		s.answer(r, r.failure(st.cause+tryAgain))
 	}
 }
 
-func (s *session) answerWithTrouble(r *request) {
-	if r.tool == diagnoseTool {
-		s.answer(r, r.toolResult(s.trouble+tryAgain, false))
-	} else {
-		s.answer(r, r.failure(s.trouble+tryAgain))
+// startSecondLaunch tries again and keeps the oldest launch, which may be slow and not stuck.
+func (s *session) startSecondLaunch(st rescuing) {
+	if l := s.newLaunch(); l != nil {
+		l.overdue, l.progress = true, maps.Clone(st.launch.progress)
+		s.setState(rescuing{cause: st.cause, launch: l, slow: cmp.Or(st.slow, st.launch)})
 	}
 }
 
-// relistTime is how long a client gets to fetch the tools that were announced.
-const relistTime = time.Second
+// relistTimeout is how long a client gets to fetch the tools that were announced.
+const relistTimeout = time.Second
 
-// confirmRepair answers diagnose_startup once the client has the server's
-// tools. Claude Code would otherwise take the model's next turn without them.
+// confirmRepair answers diagnose_startup once the client has lcp's tools.
+// Claude Code would otherwise take the model's next turn without them.
 func (s *session) confirmRepair(r *request) {
-	if s.rescueListed {
-		s.held = append(s.held, r)
-		time.AfterFunc(relistTime, func() { s.post(s.toolsRelisted) })
+	if s.view.hasRescueTools {
+		s.queue.pending = append(s.queue.pending, r)
+		time.AfterFunc(relistTimeout, func() { s.post(s.toolsRelisted) })
 		return
 	}
-	text := "The lcp server is running, and its tools are available. Begin with resolve_library.\n" + s.takeNotices()
+	text := "The lcp server is running, and its tools are available. Begin with resolve_library.\n" + s.view.takeNotices()
 	s.answer(r, r.toolResult(strings.TrimSpace(text), false))
 }
 
 func (s *session) toolsRelisted() {
-	if s.rescueListed = false; s.launch == nil {
-		s.release()
+	s.view.hasRescueTools = false
+	if s.launch() == nil {
+		s.flushQueue()
 	}
 }
 
-func (s *session) rescueGreeting(r *request) object {
+func rescueInitializeResult(r *request, cause string) object {
 	version := r.get("params.protocolVersion").Str
 	if !slices.Contains(legacyVersions, version) {
 		version = legacyVersions[0]
@@ -112,7 +118,7 @@ func (s *session) rescueGreeting(r *request) object {
 		"protocolVersion": version,
 		"capabilities":    object{"tools": object{"listChanged": true}},
 		"serverInfo":      identity(),
-		"instructions":    shorten(rescuePreface+s.trouble, maxInstructions),
+		"instructions":    truncate(rescuePreface+cause, maxInstructions),
 	}
 }
 

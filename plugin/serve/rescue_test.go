@@ -13,16 +13,16 @@ import (
 	"lcp-configure/probe/probetest"
 )
 
-func TestRescueNamesTheCauseAndBringsTheServerIn(t *testing.T) {
+func TestRescueNamesTheCauseAndRetries(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, lcp{Instructions: "The real instructions."})
 	p.Write(configFile, broken)
 	before := probetest.Snapshot(t, p.Project)
 	c := p.dial()
-	wantEqual(t, "the probe is refused", exchange(c, discover).Get("error.code").Int(), -32601)
-	greeting := c.Initialize()
-	wantEqual(t, "the version", greeting.Get("protocolVersion").Str, "2025-06-18")
-	wantText(t, greeting.Get("instructions").Str, "line 1", "Fix: ", "diagnose_startup")
+	wantEqual(t, "discover is refused", exchange(c, discover).Get("error.code").Int(), -32601)
+	handshake := c.Initialize()
+	wantEqual(t, "the version", handshake.Get("protocolVersion").Str, "2025-06-18")
+	wantText(t, handshake.Get("instructions").Str, "line 1", "Fix: ", "diagnose_startup")
 	wantEqual(t, "the tools", tools(c), `["diagnose_startup"]`)
 	wantText(t, diagnose(c), "line 1", "Fix: ")
 	wantText(t, c.Call("resolve_library", object{"name": "demo"}).Raw, `"isError":true`, "line 1")
@@ -43,7 +43,7 @@ func TestRescueNamesTheCauseAndBringsTheServerIn(t *testing.T) {
 	wantEqual(t, "the recorded scan interpreter", last.Scan, p.venv.Python)
 }
 
-func TestRescueSpeaksTheModernEra(t *testing.T) {
+func TestRescueSupportsTheModernProtocol(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, lcp{Modern: true})
 	p.Write(configFile, broken)
@@ -88,10 +88,10 @@ func TestTheCauseIsShortPrintableAndWithoutSecrets(t *testing.T) {
 	}
 }
 
-func TestASlowDownloadJoinsWhenItIsReady(t *testing.T) {
+func TestASlowDownloadIsAttachedWhenItIsReady(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, lcp{})
-	p.hurry()
+	p.shortenTimeouts()
 	if err := os.Remove(p.Bin + "/lcp"); err != nil {
 		t.Fatal(err)
 	}
@@ -127,8 +127,8 @@ func TestAStuckStartIsTriedAgainAndASlowOneIsKept(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p := newProject(t, lcp{})
-			p.hurry()
-			proceed := p.stall(lcp{})
+			p.shortenTimeouts()
+			proceed := p.blockStart(lcp{})
 			c := p.dial()
 			first := p.lastServer().PID
 			wantText(t, c.Initialize().Get("instructions").Str, "still starting")
@@ -141,7 +141,7 @@ func TestAStuckStartIsTriedAgainAndASlowOneIsKept(t *testing.T) {
 				c.Send(call("50", "diagnose_startup", "{}")) // once: another call would start over
 				probetest.Eventually(t, "the server joins", func() bool { return strings.Contains(c.Receive(), listChanged) })
 			}
-			wantText(t, settle(t, c), "is running")
+			wantText(t, awaitStartup(t, c), "is running")
 			wantVersion(t, c, "1.0")
 			if name == "stuck" {
 				awaitGone(t, first)

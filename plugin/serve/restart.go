@@ -9,35 +9,32 @@ import (
 	"lcp-configure/probe/filecache"
 )
 
-// resolveTool is where an agent begins with a library, so a restart there loses the least.
-const resolveTool = "resolve_library"
+const reasonChanged = "the config or the installed packages changed"
 
-const becauseChanged = "the config or the installed packages changed"
-
-// A server that dies this often is not started again unasked.
+// A server that crashes this often is no longer restarted automatically.
 const (
-	maxDeaths   = 5
-	deathWindow = 10 * time.Minute
+	maxCrashes  = 5
+	crashWindow = 10 * time.Minute
 )
 
-// outdatedFor reports, once for each request, whether the server runs on settings or packages that have changed.
-func (s *session) outdatedFor(r *request) bool {
-	if r.vetted {
+// needsRestart reports, once for each request, whether the server's settings or packages have changed.
+func (s *session) needsRestart(srv *server, r *request) bool {
+	if r.checked {
 		return false
 	}
-	r.vetted = true
-	srv, now := s.server, time.Now()
-	return srv.project.needsLook(now) && s.choicesChanged() || srv.packages.needsLook(now) && srv.plan.PackagesChanged()
+	r.checked = true
+	now := time.Now()
+	return srv.project.needsCheck(now) && s.settingsChanged() || srv.packages.needsCheck(now) && srv.plan.PackagesChanged()
 }
 
-func (s *session) choicesChanged() bool {
-	survey, err := s.Look()
-	return err != nil || choices(survey) != choices(s.survey)
+func (s *session) settingsChanged() bool {
+	survey, err := s.Survey()
+	return err != nil || settingsHash(survey) != settingsHash(s.project.survey)
 }
 
-// choices is what a server depends on, apart from packages. A comment in the
-// config is no part of it, and neither is one more lcp on PATH.
-func choices(survey *probe.Survey) string {
+// settingsHash covers what a server depends on, apart from packages. It leaves
+// out the config's comments, and launchers that the config does not name.
+func settingsHash(survey *probe.Survey) string {
 	settings := survey.Settings
 	settings.Registries = settings.Registries[:min(1, len(settings.Registries))]
 	var programs []string
@@ -52,54 +49,52 @@ func choices(survey *probe.Survey) string {
 	return filecache.Hash(settings, programs, survey.ConfigProblem() != nil, survey.ScanFault != nil)
 }
 
-// replaceServer launches another server. The present one gets no more requests, and ends after its last reply.
-func (s *session) replaceServer() {
-	old := s.server
-	s.server = nil
-	s.noticeRestart(old, becauseChanged)
-	s.stopIfSpent(old)
+// replaceServer launches another server. The old one gets no more requests, and stops after its last reply.
+func (s *session) replaceServer(old *server) {
+	s.setState(idle{})
+	s.view.addRestartNotice(old, reasonChanged)
+	s.stopDrainedServers()
 	s.start()
 }
 
-func (s *session) stopIfSpent(srv *server) {
-	if srv != s.server && !slices.ContainsFunc(srv.inFlight, func(r *request) bool { return !r.answered }) {
-		s.dismiss(srv)
+// stopDrainedServers stops each replaced server that owes no reply.
+func (s *session) stopDrainedServers() {
+	for _, srv := range s.servers {
+		if srv != s.server() && !slices.ContainsFunc(srv.inFlight, func(c call) bool { return !c.answered }) {
+			s.removeServer(srv)
+		}
 	}
 }
 
-// dismiss ends a server, and withdraws its questions to the client.
-func (s *session) dismiss(srv *server) {
+// removeServer stops a server, and cancels its requests to the client.
+func (s *session) removeServer(srv *server) {
 	srv.stop()
 	s.servers = slices.DeleteFunc(slices.Clone(s.servers), func(other *server) bool { return other == srv })
-	for _, question := range srv.asking {
-		s.client.send(encode("", object{"method": methodCancelled, "params": object{"requestId": json.RawMessage(question.id.Raw)}}))
+	for _, m := range srv.clientCalls {
+		s.client.send(encode("", object{"method": methodCancelled, "params": object{"requestId": json.RawMessage(m.id.Raw)}}))
 	}
 }
 
-// serverEnded tells the calls in flight why they have no answer. The next request starts another server.
-func (s *session) serverEnded(srv *server) {
+// serverExited fails the calls in flight with the cause. The next request starts another server.
+func (s *session) serverExited(srv *server) {
 	if !slices.Contains(s.servers, srv) {
 		return
 	}
-	s.dismiss(srv)
-	cause, next := death(s.Host, srv), "\nThe next call starts a fresh server."
-	s.note(cause)
+	s.removeServer(srv)
+	cause, next := crashText(s.Host, srv), "\nThe next call starts a fresh server."
+	s.log.note(cause)
 	s.saveStart(&srv.plan)
-	if srv == s.server {
-		s.server = nil
-		s.record.drop()
-		s.noticeRestart(srv, "it had ended unexpectedly")
-		if s.diesTooOften() {
+	if srv == s.server() {
+		s.setState(idle{})
+		s.project.cache.clear()
+		s.view.addRestartNotice(srv, "it had ended unexpectedly")
+		s.crashes = slices.DeleteFunc(append(s.crashes, time.Now()), func(at time.Time) bool { return time.Since(at) > crashWindow })
+		if len(s.crashes) >= maxCrashes {
 			next = ""
-			s.enterRescue(keepsDying(cause))
+			s.enterRescue(rescuing{cause: crashLoopText(cause)})
 		}
 	}
-	for _, r := range srv.inFlight {
-		s.answer(r, r.failure(cause+next))
+	for _, c := range srv.inFlight {
+		c.onReply(parse(c.failure(cause + next)))
 	}
-}
-
-func (s *session) diesTooOften() bool {
-	s.deaths = slices.DeleteFunc(append(s.deaths, time.Now()), func(at time.Time) bool { return time.Since(at) > deathWindow })
-	return len(s.deaths) >= maxDeaths
 }

@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-func TestADeadServerIsExplainedAndReplaced(t *testing.T) {
+func TestACrashedServerIsExplainedAndReplaced(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, lcp{TestTools: true})
 	c := p.connect()
@@ -99,7 +99,7 @@ func TestAChangeIsSeenBetweenCallsInQuickSuccession(t *testing.T) {
 		{func() { p.Venv("src/.venv").Install("demo", "3.0") }, `"version":"3.0"`},
 	} {
 		c.Resolve("demo")
-		time.Sleep(60 * time.Millisecond) // files at rest are the input
+		time.Sleep(60 * time.Millisecond) // unchanged files are the input
 		c.Resolve("demo")
 		step.change()
 		wantText(t, c.Resolve("demo").Raw, step.want)
@@ -109,8 +109,8 @@ func TestAChangeIsSeenBetweenCallsInQuickSuccession(t *testing.T) {
 func TestANoticeNeverBreaksAnOutputSchema(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
-		tool    string
-		hasRoom bool
+		tool        string
+		allowsField bool
 	}{
 		"no schema":     {`{"name":"t"}`, true},
 		"lcp's":         {`{"name":"t","outputSchema":{"type":"object","additionalProperties":true}}`, true},
@@ -131,7 +131,7 @@ func TestANoticeNeverBreaksAnOutputSchema(t *testing.T) {
 			client.Call("crash", object{})
 			result := client.Call("t", object{})
 			wantText(t, result.Get("content.0.text").Str, "restarted")
-			wantEqual(t, "the structured content has it", result.Get("structuredContent.lcp_configure_notice").Exists(), c.hasRoom)
+			wantEqual(t, "the structured content has it", result.Get("structuredContent.lcp_configure_notice").Exists(), c.allowsField)
 			wantEqual(t, "the next result", client.Call("t", object{}).Raw, plain)
 		})
 	}

@@ -1,12 +1,13 @@
 // Package serve supervises the lcp server for one MCP client on stdio.
 //
-// A session is in one of four states. While a launch runs it is starting, and
-// answers what it can from the record of earlier handshakes. With a server it
-// relays. When the server has died it is idle, until a request needs another.
-// When none can start it is the rescue server, which tells the cause.
+// A session is idle, starting, relaying or rescuing; see state.go. One event
+// loop owns it. Other goroutines read, write and launch, and post their results
+// to the loop, which never blocks on a stream.
 //
-// One event loop owns the session. Other goroutines read, write and launch,
-// and post what they learn to the loop, which never waits for a stream.
+// A launch is one search for a launcher that works. A modern client (protocol
+// 2026-07-28) may open with server/discover, and a legacy one opens with
+// initialize; either is the handshake. A notice is text for the agent, added to
+// a tool result. A note is text for the user, on stderr and in doctor.
 package serve
 
 import (
@@ -20,29 +21,29 @@ import (
 	"lcp-configure/probe"
 )
 
-// Options say whom to serve.
+// Options configure Run.
 type Options struct {
 	Host host.Host
-	// Look surveys the project afresh. Its error is a cause like any other.
-	Look     func() (*probe.Survey, error)
+	// Survey reads the project afresh. The rescue server reports its error.
+	Survey   func() (*probe.Survey, error)
 	In       io.Reader
 	Out, Err io.Writer
 	Input    Input
 }
 
-// Input says what is behind stdin.
+// Input is the kind of stdin.
 type Input int
 
 const (
 	// Pipe is a pipe or a socket. Its EOF says that the client has left.
 	Pipe Input = iota
-	// Keyboard is a terminal, where no client may ever speak.
-	Keyboard
-	// File is a file or the null device. Its EOF says only that there is no more to ask.
+	// Terminal may never have a client.
+	Terminal
+	// File is a file or the null device. Its EOF only ends the requests.
 	File
 )
 
-// ErrNoServer ends a run that had neither a server nor a client to tell. The cause is on Err.
+// ErrNoServer means that no server started and no client connected. The cause is on Err.
 var ErrNoServer = errors.New("the server could not start")
 
 // Run serves until the client leaves or the context ends. Every process that
@@ -52,35 +53,35 @@ func Run(ctx context.Context, options Options) error {
 	s.start()
 	go s.readClient()
 	s.loop()
-	s.end()
+	s.stop()
 	s.running.Wait()
-	s.flush(ctx)
-	if ctx.Err() == nil && s.failedAlone() {
+	s.flushOutput(ctx)
+	if ctx.Err() == nil && s.failedWithoutClient() {
 		return ErrNoServer
 	}
 	return ctx.Err()
 }
 
-// Deadlines follow from the client's own.
-type Deadlines struct {
-	// Answer is how long a request may wait for a server.
-	Answer time.Duration
-	// Patience is how long a silent launcher holds up the next.
-	Patience time.Duration
-	// Probe is how long server/discover may wait: clients give it 3 s.
-	Probe time.Duration
+// Timeouts are derived from the client's own.
+type Timeouts struct {
+	// Request is how long a request may wait for a server.
+	Request time.Duration
+	// Launcher is how long a silent launcher delays the next.
+	Launcher time.Duration
+	// Discover is how long server/discover may wait. Clients give it 3 s.
+	Discover time.Duration
 }
 
-// DeadlinesFor reads MCP_TIMEOUT, which is in milliseconds.
-func DeadlinesFor(h host.Host) Deadlines {
+// TimeoutsFor reads MCP_TIMEOUT, which is in milliseconds.
+func TimeoutsFor(h host.Host) Timeouts {
 	timeout := 30 * time.Second
 	if ms, err := strconv.ParseInt(h.Getenv("MCP_TIMEOUT"), 10, 32); err == nil && ms > 0 {
 		timeout = time.Duration(ms) * time.Millisecond
 	}
-	answer := timeout * 4 / 5
-	return Deadlines{
-		Answer:   answer,
-		Patience: min(8*time.Second, answer/3).Round(time.Millisecond),
-		Probe:    min(2*time.Second, answer/2),
+	request := timeout * 4 / 5
+	return Timeouts{
+		Request:  request,
+		Launcher: min(8*time.Second, request/3).Round(time.Millisecond),
+		Discover: min(2*time.Second, request/2),
 	}
 }

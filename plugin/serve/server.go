@@ -12,41 +12,35 @@ import (
 	"lcp-configure/probe/proc"
 )
 
-// lingerTime bounds the wait for a stdout that an escaped daemon holds open.
-const lingerTime = time.Second
+// exitTimeout bounds the wait between a process's exit and the end of its stdout, in either order.
+const exitTimeout = time.Second
 
-// server is one lcp process. The launch that spawned it owns it until it is attached, and the loop from then on.
+// server is one lcp process. Its launch owns it until it is attached, and the event loop from then on.
 type server struct {
 	plan          probe.Plan
 	lease         probe.Lease
 	process       *proc.Process
-	in            *outbox
 	stop          context.CancelFunc
+	stdin         *asyncWriter
 	stderr, noise *safetext.LineWriter // lcp may print a registry's password
 
-	early    chan message  // its messages, until it is attached
-	attached chan struct{} // closed when the loop takes over
-	ended    chan struct{} // closed when its stdout has ended; result is set by then
+	startup  chan message  // its messages, until it is attached
+	attached chan struct{} // closed when the event loop takes over
+	exited   chan struct{} // closed once result is set
 	result   proc.Result
 
-	exchanges         []exchange // the openings that it has answered, in order
-	unasked           []message  // what else it said before it was attached
-	inFlight          []*request
+	handshakes        []answeredHandshake
+	earlyMessages     []message // what else it sent before it was attached
+	inFlight          []call
+	clientCalls       map[idKey]message // its requests that the client has yet to answer
 	loaded            []string          // the libraries that it has resolved
-	project, packages watch             // spare resolve_library a look at files that have not changed
-	asking            map[idKey]message // its own requests that the client has yet to answer
-}
-
-// exchange is an opening and a server's answer to it.
-type exchange struct {
-	opening *opening
-	reply   message
+	project, packages watch
 }
 
 // spawn starts a process that ends with the session at the latest.
 func (s *session) spawn(plan probe.Plan) (*server, *probe.Failure) {
 	plan, lease := plan.Lease()
-	stderr, noise := safetext.NewLineWriter(s.log().write), safetext.NewLineWriter(s.log().write)
+	stderr, noise := safetext.NewLineWriter(s.log.write), safetext.NewLineWriter(s.log.write)
 	process, err := proc.Start(s.ctx, plan.Command(), stderr)
 	if err != nil {
 		lease.Release()
@@ -55,9 +49,9 @@ func (s *session) spawn(plan probe.Plan) (*server, *probe.Failure) {
 	ctx, stop := context.WithCancel(s.ctx)
 	srv := &server{
 		plan: plan, lease: lease, process: process, stop: stop, stderr: stderr, noise: noise,
-		in:    newOutbox(process.Stdin, func() {}), // its end is heard of on stdout
-		early: make(chan message), attached: make(chan struct{}), ended: make(chan struct{}),
-		asking: map[idKey]message{},
+		stdin:   newAsyncWriter(process.Stdin, func() {}), // readServer notices an exit
+		startup: make(chan message), attached: make(chan struct{}), exited: make(chan struct{}),
+		clientCalls: map[idKey]message{},
 	}
 	go s.readServer(ctx, srv)
 	s.running.Go(func() {
@@ -68,7 +62,7 @@ func (s *session) spawn(plan probe.Plan) (*server, *probe.Failure) {
 		case <-process.Done():
 			select {
 			case <-ctx.Done():
-			case <-time.After(lingerTime):
+			case <-time.After(exitTimeout):
 			}
 		}
 		srv.terminate()
@@ -86,53 +80,51 @@ func (srv *server) terminate() proc.Result {
 // Close ends the process tree.
 func (srv *server) Close() error {
 	srv.stop()
-	<-srv.ended
+	<-srv.exited
 	return nil
 }
 
-// readServer passes on a server's messages, and then its end.
+// readServer posts a server's messages, and then its exit.
 func (s *session) readServer(ctx context.Context, srv *server) {
 	defer srv.stop()
 	var lastNoise string
-	err := s.readMessages(ctx, srv, func(noise []byte) {
+	reader := mcpwire.NewReader(srv.process.Stdout, func(noise []byte) {
 		lastNoise = strings.TrimRight(string(noise), "\r\n")
 		_, _ = srv.noise.Write(noise)
 	})
+	line, err := reader.Next()
+	for ; err == nil; line, err = reader.Next() {
+		s.deliver(ctx, srv, line)
+	}
 	select { // a Python that is exiting closes stdout first, and a signal would hide its own status
 	case <-srv.process.Done():
 	case <-ctx.Done():
-	case <-time.After(lingerTime):
+	case <-time.After(exitTimeout):
 	}
 	srv.result = srv.terminate()
 	srv.result.Stdout = lastNoise
 	if errors.Is(err, mcpwire.ErrTooLong) {
 		srv.result.Status = err.Error()
 	}
-	close(srv.ended)
+	close(srv.exited)
 	select {
 	case <-srv.attached:
-		s.post(func() { s.serverEnded(srv) })
+		s.post(func() { s.serverExited(srv) })
 	case <-ctx.Done():
 	}
 }
 
-func (s *session) readMessages(ctx context.Context, srv *server, noise func([]byte)) error {
-	reader := mcpwire.NewReader(srv.process.Stdout, noise)
-	for {
-		line, err := reader.Next()
-		if err != nil {
-			return err
+// deliver gives a line's messages to the server's owner, and waits if the client is not reading.
+func (s *session) deliver(ctx context.Context, srv *server, line []byte) {
+	for _, m := range parseAll(line) {
+		select {
+		case srv.startup <- m:
+		case <-srv.attached:
+			s.post(func() { s.fromServer(srv, m) })
+		case <-ctx.Done():
 		}
-		for _, m := range parseAll(line) {
-			select {
-			case srv.early <- m:
-			case <-srv.attached:
-				s.post(func() { s.fromServer(srv, m) })
-			case <-ctx.Done():
-			}
-		}
-		if s.client.full() {
-			s.client.flush(ctx)
-		}
+	}
+	if s.client.full() {
+		s.client.flush(ctx)
 	}
 }

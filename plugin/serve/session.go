@@ -2,78 +2,57 @@ package serve
 
 import (
 	"context"
-	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"lcp-configure/probe"
 )
 
-// session is one client's connection. Only the loop touches the fields below events.
+// session is one client's connection. Only the event loop touches the fields below events, apart from setup.handshake.
 type session struct {
 	Options
-	deadlines      Deadlines
-	ctx            context.Context
-	end            context.CancelFunc
-	running        sync.WaitGroup // launches and processes
-	client, stderr *outbox
-	opening        atomic.Pointer[opening] // stored by the loop, read by launches
-	asked          chan struct{}           // closed at the first opening
-	events         chan func()
+	timeouts Timeouts
+	ctx      context.Context
+	stop     context.CancelFunc
+	running  sync.WaitGroup // launches and processes
+	client   *asyncWriter
+	log      *logger
+	events   chan func()
 
-	// The project, as it was at the latest launch.
-	survey      *probe.Survey // nil if there is no project folder
+	state   state
+	project project
+	servers []*server // the current one, and replaced ones that still owe replies
+	crashes []time.Time
+	queue   queue
+	setup   clientSetup
+	view    clientView
+	stdin   stdinStatus
+}
+
+// project is what the latest launch found. It is zero if there is no project folder.
+type project struct {
+	survey      *probe.Survey
 	fingerprint string
-	record      *record
-	notes       []string // for the record of the last start
-
-	// The server, or the reason for none.
-	launch  *launch
-	slow    *launch // an overdue one that carries on beside it
-	server  *server
-	servers []*server // also those that were replaced, until their calls finish
-	trouble string    // what the rescue server says
-	deaths  []time.Time
-
-	// What waits for a server, and until when.
-	held     []*request
-	overdue  <-chan time.Time
-	probeDue <-chan time.Time
-
-	// What the client has said, which every new server must hear again.
-	initialized   []byte
-	logLevel      *request
-	subscriptions []*subscription
-
-	// What the client has been told.
-	greeting     []byte // the answer to its opening
-	instructions string // the real server's
-	shown        map[string]shownList
-	rescueListed bool     // the list that it holds is the rescue's
-	notices      []string // for the agent, with the next tool result
-
-	heard  bool // the client has sent a message
-	closed bool // stdin has ended
-	cutOff <-chan time.Time
+	cache       replyCache
 }
 
 func newSession(ctx context.Context, options Options) *session {
 	s := &session{
-		Options:   options,
-		deadlines: DeadlinesFor(options.Host),
-		asked:     make(chan struct{}),
-		events:    make(chan func(), 64),
-		shown:     map[string]shownList{},
+		Options:  options,
+		timeouts: TimeoutsFor(options.Host),
+		log:      &logger{stderr: newAsyncWriter(options.Err, func() {})},
+		events:   make(chan func(), 64),
+		state:    idle{},
+		setup:    clientSetup{handshakeKnown: make(chan struct{})},
+		view:     clientView{lists: map[string]shownList{}},
 	}
-	s.ctx, s.end = context.WithCancel(ctx)
-	s.client = newOutbox(options.Out, s.end)
-	s.stderr = newOutbox(options.Err, func() {})
-	s.opening.Store(newOpening(nil, mayRefuse))
+	s.ctx, s.stop = context.WithCancel(ctx)
+	s.client = newAsyncWriter(options.Out, s.stop)
+	s.setup.handshake.Store(&handshake{replaced: make(chan struct{})})
 	return s
 }
 
-// post has the loop run an event, unless the session ends first.
+// post runs a function on the event loop, unless the session ends first.
 func (s *session) post(event func()) {
 	select {
 	case s.events <- event:
@@ -86,16 +65,14 @@ func (s *session) loop() {
 		select {
 		case event := <-s.events:
 			event()
-		case <-s.overdue:
+		case <-s.queue.timeout:
 			s.launchOverdue()
-		case <-s.probeDue:
-			s.refuseProbes()
-		case <-s.cutOff:
+		case <-s.queue.discoverTimeout:
+			s.rejectDiscovers()
+		case <-s.stdin.timeout:
 			s.stopWaiting()
 		case <-s.ctx.Done():
 			return
 		}
 	}
 }
-
-func (s *session) holdsRequest() bool { return slices.ContainsFunc(s.held, (*request).isRequest) }

@@ -70,7 +70,7 @@ func validateValue(value gjson.Result, depth int) error {
 	seen := map[string]bool{}
 	for key, member := range value.ForEach {
 		if key.Type == gjson.String && seen[key.Str] { // we would read the first, and lcp the last
-			return fmt.Errorf("the key %q appears twice", shorten(key.Str, maxLine))
+			return fmt.Errorf("the key %q appears twice", truncate(key.Str, maxQuote))
 		}
 		seen[key.Str] = true
 		if err := validateValue(member, depth+1); err != nil {

@@ -13,40 +13,40 @@ import (
 // clockTick is how long after one change a second may leave a file's times as they are.
 const clockTick = 50 * time.Millisecond
 
-// watch stands in for a costly look, by the times of the few files and folders that usually decide it.
+// watch avoids a costly check while the times of a few files and folders are unchanged.
 type watch struct {
 	paths []string
-	// trust is how long one look counts, since other files may have a say too.
-	trust time.Duration
+	// maxAge is how long one check is valid, since other files may matter too.
+	maxAge time.Duration
 
-	stamp           string
-	stamped, looked time.Time
+	stamp            string
+	stamped, checked time.Time
 }
 
-// needsLook reports whether anything may have changed since it last said so.
-func (w *watch) needsLook(now time.Time) bool {
+// needsCheck reports whether anything may have changed since it last returned true.
+func (w *watch) needsCheck(now time.Time) bool {
 	if stamp := filecache.Stamp(w.paths...); stamp != w.stamp {
 		w.stamp, w.stamped = stamp, now
 	}
-	if w.looked.Sub(w.stamped) > clockTick && now.Sub(w.looked) < w.trust {
+	if w.checked.Sub(w.stamped) > clockTick && now.Sub(w.checked) < w.maxAge {
 		return false
 	}
-	w.looked = now
+	w.checked = now
 	return true
 }
 
 // watchProject covers the config and the scan interpreter. A manager may also switch environments
-// by a file of its own, so the trust is shorter than the agent's turn in which that would happen.
+// by a file of its own, so maxAge is shorter than the agent's turn in which that would happen.
 func watchProject(survey *probe.Survey) watch {
 	if survey.Scan == nil {
-		return watch{} // an environment may turn up anywhere
+		return watch{} // an environment may appear anywhere
 	}
 	paths := []string{survey.Scan.Python, config.GlobalPath(survey.Host)}
 	folders, _ := host.UpToRepository(survey.Dir)
 	for _, dir := range folders {
 		paths = append(paths, dir, filepath.Join(dir, config.ProjectFileName), filepath.Join(dir, config.LegacyFileName))
 	}
-	return watch{paths: paths, trust: time.Second}
+	return watch{paths: paths, maxAge: time.Second}
 }
 
 // watchPackages covers the scan environment: every installer adds or removes an entry of these folders.
@@ -54,5 +54,5 @@ func watchPackages(plan probe.Plan) watch {
 	if plan.ScanPython == nil {
 		return watch{}
 	}
-	return watch{paths: plan.ScanPython.SearchPath, trust: time.Minute}
+	return watch{paths: plan.ScanPython.SearchPath, maxAge: time.Minute}
 }

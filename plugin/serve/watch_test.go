@@ -7,30 +7,31 @@ import (
 	"time"
 )
 
-func TestAWatchSparesTheLookOnlyWhileItsFilesAreAtRest(t *testing.T) {
+func TestAWatchSkipsTheCheckOnlyWhileItsFilesAreUnchanged(t *testing.T) {
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), "file")
-	w, now := watch{paths: []string{path}, trust: time.Second}, time.Now()
+	w, now := watch{paths: []string{path}, maxAge: time.Second}, time.Now()
 	for _, step := range []struct {
-		why          string
-		after        time.Duration
-		write, looks bool
+		why           string
+		after         time.Duration
+		write, checks bool
 	}{
-		{why: "at first", looks: true},
-		{why: "inside a tick of the file system's clock", after: clockTick / 2, looks: true},
-		{why: "once after that tick", after: clockTick, looks: true},
-		{why: "at rest", after: clockTick},
-		{why: "when the trust has run out", after: time.Second, looks: true},
-		{why: "at rest again"},
-		{why: "after a change", write: true, looks: true},
+		{why: "at first", checks: true},
+		{why: "inside a tick of the file system's clock", after: clockTick / 2, checks: true},
+		{why: "once after that tick", after: clockTick, checks: true},
+		{why: "unchanged", after: clockTick},
+		{why: "after maxAge", after: time.Second, checks: true},
+		{why: "unchanged again"},
+		{why: "after a change", write: true, checks: true},
 	} {
 		if step.write {
 			if err := os.WriteFile(path, nil, 0o600); err != nil {
 				t.Fatal(err)
 			}
 		}
-		if now = now.Add(step.after); w.needsLook(now) != step.looks {
-			t.Errorf("%s: want a look: %v", step.why, step.looks)
+		now = now.Add(step.after)
+		if w.needsCheck(now) != step.checks {
+			t.Errorf("%s: want a check: %v", step.why, step.checks)
 		}
 	}
 }

@@ -10,8 +10,8 @@ import (
 const (
 	// bufferSize matches a pipe's, so that one read can empty it.
 	bufferSize = 64 << 10
-	// maxKept is the most memory that a long line leaves behind for the next.
-	maxKept = 4 << 20
+	// maxRetained is the largest buffer that is reused for the next line.
+	maxRetained = 4 << 20
 	// maxLine keeps a line that never ends from taking all memory.
 	maxLine = 256 << 20
 )
@@ -19,43 +19,44 @@ const (
 // ErrTooLong ends a stream whose line has passed the limit.
 var ErrTooLong = fmt.Errorf("a line of more than %d MB", maxLine>>20)
 
-// Lines reads lines.
-type Lines struct {
-	in    *bufio.Reader
-	long  []byte
-	limit int
-	// shed, if set, is shown an unfinished line, and says how much of its front it has taken.
-	shed func(unfinished []byte) int
+// LineReader reads lines of up to 256 MB.
+type LineReader struct {
+	in     *bufio.Reader
+	buffer []byte
+	limit  int
+	// consume, if set, gets an unfinished line, and returns how many leading bytes to discard.
+	consume func(unfinished []byte) int
 }
 
-// NewLines reads lines from a stream.
-func NewLines(stream io.Reader) *Lines {
-	return &Lines{in: bufio.NewReaderSize(stream, bufferSize), limit: maxLine}
+// NewLineReader reads lines from a stream.
+func NewLineReader(stream io.Reader) *LineReader {
+	return &LineReader{in: bufio.NewReaderSize(stream, bufferSize), limit: maxLine}
 }
 
 // Next returns a line, which is valid until the next call. It always ends in a
 // line feed, even if the stream did not.
-func (l *Lines) Next() ([]byte, error) {
-	if l.long = l.long[:0]; cap(l.long) > maxKept {
-		l.long = nil
+func (l *LineReader) Next() ([]byte, error) {
+	l.buffer = l.buffer[:0]
+	if cap(l.buffer) > maxRetained {
+		l.buffer = nil
 	}
 	for {
 		part, err := l.in.ReadSlice('\n')
-		if err == nil && len(l.long) == 0 {
+		if err == nil && len(l.buffer) == 0 {
 			return part, nil
 		}
-		l.long = append(l.long, part...)
+		l.buffer = append(l.buffer, part...)
 		switch {
 		case err == nil:
-			return l.long, nil
-		case len(l.long) > l.limit:
+			return l.buffer, nil
+		case len(l.buffer) > l.limit:
 			return nil, ErrTooLong
 		case errors.Is(err, bufio.ErrBufferFull):
-			if l.shed != nil {
-				l.long = l.long[l.shed(l.long):]
+			if l.consume != nil {
+				l.buffer = l.buffer[l.consume(l.buffer):]
 			}
-		case len(l.long) > 0:
-			return append(l.long, '\n'), nil
+		case len(l.buffer) > 0:
+			return append(l.buffer, '\n'), nil
 		default:
 			return nil, err
 		}

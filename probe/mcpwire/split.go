@@ -1,5 +1,5 @@
 // Package mcpwire reads MCP's stdio transport: one JSON-RPC message on each
-// line. It tells a server's messages from whatever else its imports print.
+// line. It separates a server's messages from noise: any other text on its stdout.
 package mcpwire
 
 import (
@@ -13,7 +13,7 @@ import (
 
 // Reader splits a server's stdout into messages and noise. Use Next or Read, not both.
 type Reader struct {
-	lines  *Lines
+	lines  *LineReader
 	noise  func(text []byte)
 	unread []byte
 }
@@ -21,15 +21,15 @@ type Reader struct {
 // NewReader reads messages from stdout, and passes all else to noise.
 // The text is only valid during the call.
 func NewReader(stdout io.Reader, noise func(text []byte)) *Reader {
-	r := &Reader{lines: NewLines(stdout), noise: noise}
-	r.lines.shed = r.shedNoise
+	r := &Reader{lines: NewLineReader(stdout), noise: noise}
+	r.lines.consume = r.consumeNoise
 	return r
 }
 
-// shedNoise passes on the front of a long line while no message can have begun, so that
-// endless output costs no memory. A short front may be a message's own spacing, and waits.
-func (r *Reader) shedNoise(unfinished []byte) int {
-	start := firstOpening(unfinished)
+// consumeNoise passes on the part of a long line in which no message can begin, so that
+// endless output costs no memory. A short part is kept: it may be a message's leading spaces.
+func (r *Reader) consumeNoise(unfinished []byte) int {
+	start := firstPossibleMessage(unfinished)
 	if start < bufferSize/2 {
 		return 0
 	}
@@ -37,14 +37,15 @@ func (r *Reader) shedNoise(unfinished []byte) int {
 	return start
 }
 
-// firstOpening finds the first place that reads as {" or [{", as far as the text goes, or returns its length.
-func firstOpening(text []byte) int {
+// firstPossibleMessage finds the first place that reads as {" or [{", as far as the text goes, or returns its length.
+func firstPossibleMessage(text []byte) int {
 	for i, c := range text {
 		if c != '{' && c != '[' {
 			continue
 		}
 		rest, isObject := bytes.CutPrefix(skipSpace(bytes.TrimPrefix(text[i:], []byte("["))), []byte("{"))
-		if rest = skipSpace(rest); len(rest) == 0 || isObject && rest[0] == '"' {
+		rest = skipSpace(rest)
+		if len(rest) == 0 || isObject && rest[0] == '"' {
 			return i
 		}
 	}
@@ -121,19 +122,20 @@ func IsBatch(line []byte) bool {
 }
 
 // lastValueStart finds the bracket that opens the line's last object or array,
-// or returns -1. Reading backwards, it never meets the noise, whose own
+// or returns -1. Reading backwards, it never reaches the noise, whose own
 // brackets and quotes need not pair up.
 func lastValueStart(line []byte) int {
 	depth, quoted := 0, false
 	for i, c := range slices.Backward(line) {
 		switch {
-		case c == '"' && !escaped(line[:i]):
+		case c == '"' && !isEscaped(line[:i]):
 			quoted = !quoted
 		case quoted:
 		case c == '}' || c == ']':
 			depth++
 		case c == '{' || c == '[':
-			if depth--; depth <= 0 {
+			depth--
+			if depth <= 0 {
 				return i
 			}
 		}
@@ -141,7 +143,7 @@ func lastValueStart(line []byte) int {
 	return -1
 }
 
-// escaped reports whether the text ends in an odd number of backslashes.
-func escaped(text []byte) bool {
+// isEscaped reports whether the text ends in an odd number of backslashes.
+func isEscaped(text []byte) bool {
 	return (len(text)-len(bytes.TrimRight(text, `\`)))%2 == 1
 }

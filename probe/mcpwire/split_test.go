@@ -14,35 +14,35 @@ const reply = `{"jsonrpc":"2.0","id":1,"result":{"text":"a } \" \\"}}` + "\n"
 
 func split(t *testing.T, stream io.Reader) (messages, noise string) {
 	t.Helper()
-	var heard strings.Builder
-	clean, err := io.ReadAll(NewReader(stream, func(text []byte) { heard.Write(text) }))
+	var other strings.Builder
+	clean, err := io.ReadAll(NewReader(stream, func(text []byte) { other.Write(text) }))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return string(clean), heard.String()
+	return string(clean), other.String()
 }
 
-func TestMessagesAreToldFromNoise(t *testing.T) {
+func TestMessagesAreSeparatedFromNoise(t *testing.T) {
 	t.Parallel()
 	large := `{"id":2,"result":"` + strings.Repeat("é{", 3<<20) + `","jsonrpc":"2.0"}` + "\n"
 	batch := "[" + strings.TrimSpace(reply) + "]\n"
 	crlf := " " + strings.TrimSpace(reply) + " \r\n"
 	deep := strings.Repeat("[", 20<<20) + "\n"
 	for name, c := range map[string]struct{ stream, messages, noise string }{
-		"clean":             {reply + reply, reply + reply, ""},
-		"spacing is kept":   {crlf, crlf, ""},
-		"a batch":           {batch, batch, ""},
-		"large":             {large + "x" + large + reply, large + large + reply, "x"},
-		"lines":             {"hello\n\n" + reply + "bye", reply, "hello\n\nbye\n"},
-		"glued":             {"corp" + reply, reply, "corp"},
-		"glued brackets":    {`{'a': [1, "{` + reply, reply, `{'a': [1, "{`},
-		"glued JSON":        {`{"level":"info"}` + reply, reply, `{"level":"info"}`},
-		"glued backslash":   {`C:\` + batch, batch, `C:\`},
-		"byte order mark":   {"\ufeff" + reply, reply, "\ufeff"},
-		"other JSON":        {"{\"id\":1}\n[]\n42\n", "", "{\"id\":1}\n[]\n42\n"},
-		"cut short":         {reply[:30], "", reply[:30] + "\n"},
-		"no last line feed": {strings.TrimSpace(reply), reply, ""},
-		"endless nesting":   {deep + reply, reply, deep},
+		"clean":                  {reply + reply, reply + reply, ""},
+		"spacing is kept":        {crlf, crlf, ""},
+		"a batch":                {batch, batch, ""},
+		"large":                  {large + "x" + large + reply, large + large + reply, "x"},
+		"lines":                  {"hello\n\n" + reply + "bye", reply, "hello\n\nbye\n"},
+		"unterminated":           {"corp" + reply, reply, "corp"},
+		"unterminated brackets":  {`{'a': [1, "{` + reply, reply, `{'a': [1, "{`},
+		"unterminated JSON":      {`{"level":"info"}` + reply, reply, `{"level":"info"}`},
+		"unterminated backslash": {`C:\` + batch, batch, `C:\`},
+		"byte order mark":        {"\ufeff" + reply, reply, "\ufeff"},
+		"other JSON":             {"{\"id\":1}\n[]\n42\n", "", "{\"id\":1}\n[]\n42\n"},
+		"cut short":              {reply[:30], "", reply[:30] + "\n"},
+		"no last line feed":      {strings.TrimSpace(reply), reply, ""},
+		"endless nesting":        {deep + reply, reply, deep},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -81,7 +81,7 @@ func TestALinePastTheLimitIsRefused(t *testing.T) {
 }
 
 // FuzzFraming checks that a message survives any noise before it, that no byte
-// is lost, and that only JSON gets through, however the stream is chopped.
+// is lost, and that only JSON gets through, however the stream is split.
 func FuzzFraming(f *testing.F) {
 	f.Add("corp", "text")
 	f.Add(`{"jsonrpc":"2.0","id":"`, `"}\`)

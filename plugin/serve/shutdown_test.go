@@ -55,7 +55,7 @@ func exitCode(t *testing.T, cmd *exec.Cmd) int {
 	return cmd.ProcessState.ExitCode()
 }
 
-func TestAStubbornTreeEndsWithUs(t *testing.T) {
+func TestAProcessTreeThatIgnoresSignalsIsKilled(t *testing.T) {
 	t.Parallel()
 	for name, signals := range map[string][]os.Signal{"EOF": nil, "SIGINT then SIGTERM": {os.Interrupt, syscall.SIGTERM}, "SIGTERM": {syscall.SIGTERM}} {
 		for stage, hang := range map[string]bool{"serving": false, "starting": true} {
@@ -64,7 +64,8 @@ func TestAStubbornTreeEndsWithUs(t *testing.T) {
 				p := newProject(t, lcp{Stubborn: true, Hang: hang})
 				cmd := p.Command("serve")
 				c := p.Dial(cmd)
-				if c.Request("ping", nil); !hang {
+				c.Request("ping", nil)
+				if !hang {
 					c.Initialize()
 				}
 				probetest.Eventually(t, "the server forks", func() bool { return p.lastServer().Child != 0 })
@@ -90,7 +91,7 @@ func TestTheServerDiesWhenWeAreKilled(t *testing.T) {
 		t.Skip("only Linux can tie a child's life to ours")
 	}
 	p := newProject(t, lcp{Hang: true})
-	p.ahead(p.global.LCP() + ` "$@"; exit`) // a wrapper that stays between us and the server
+	p.configureLauncher(p.global.LCP() + ` "$@"; exit`) // a wrapper that stays between us and the server
 	cmd := p.Command("serve")
 	p.Dial(cmd)
 	server := p.lastServer().PID
@@ -102,7 +103,7 @@ func TestAScriptGetsItsAnswers(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, lcp{})
 	script := p.Write(p.Home+"/script", initialize+"\n"+initialized+"\n"+call("1", "resolve_library", `{"name":"demo"}`))
-	for _, want := range []string{`"version":"1.0"`, `"version":"1.0"`, "line 1"} { // live, recorded, rescue
+	for _, want := range []string{`"version":"1.0"`, `"version":"1.0"`, "line 1"} { // live, cached, rescue
 		if want == "line 1" {
 			p.Write(configFile, broken)
 		}
@@ -137,7 +138,7 @@ func TestAClosedPipeWaitsForNoServer(t *testing.T) {
 	}
 }
 
-func TestWithNoClientTheExitCodeTells(t *testing.T) {
+func TestWithNoClientTheExitCodeSaysWhetherTheServerStarts(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, lcp{})
 	result := p.Run("serve")
@@ -161,7 +162,7 @@ func TestWithNoClientTheExitCodeTells(t *testing.T) {
 	begin(t, cmd)
 	wantEqual(t, "in a terminal", exitCode(t, cmd), 1)
 
-	p.hurry()
+	p.shortenTimeouts()
 	p.global.ChangeLCP(lcp{Hang: true})
 	wantEqual(t, "a silent server's", p.Run("serve").Code, 1)
 }
@@ -229,7 +230,7 @@ func TestManyStartsAtOnceWithSomeKilled(t *testing.T) {
 			continue
 		}
 		c.Send(initialized)
-		settle(t, c)
+		awaitStartup(t, c)
 		wantVersion(t, c, "1.0")
 		c.Close()
 	}

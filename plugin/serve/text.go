@@ -15,16 +15,16 @@ import (
 	"lcp-configure/probe/doctor"
 )
 
-// maxLine bounds a quotation of somebody else's text.
-const maxLine = 300
+// maxQuote bounds a quotation from the client or the server.
+const maxQuote = 300
 
 func printable(text string) string { return safetext.Printable(safetext.Mask(text)) }
 
 // oneLine is for a path or another program's text, which could otherwise forge a "Fix:" line.
 func oneLine(text string) string { return safetext.Line(safetext.Mask(text)) }
 
-// shorten counts as JavaScript clients do, in UTF-16 units.
-func shorten(text string, limit int) string {
+// truncate counts as JavaScript clients do, in UTF-16 units.
+func truncate(text string, limit int) string {
 	if units := utf16.Encode([]rune(text)); len(units) > limit {
 		return string(utf16.Decode(units[:limit-1])) + "…"
 	}
@@ -46,7 +46,7 @@ func ConfigNotes(survey *probe.Survey) (notes []string) {
 // StartNotes say what a launch that succeeded has passed over or left out, one line each.
 func StartNotes(h host.Host, outcome probe.Outcome) (notes []string) {
 	for _, attempt := range outcome.PassedOver {
-		notes = append(notes, "passed over "+tried(h, attempt))
+		notes = append(notes, "passed over "+attemptText(h, attempt))
 	}
 	if unset := outcome.Plan.Unset; len(unset) > 0 {
 		notes = append(notes, "started without "+strings.Join(unset, " and ")+", which Python cannot run with")
@@ -61,32 +61,32 @@ func preloadNotes(outcome probe.Outcome) (notes []string) {
 	if failure := outcome.PreloadFailure; failure != nil {
 		notes = append(notes, "started without its preload setting, which stopped the start: "+oneLine(failure.Summary))
 	}
-	for _, hold := range outcome.Plan.Withheld {
-		notes = append(notes, "started without the preload of "+oneLine(hold.Path)+", which waits for `lcp-configure trust`: "+oneLine(hold.Reason))
+	for _, preload := range outcome.Plan.Withheld {
+		notes = append(notes, oneLine("started without the preload of "+preload.Path+", which waits for `lcp-configure trust`: "+preload.Reason))
 	}
 	return notes
 }
 
-func label(h host.Host, l probe.Launcher) string {
+func launcherText(h host.Host, l probe.Launcher) string {
 	return oneLine(safetext.Command(h.OS, l.Label()...))
 }
 
-func tried(h host.Host, attempt probe.Attempt) string {
-	return oneLine(fmt.Sprintf("%s (%s): %s", label(h, attempt.Launcher), attempt.Launcher.Source, attempt.Failure.Summary))
+func attemptText(h host.Host, attempt probe.Attempt) string {
+	return oneLine(fmt.Sprintf("%s (%s): %s", launcherText(h, attempt.Launcher), attempt.Launcher.Source, attempt.Failure.Summary))
 }
 
-func triedList(h host.Host, attempts []probe.Attempt) string {
+func attemptsText(h host.Host, attempts []probe.Attempt) string {
 	var text strings.Builder
 	if len(attempts) > 0 {
 		text.WriteString("\nTried:")
 	}
 	for _, attempt := range attempts {
-		text.WriteString("\n  " + tried(h, attempt))
+		text.WriteString("\n  " + attemptText(h, attempt))
 	}
 	return text.String()
 }
 
-// Diagnose words a launch that failed: doctor's causes and fixes, then what was tried.
+// Diagnose describes a launch that failed: doctor's causes and fixes, then what was tried.
 func Diagnose(ctx context.Context, survey *probe.Survey, outcome probe.Outcome) string {
 	var text strings.Builder
 	text.WriteString("The lcp server could not start.")
@@ -99,51 +99,56 @@ func Diagnose(ctx context.Context, survey *probe.Survey, outcome probe.Outcome) 
 			text.WriteString("\nFix: " + oneLine(finding.Fix))
 		}
 	}
-	return printable(text.String() + triedList(survey.Host, outcome.PassedOver))
+	return printable(text.String() + attemptsText(survey.Host, outcome.PassedOver))
 }
 
-func noProject(err error) string {
+func noProjectText(err error) string {
 	return printable("The lcp server could not start.\nCause: " + oneLine(err.Error()) +
 		"\nFix: create that folder, or correct it in the client's entry for this server.")
 }
 
-// stillStarting words a launch that has outlasted the client's deadline.
-func stillStarting(survey *probe.Survey, news map[int]probe.Event) string {
-	return unfinished(survey, news, "The lcp server is still starting, and joins this connection when it is ready.",
+func stillStartingText(h host.Host, l *launch) string {
+	return unfinishedLaunchText(h, l, "The lcp server is still starting, and joins this connection when it is ready.",
 		"wait a little. If it stays this way, run: lcp-configure doctor")
 }
 
-// leftEarly words a launch that a client's EOF cut short, before that client had said anything.
-func leftEarly(survey *probe.Survey, news map[int]probe.Event) string {
-	return unfinished(survey, news, "Stdin was closed before the lcp server had started.",
+func stdinClosedText(h host.Host, l *launch) string {
+	return unfinishedLaunchText(h, l, "Stdin was closed before the lcp server had started.",
 		"to learn whether it starts, and how to repair or install it if not, run: lcp-configure doctor")
 }
 
-func unfinished(survey *probe.Survey, news map[int]probe.Event, headline, fix string) string {
+func unfinishedLaunchText(h host.Host, l *launch, headline, fix string) string {
 	waitingFor := ""
 	var failed []probe.Attempt
-	for _, index := range slices.Sorted(maps.Keys(news)) {
-		switch event := news[index]; {
+	for _, index := range slices.Sorted(maps.Keys(l.progress)) {
+		switch event := l.progress[index]; {
 		case event.State == probe.Failed:
 			failed = append(failed, probe.Attempt{Launcher: event.Launcher, Failure: event.Failure})
 		case waitingFor != "":
 		case event.Launcher.Form == probe.Online:
-			waitingFor = label(survey.Host, event.Launcher) + " is downloading lcp"
+			waitingFor = launcherText(h, event.Launcher) + " is downloading lcp"
 		default:
-			waitingFor = label(survey.Host, event.Launcher) + " has given no answer yet"
+			waitingFor = launcherText(h, event.Launcher) + " has given no answer yet"
 		}
 	}
 	if waitingFor == "" {
 		waitingFor = "a Python interpreter has given no answer yet"
 	}
-	return printable(headline + "\nCause: " + waitingFor + ".\nFix: " + fix + triedList(survey.Host, failed))
+	return printable(headline + "\nCause: " + waitingFor + ".\nFix: " + fix + attemptsText(h, failed))
 }
 
-// death words the end of a server that had started.
-func death(h host.Host, srv *server) string {
+func rejectionText(h answeredHandshake) string {
+	text := "refused " + h.request.method + ": " + truncate(h.reply.get("error.message").Str, maxQuote)
+	if !h.isInitialize() {
+		text += " (reconnect, so that the client can use the older protocol)"
+	}
+	return text
+}
+
+func crashText(h host.Host, srv *server) string {
 	during, fix := "", []string{"lcp-configure", "doctor"}
-	if i := slices.IndexFunc(srv.inFlight, func(r *request) bool { return r.tool == resolveTool }); i >= 0 {
-		name := shorten(srv.inFlight[i].get("params.arguments.name").Str, maxLine)
+	if i := slices.IndexFunc(srv.inFlight, func(c call) bool { return c.tool() == resolveTool }); i >= 0 {
+		name := truncate(srv.inFlight[i].get("params.arguments.name").Str, maxQuote)
 		during, fix = " while it was loading "+name, append(fix, "--library", name)
 	}
 	text := fmt.Sprintf("The lcp server ended with %s%s.", srv.result.Status, during)
@@ -153,7 +158,7 @@ func death(h host.Host, srv *server) string {
 	return oneLine(text) + "\nFix: if it happens again, run: " + oneLine(safetext.Command(h.OS, fix...))
 }
 
-func keepsDying(cause string) string {
+func crashLoopText(cause string) string {
 	return fmt.Sprintf("The lcp server has ended %d times in %.0f minutes, so it is no longer restarted unasked.\nCause: %s",
-		maxDeaths, deathWindow.Minutes(), cause)
+		maxCrashes, crashWindow.Minutes(), cause)
 }

@@ -38,7 +38,8 @@ func TestALaterStartIsAnsweredBeforeTheServerIsUp(t *testing.T) {
 	wantEqual(t, "the call's reply comes next", reply.Get("result.structuredContent.version").Str, "1.0")
 	wantEqual(t, "its blocks", reply.Get("result.content.#").Int(), 1)
 	p.awaitReceived("tools/list")
-	wantEqual(t, "what the server received", fmt.Sprint(methods(p.lastServer())), "[initialize notifications/initialized tools/call tools/list]")
+	wantEqual(t, "what the server received", fmt.Sprint(methods(p.lastServer())),
+		"[initialize notifications/initialized tools/call tools/list]")
 	wantEqual(t, "the handshake", p.lastServer().Messages[0], initialize)
 }
 
@@ -104,7 +105,8 @@ func TestAModernClientIsNotifiedOnItsSubscription(t *testing.T) {
 	proceed := p.blockStart(lcp{Modern: true, ExtraTool: "novel"})
 	c := p.dial()
 	wantText(t, exchange(c, discover).Raw, "supportedVersions")
-	wantText(t, exchange(c, modern(`"s"`, "subscriptions/listen", `"notifications":{"toolsListChanged":true},`)).Raw, "acknowledged", `subscriptionId":"s"`)
+	wantText(t, exchange(c, modern(`"s"`, "subscriptions/listen", `"notifications":{"toolsListChanged":true},`)).Raw,
+		"acknowledged", `subscriptionId":"s"`)
 	wantText(t, exchange(c, modern("1", "tools/list", "")).Raw, "resolve_library")
 	proceed()
 	wantText(t, c.Receive(), listChanged, `subscriptionId":"s"`)

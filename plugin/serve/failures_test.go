@@ -89,9 +89,12 @@ var startFaults = map[string]startFault{
 	"a relative path":         {arrange: configured(`{"scan_python": ".venv/bin/python"}`)},
 	"a folder for python":     {arrange: configured(`{"python": ".venv"}`)},
 	"a Python as the command": {arrange: configured(`{"command": ".venv/bin/python"}`), note: "python"},
-	"an empty project file":   {arrange: func(p *project) { p.Write(p.Home+"/.lcp/config.json", `{"expose": ["x"]}`); p.Write(configFile, "{}") }},
-	"the deprecated name":     {arrange: func(p *project) { p.Write(".lcp.json", "{}") }, note: "rename"},
-	"a broken python3":        {arrange: func(p *project) { p.Script(p.Bin+"/python3", "exit 127") }},
+	"an empty project file": {arrange: func(p *project) {
+		p.Write(p.Home+"/.lcp/config.json", `{"expose": ["x"]}`)
+		p.Write(configFile, "{}")
+	}},
+	"the deprecated name": {arrange: func(p *project) { p.Write(".lcp.json", "{}") }, note: "rename"},
+	"a broken python3":    {arrange: func(p *project) { p.Script(p.Bin+"/python3", "exit 127") }},
 	"an old lcp in the project": {arrange: func(p *project) {
 		p.venv.InstallLCP(lcp{Release: probetest.V1})
 		p.Write(configFile, `{"python": ".venv/bin/python", "scan_timeout": 90}`)

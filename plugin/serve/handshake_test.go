@@ -56,7 +56,8 @@ func TestAClientMayInitializeAfterASuccessfulDiscover(t *testing.T) {
 func TestAMalformedInitializeGetsTheServersError(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, lcp{})
-	p.shellServer(`*clientInfo*) reply='"result":{"instructions":"live"}' ;; *) reply='"error":{"code":-32602,"message":"Invalid request parameters"}' ;;`)
+	p.shellServer(`*clientInfo*) reply='"result":{"instructions":"live"}' ;;
+*) reply='"error":{"code":-32602,"message":"Invalid request parameters"}' ;;`)
 	malformed := strings.Replace(initialize, "clientInfo", "client", 1)
 	first := p.dial()
 	wantEqual(t, "the server's error", exchange(first, malformed).Get("error.code").Int(), -32602)
@@ -88,10 +89,12 @@ func TestASlowClientDoesNotTimeOutTheLauncher(t *testing.T) {
 func TestTheNextLauncherReplacesAFailedOne(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct{ script, note string }{
-		"dies":                {`echo "ImportError: no luck" >&2; exit 1`, "ImportError: no luck"},
-		"dies after discover": {`while read -r l; do case $l in *initialize*) exit 3 ;; esac; echo '{"jsonrpc":"2.0","id":"server-discover-probe-1","error":{"code":-32601}}'; done`, "exit status 3"},
-		"refuses":             {`while read -r l; do echo '{"jsonrpc":"2.0","id":"server-discover-probe-1","error":{}}'; echo '{"jsonrpc":"2.0","id":1,"error":{"message":"never"}}'; done`, "refused initialize: never"},
-		"closes stdout":       {`exec sleep 60 >&-`, "passed over"},
+		"dies": {`echo "ImportError: no luck" >&2; exit 1`, "ImportError: no luck"},
+		"dies after discover": {`while read -r l; do case $l in *initialize*) exit 3 ;; esac
+echo '{"jsonrpc":"2.0","id":"server-discover-probe-1","error":{"code":-32601}}'; done`, "exit status 3"},
+		"refuses": {`while read -r l; do echo '{"jsonrpc":"2.0","id":"server-discover-probe-1","error":{}}'
+echo '{"jsonrpc":"2.0","id":1,"error":{"message":"never"}}'; done`, "refused initialize: never"},
+		"closes stdout": {`exec sleep 60 >&-`, "passed over"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

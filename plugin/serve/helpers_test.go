@@ -26,7 +26,8 @@ const (
 	configFile = ".lcp-config.json"
 	broken     = `{"expose": ["demo"`
 
-	initialize  = `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}`
+	initialize = `{"jsonrpc":"2.0","id":0,"method":"initialize","params":` +
+		`{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}`
 	initialized = `{"jsonrpc":"2.0","method":"notifications/initialized"}`
 	modernMeta  = `"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}`
 	discover    = `{"jsonrpc":"2.0","id":"server-discover-probe-1","method":"server/discover","params":{` + modernMeta + `}}`
@@ -115,7 +116,7 @@ func exchange(c *probetest.Client, line string) gjson.Result {
 	return receive(c)
 }
 
-// discoverUntilAnswered repeats server/discover until the server itself answers, which on a busy machine takes more than one discover timeout.
+// discoverUntilAnswered repeats server/discover until the server itself answers. A busy machine needs several tries.
 func discoverUntilAnswered(t *testing.T, c *probetest.Client) (reply gjson.Result) {
 	t.Helper()
 	probetest.Eventually(t, "the server answers discover", func() bool {

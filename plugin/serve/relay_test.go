@@ -78,7 +78,10 @@ func TestBadLinesGetAnErrorAndCostNothing(t *testing.T) {
 func TestABatchGetsOneArray(t *testing.T) {
 	t.Parallel()
 	c := newProject(t, lcp{TestTools: true}).connect()
-	batch := []string{call("8", "test_bytes", `{"n":1}`), `{"jsonrpc":"2.0","method":"x"}`, "5", call("9", "test_wait", `{"path":"never"}`), cancel("9")}
+	batch := []string{
+		call("8", "test_bytes", `{"n":1}`), `{"jsonrpc":"2.0","method":"x"}`, "5",
+		call("9", "test_wait", `{"path":"never"}`), cancel("9"),
+	}
 	wantEqual(t, "the ids", exchange(c, "["+strings.Join(batch, ",")+"]").Get("#.id").Raw, "[null,8]")
 }
 

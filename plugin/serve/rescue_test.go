@@ -72,7 +72,8 @@ func TestTheCauseIsShortPrintableAndWithoutSecrets(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, lcp{Exit: 1, Stderr: "OSError: \x1b[2J https://me:hunter2@example.com/r " + strings.Repeat("😀", 900)})
 	for name := range strings.SplitSeq("abcdefghijkl", "") {
-		p.Script(p.Home+"/"+name+"/lcp", `[ "$1" = --version ] && echo "lcp, version 2.0.1" && exit; echo `+strings.Repeat("😀", 900)+" >&2; exit 1")
+		p.Script(p.Home+"/"+name+"/lcp", `[ "$1" = --version ] && echo "lcp, version 2.0.1" && exit
+echo `+strings.Repeat("😀", 900)+" >&2; exit 1")
 		p.Setenv("PATH", p.Host().Getenv("PATH")+":"+p.Home+"/"+name)
 	}
 	c := p.dial()

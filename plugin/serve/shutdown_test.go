@@ -57,7 +57,9 @@ func exitCode(t *testing.T, cmd *exec.Cmd) int {
 
 func TestAProcessTreeThatIgnoresSignalsIsKilled(t *testing.T) {
 	t.Parallel()
-	for name, signals := range map[string][]os.Signal{"EOF": nil, "SIGINT then SIGTERM": {os.Interrupt, syscall.SIGTERM}, "SIGTERM": {syscall.SIGTERM}} {
+	for name, signals := range map[string][]os.Signal{
+		"EOF": nil, "SIGINT then SIGTERM": {os.Interrupt, syscall.SIGTERM}, "SIGTERM": {syscall.SIGTERM},
+	} {
 		for stage, hang := range map[string]bool{"serving": false, "starting": true} {
 			t.Run(name+" while "+stage, func(t *testing.T) {
 				t.Parallel()

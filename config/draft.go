@@ -23,7 +23,7 @@ type Draft struct {
 	doc        *jsonc.Document // nil while the original cannot be parsed
 	edits      []Edit
 
-	inherited  []byte // a new file's text when it says just what the global file says
+	inherited  []byte // a new file's text while it holds only the global settings
 	exposeLost string // why an allow-list that was there is not in the draft
 
 	projectHasEnv bool
@@ -71,7 +71,7 @@ func (d *Draft) NeedsRebuild() bool { return d.doc == nil }
 // Until "expose" is Set or Unset, File has a fatal problem and Changes is empty.
 func (d *Draft) ExposeLost() bool { return d.exposeLost != "" }
 
-// File is what the draft says so far.
+// File parses the draft as it stands.
 func (d *Draft) File() *File {
 	if d.doc == nil {
 		return d.original
@@ -99,7 +99,7 @@ func (d *Draft) text() []byte {
 }
 
 // Changes is what to hand to a safefile.Store. It is empty if nothing differs,
-// and a new file is not created to say nothing, or only what the global one says.
+// and a new file is not created if it would be empty or a copy of the global one.
 func (d *Draft) Changes() []safefile.Change {
 	if d.doc == nil || d.ExposeLost() {
 		return nil
@@ -157,8 +157,8 @@ func (d *Draft) Lookup() Lookup {
 	return newLookup(files)
 }
 
-// editable says why the draft cannot be edited, if it cannot.
-func (d *Draft) editable() error {
+// checkEditable says why the draft cannot be edited, if it cannot.
+func (d *Draft) checkEditable() error {
 	if d.scope == ScopeProject && !d.host.CanBeProject(d.projectDir) {
 		return fmt.Errorf("%s is not a project, so a config file there would never be read; pick a project folder or the global file", d.projectDir)
 	}

@@ -9,17 +9,17 @@ import (
 // plugin's options when seeding, or a global file that a project's file hides.
 // Relative paths keep their meaning; see also SetProjectEnv.
 func (d *Draft) CarryOver(from *File) error {
-	if err := d.editable(); err != nil {
+	if err := d.checkEditable(); err != nil {
 		return err
 	}
 	if from.Fatal() != nil {
-		from = d.readable(from)
+		from = d.salvageSettings(from)
 	}
 	if slices.ContainsFunc(from.Problems, func(p Problem) bool { return p.Code == CodeRegistryUnusable }) {
 		d.edits = append(d.edits, secretLeftOut)
 	}
 	for _, key := range Keys {
-		values := d.portable(from, key)
+		values := d.valuesToCarry(from, key)
 		if len(values) == 0 {
 			continue
 		}
@@ -31,8 +31,8 @@ func (d *Draft) CarryOver(from *File) error {
 	return d.pinScan()
 }
 
-// readable returns what can be read of a broken file, and notes a lost allow-list.
-func (d *Draft) readable(broken *File) *File {
+// salvageSettings returns what can be read of a broken file, and notes a lost allow-list.
+func (d *Draft) salvageSettings(broken *File) *File {
 	readable, lost := broken, broken.Raw == nil && broken.Scope != ScopeOptions
 	if doc, _ := parseObject(broken.Raw); doc == nil {
 		doc, lost = broken.salvage()
@@ -45,8 +45,8 @@ func (d *Draft) readable(broken *File) *File {
 	return readable
 }
 
-// portable returns the values to copy for a key, if any.
-func (d *Draft) portable(from *File, key Key) []string {
+// valuesToCarry returns the values to copy for a key, if any.
+func (d *Draft) valuesToCarry(from *File, key Key) []string {
 	values := from.Settings.Values(key)
 	switch {
 	case len(values) == 0 || len(d.File().Settings.Values(key)) > 0:

@@ -9,10 +9,10 @@ import (
 	"lcp-configure/config/safetext"
 )
 
-// Repair mends every problem marked Repairable. It changes how the file is
+// Repair fixes every problem marked Repairable. It changes how the file is
 // written, never what it means.
 func (d *Draft) Repair() error {
-	if err := d.editable(); err != nil {
+	if err := d.checkEditable(); err != nil {
 		return err
 	}
 	if err := d.doc.MakeStrict(); err != nil {
@@ -44,7 +44,7 @@ func (d *Draft) Rebuild() error {
 		return nil
 	}
 	if d.original.Raw == nil || d.original.Fatal().Code == CodeTooLarge {
-		return d.editable()
+		return d.checkEditable()
 	}
 	doc, exposeLost := d.original.salvage()
 	if _, problem := parseObject(doc.Bytes()); problem != nil {

@@ -18,14 +18,14 @@ import (
 // counts from the project, unless it is the one that the file already holds. A
 // value that cannot be used is refused with a *Problem.
 func (d *Draft) Set(key Key, values ...string) error {
-	if err := d.editable(); err != nil {
+	if err := d.checkEditable(); err != nil {
 		return err
 	}
 	file := d.File()
 	m := parsed{values: values}
 	if !slices.Equal(values, file.Settings.Values(key)) {
 		var err error
-		if m, err = d.interpretTyped(key, values); err != nil {
+		if m, err = d.parseInput(key, values); err != nil {
 			return err
 		}
 	}
@@ -47,8 +47,8 @@ func (d *Draft) Set(key Key, values ...string) error {
 	return d.store(key, m.values)
 }
 
-// interpretTyped reads what a person typed, and spells a path for this file.
-func (d *Draft) interpretTyped(key Key, values []string) (parsed, error) {
+// parseInput reads what a person typed, and spells a path for this file.
+func (d *Draft) parseInput(key Key, values []string) (parsed, error) {
 	refuse := func(code ProblemCode, why string) (parsed, error) {
 		return parsed{}, &Problem{Code: code, Severity: SeverityFatal, Key: key, Name: string(key), Message: show(key) + " " + why}
 	}
@@ -61,10 +61,10 @@ func (d *Draft) interpretTyped(key Key, values []string) (parsed, error) {
 	case len(values) == 1 && !key.IsList():
 		typed = values[0]
 	}
-	encoded, _ := json.Marshal(typed) // text always encodes, and parses again
+	encoded, _ := json.Marshal(typed) // a string always encodes, and parses again
 	doc, _ := jsonc.Parse(encoded)
 	project := &File{host: d.host, dir: d.projectDir}
-	m := project.interpret(key, doc.Root())
+	m := project.parseValue(key, doc.Root())
 	switch {
 	case m.unusable || m.code == CodeRegistryUnusable:
 		return refuse(m.code, m.why)
@@ -93,25 +93,25 @@ func distinct(values []string) []string {
 // rebase rewrites a path, which counts from another file's folder, to mean the
 // same in the draft. One inside the project becomes relative.
 func (d *Draft) rebase(from *File, value string) string {
-	if isBare(value) {
+	if isBareName(value) {
 		return value
 	}
 	full, dir := from.absolute(value), filepath.Dir(d.path)
-	if relative, inside := below(dir, full); inside && d.scope == ScopeProject {
+	if relative, inside := relativeTo(dir, full); inside && d.scope == ScopeProject {
 		relative = filepath.ToSlash(relative)
-		if _, atHome := belowHome(relative); atHome || isBare(relative) {
+		if _, atHome := cutHome(relative); atHome || isBareName(relative) {
 			return "./" + relative
 		}
 		return relative
 	}
-	if _, atHome := belowHome(value); atHome {
+	if _, atHome := cutHome(value); atHome {
 		return value
 	}
 	return full
 }
 
-// below gives a path relative to dir, by whichever link either reaches that folder.
-func below(dir, path string) (relative string, inside bool) {
+// relativeTo gives a path relative to dir, by whichever link either reaches that folder.
+func relativeTo(dir, path string) (relative string, inside bool) {
 	if !host.Within(dir, path) {
 		above := path
 		for !host.SameFile(above, dir) {
@@ -126,11 +126,11 @@ func below(dir, path string) (relative string, inside bool) {
 	return relative, err == nil
 }
 
-// store makes the values the only thing that the file says about the key.
+// store writes the values, and removes every other spelling of the key.
 func (d *Draft) store(key Key, values []string) error {
 	file := d.File()
 	old := file.Settings.Values(key)
-	if key.IsPath() && len(old) == 1 && !isBare(old[0]) && !isBare(values[0]) && file.Resolve(old[0]) == file.Resolve(values[0]) {
+	if key.IsPath() && len(old) == 1 && !isBareName(old[0]) && !isBareName(values[0]) && file.Resolve(old[0]) == file.Resolve(values[0]) {
 		values = old
 	}
 	if key == KeyPython && !slices.Equal(old, values) {
@@ -139,7 +139,7 @@ func (d *Draft) store(key Key, values []string) error {
 		}
 	}
 	if key == KeyScanPython && d.pinned {
-		d.inherited = nil // it is now asked for, and worth a file
+		d.inherited = nil // the user asked for it, so the file is written
 	}
 	before := d.doc.Bytes()
 	previous, err := d.clear(key, true)
@@ -158,7 +158,7 @@ func (d *Draft) store(key Key, values []string) error {
 // Unset removes a setting under all its spellings, or one misspelt or unknown
 // key. One that is not there is no error.
 func (d *Draft) Unset(key Key) error {
-	if err := d.editable(); err != nil {
+	if err := d.checkEditable(); err != nil {
 		return err
 	}
 	if key == KeyPython {
@@ -177,8 +177,8 @@ func (d *Draft) Unset(key Key) error {
 	return err
 }
 
-// clear removes the members that speak for a key. With keepOne one stays,
-// rightly spelt, to be overwritten in place. It returns that one's value.
+// clear removes the members that set a key. With keepOne one stays,
+// correctly spelt, to be overwritten in place. It returns that one's value.
 func (d *Draft) clear(key Key, keepOne bool) (previous string, err error) {
 	switch key {
 	case KeyExpose:
@@ -196,7 +196,8 @@ func (d *Draft) clear(key Key, keepOne bool) (previous string, err error) {
 		last = string(key)
 	}
 	value, _ := d.doc.Get(last)
-	if previous = show(value); !holdsNames(value) {
+	previous = show(value)
+	if !hasStrings(value) {
 		previous = describe(value)
 	}
 	for _, name := range names {

@@ -20,13 +20,13 @@ func (m machine) draft(target Scope) *Draft {
 	return NewDraft(m.host, m.project, Find(m.host, m.project), target)
 }
 
-// save writes a draft, checks that it foresaw the result, and returns the active file.
+// save writes a draft, checks that it predicted the result, and returns the active file.
 func (m machine) save(d *Draft) *File {
 	m.Helper()
 	m.must(safefile.NewStore(m.host).Apply(m.project, d.Changes()...))
 	found := Find(m.host, m.project)
 	if !slices.Equal(m.names(found), m.names(d.Lookup())) || string(found.Active.Raw) != string(d.Lookup().Active.Raw) {
-		m.Errorf("the draft foresaw %v, but there is %v", m.names(d.Lookup()), m.names(found))
+		m.Errorf("the draft predicted %v, but there is %v", m.names(d.Lookup()), m.names(found))
 	}
 	return found.Active
 }
@@ -40,7 +40,7 @@ func (m machine) wantJSON(f *File, want string) {
 	}
 }
 
-func TestSetWritesPathsThatMeanTheSame(t *testing.T) {
+func TestSetRebasesPaths(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	for typed, want := range map[string]string{
@@ -73,7 +73,7 @@ func TestSetRefusesWhatCannotBeUsed(t *testing.T) {
 	}
 }
 
-func TestSetAndUnsetSettleEverySpelling(t *testing.T) {
+func TestSetAndUnsetCoverEverySpelling(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	m.write(ProjectFileName, `{"expose": ["a"], "token": "secret", "exposed": 1, "expose": [], "pythonPath": "/p", "registry": "https://u:secret@example.com"}`)
@@ -85,7 +85,7 @@ func TestSetAndUnsetSettleEverySpelling(t *testing.T) {
 	}
 }
 
-func TestAPythonGivenAsCommandAnswersToBothKeys(t *testing.T) {
+func TestAPythonGivenAsCommandIsEditedThroughEitherKey(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	m.write(ProjectFileName, `{"command": "/x/python"}`)
@@ -190,7 +190,7 @@ func randomFile(r *rand.Rand) (text string, untouched []string) {
 	return pick("", "\ufeff") + "{" + lead + strings.Join(members, ","+lead) + pick("", ",") + newline + "}", untouched
 }
 
-func TestRandomEditsLoseNothingRepeatAsNothingAndUndo(t *testing.T) {
+func TestRandomEditsAreLosslessIdempotentAndUndoable(t *testing.T) {
 	t.Parallel()
 	choices := [][]string{{"python", "/q/python"}, {"python"}, {"scan_python", ".venv"}, {"scan_timeout", "7"}, {"scan_timeout"}, {"expose", "x", "y"}, {"preload", "x"}, {"registries", "https://example.com/r"}}
 	for seed := range uint64(60) {

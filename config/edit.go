@@ -17,7 +17,7 @@ const (
 // printable, with secrets masked.
 type Edit struct {
 	Kind EditKind    `json:"kind"`
-	Code ProblemCode `json:"code,omitempty"` // the problem that it mends
+	Code ProblemCode `json:"code,omitempty"` // the problem that it fixes
 	Key  Key         `json:"key,omitempty"`
 	What string      `json:"what"`
 	Old  string      `json:"old,omitempty"` // the value before, as JSON

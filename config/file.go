@@ -65,7 +65,7 @@ func (f *File) KeepName() {
 	f.Problems = slices.DeleteFunc(f.Problems, func(p Problem) bool { return p.Code == CodeLegacyName })
 }
 
-// A repair mends one problem without changing what the file means.
+// A repair fixes one problem without changing what the file means.
 type repair struct {
 	edit  Edit
 	apply func(*jsonc.Document) error

@@ -68,7 +68,7 @@ func summary(f *File) string {
 
 var ab = []string{"a", "b"}
 
-var readings = []struct {
+var parseCases = []struct {
 	text     string
 	want     Settings
 	problems string
@@ -131,10 +131,10 @@ var readings = []struct {
 	{"{" + strings.Repeat(`"a": 1,`, MaxKeys+1) + "}", Settings{}, "too-large!"},
 }
 
-func TestWhatFilesMean(t *testing.T) {
+func TestParse(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
-	for _, c := range readings {
+	for _, c := range parseCases {
 		f := m.parse(c.text)
 		if diff := cmp.Diff(c.want, f.Settings); diff != "" || summary(f) != c.problems {
 			t.Errorf("%.90s\nhas problems %q, want %q\n%s", c.text, summary(f), c.problems, diff)
@@ -142,7 +142,7 @@ func TestWhatFilesMean(t *testing.T) {
 	}
 }
 
-func TestMessagesGiveThePlaceAndTheCorrection(t *testing.T) {
+func TestMessagesGiveThePositionAndTheCorrection(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	for text, want := range map[string]string{
@@ -195,7 +195,7 @@ func TestManualListsEveryKey(t *testing.T) {
 }
 
 func FuzzReadAndRepair(f *testing.F) {
-	for _, c := range readings {
+	for _, c := range parseCases {
 		f.Add([]byte(c.text))
 	}
 	m := newMachine(f)
@@ -221,7 +221,7 @@ func FuzzReadAndRepair(f *testing.F) {
 			t.Fatalf("repaired as %q, with problems %q\n%s", after.Raw, summary(after), diff)
 		}
 		if strings.Contains(summary(before), "expose-in-doubt") && after.Fatal() == nil {
-			t.Fatalf("a repair settled a doubt: %q", after.Raw)
+			t.Fatalf("a repair guessed the allow-list: %q", after.Raw)
 		}
 	})
 }

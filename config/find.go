@@ -45,7 +45,8 @@ func Find(h host.Host, projectDir string) Lookup {
 }
 
 func newLookup(files []*File) Lookup {
-	if files = slices.DeleteFunc(files, func(f *File) bool { return f == nil }); len(files) == 0 {
+	files = slices.DeleteFunc(files, func(f *File) bool { return f == nil })
+	if len(files) == 0 {
 		return Lookup{}
 	}
 	return Lookup{Active: files[0], Hidden: files[1:]}
@@ -81,7 +82,7 @@ func (l Lookup) HiddenGlobalKeys() []Key {
 	})
 }
 
-// load returns nil if nothing at all is at path. Passing over a file that is
+// load returns nil if nothing at all is at path. Skipping a file that is
 // there but cannot be read would drop its allow-list.
 func load(h host.Host, path string, scope Scope) *File {
 	if _, err := os.Lstat(path); safefile.Absent(err) {

@@ -43,7 +43,7 @@ func TestFindRanksNearestFirstWithinTheRepository(t *testing.T) {
 	}
 }
 
-func TestTheHomeFolderIsNoProject(t *testing.T) {
+func TestTheHomeFolderIsNotAProject(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	m.write("../"+ProjectFileName, "{}")
@@ -53,7 +53,7 @@ func TestTheHomeFolderIsNoProject(t *testing.T) {
 	}
 }
 
-func TestAFileThatCannotBeReadStillWins(t *testing.T) {
+func TestAFileThatCannotBeReadIsStillActive(t *testing.T) {
 	t.Parallel()
 	for want, create := range map[string]func(path string) error{
 		"symbolic link":      func(path string) error { return os.Symlink("gone", path) },

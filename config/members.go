@@ -24,7 +24,7 @@ func (f *File) entryFor(m jsonc.Member) (entry, bool) {
 	if !found {
 		return entry{}, false
 	}
-	e := entry{Member: m, key: key, parsed: f.interpret(key, m.Value)}
+	e := entry{Member: m, key: key, parsed: f.parseValue(key, m.Value)}
 	return e, !e.misspelt() || !e.parsed.unusable || key == KeyExpose || e.parsed.code == CodePathEscape
 }
 
@@ -38,17 +38,17 @@ func (f *File) readMembers(members []jsonc.Member) {
 			unknown = append(unknown, m)
 		}
 	}
-	winners := map[Key]entry{}
+	effective := map[Key]entry{}
 	for _, key := range Keys {
 		if len(entries[key]) > 0 {
-			winners[key] = f.readSetting(entries[key])
+			effective[key] = f.readSetting(entries[key])
 		}
 	}
 	for _, m := range unknown {
 		f.reportUnknown(m)
 	}
-	f.movePython(winners[KeyCommand])
-	f.checkLists(winners)
+	f.movePython(effective[KeyCommand])
+	f.checkLists(effective)
 }
 
 // readSetting takes one setting from the entries that stand for it. The right
@@ -60,35 +60,35 @@ func (f *File) readSetting(entries []entry) entry {
 			best = i
 		}
 	}
-	winner := entries[best]
-	f.Settings.set(winner.key, winner.parsed.values)
-	losers := slices.Delete(slices.Clone(entries), best, best+1)
-	agreed := !slices.ContainsFunc(losers, func(e entry) bool { return !e.parsed.equal(winner.parsed) })
-	for _, loser := range losers {
-		f.reportDuplicate(loser, winner, agreed)
+	used := entries[best]
+	f.Settings.set(used.key, used.parsed.values)
+	duplicates := slices.Delete(slices.Clone(entries), best, best+1)
+	sameValue := !slices.ContainsFunc(duplicates, func(e entry) bool { return !e.parsed.equal(used.parsed) })
+	for _, duplicate := range duplicates {
+		f.reportDuplicate(duplicate, used, sameValue)
 	}
-	if winner.misspelt() {
-		f.reportMisspelt(winner, agreed)
+	if used.misspelt() {
+		f.reportMisspelt(used, sameValue)
 	}
-	f.reportValue(winner)
-	return winner
+	f.reportValue(used)
+	return used
 }
 
-func (f *File) reportDuplicate(loser, winner entry, agreed bool) {
-	line := winner.Position().Line
+func (f *File) reportDuplicate(duplicate, used entry, sameValue bool) {
+	line := used.Position().Line
 	switch {
-	case agreed:
-		f.report(loser, CodeDuplicateKey, SeverityWarning, "%s repeats what line %d says", show(loser.Name), line)
-		f.offer(Edit{Kind: EditRepaired, Key: loser.key, What: "removed a repeat of " + string(loser.key)}, func(doc *jsonc.Document) error {
-			if loser.Name == winner.Name {
-				return doc.DropDuplicates(loser.Name)
+	case sameValue:
+		f.report(duplicate, CodeDuplicateKey, SeverityWarning, "%s repeats what line %d says", show(duplicate.Name), line)
+		f.addRepair(Edit{Kind: EditRepaired, Key: duplicate.key, What: "removed a repeat of " + string(duplicate.key)}, func(doc *jsonc.Document) error {
+			if duplicate.Name == used.Name {
+				return doc.DropDuplicates(duplicate.Name)
 			}
-			return doc.Delete(loser.Name)
+			return doc.Delete(duplicate.Name)
 		})
-	case loser.key == KeyExpose:
-		f.report(loser, CodeExposeInDoubt, SeverityFatal, "%s here and %s on line %d give different allow-lists; keep one", show(loser.Name), show(winner.Name), line)
+	case duplicate.key == KeyExpose:
+		f.report(duplicate, CodeExposeInDoubt, SeverityFatal, "%s here and %s on line %d give different allow-lists; keep one", show(duplicate.Name), show(used.Name), line)
 	default:
-		f.report(loser, CodeDuplicateKey, SeverityWarning, "%s is ignored here, because %s on line %d wins; keep one", show(loser.Name), show(winner.Name), line)
+		f.report(duplicate, CodeDuplicateKey, SeverityWarning, "%s is ignored here, because %s on line %d wins; keep one", show(duplicate.Name), show(used.Name), line)
 	}
 }
 
@@ -100,7 +100,7 @@ func (f *File) reportMisspelt(e entry, repairable bool) {
 	f.report(e, CodeMisspeltKey, severity, "%s is not a key; write %s", show(e.Name), show(e.key))
 	if repairable {
 		edit := Edit{Kind: EditRepaired, Key: e.key, What: fmt.Sprintf("renamed %s to %s", show(e.Name), show(e.key))}
-		f.offer(edit, func(doc *jsonc.Document) error { return doc.Rename(string(e.key), e.Name) })
+		f.addRepair(edit, func(doc *jsonc.Document) error { return doc.Rename(string(e.key), e.Name) })
 	}
 }
 
@@ -119,7 +119,7 @@ func (f *File) reportValue(e entry) {
 		value := jsonValue(e.key, m.values)
 		f.report(e, m.code, SeverityWarning, "%s %s; write %s", show(e.Name), m.why, show(value))
 		edit := Edit{Kind: EditRepaired, Key: e.key, What: "corrected " + string(e.key), Old: show(e.Value), New: show(value)}
-		f.offer(edit, func(doc *jsonc.Document) error { return doc.Set(value, e.Name) })
+		f.addRepair(edit, func(doc *jsonc.Document) error { return doc.Set(value, e.Name) })
 	}
 }
 
@@ -128,7 +128,7 @@ func (f *File) reportUnknown(m jsonc.Member) {
 	case resemblesExpose(m) && len(f.Settings.Expose) == 0:
 		e.key = KeyExpose
 		f.report(e, CodeExposeInDoubt, SeverityFatal, `%s is not a key, but looks like an allow-list; write that as a top-level "expose", or else start the name with _`, show(m.Name))
-	case slices.Contains(serverOptions, fold(m.Name)):
+	case slices.Contains(unsupportedFlags, normalize(m.Name)):
 		f.report(e, CodeUnused, SeverityWarning, "%s has no effect: it is an option of lcp serve-all that this file cannot set", show(m.Name))
 	default:
 		f.report(e, CodeUnknownKey, SeverityWarning, "%s is not a key and has no effect; the keys are %s", show(m.Name), strings.ReplaceAll(strings.Trim(fmt.Sprint(Keys), "[]"), " ", ", "))
@@ -152,32 +152,32 @@ func (f *File) movePython(command entry) {
 	python = f.Settings.Python
 	f.report(command, CodeCommandIsPython, SeverityWarning, `%s names a Python, not lcp; write "python": %s`, show(command.Name), show(python))
 	if slices.ContainsFunc(f.Problems, func(p Problem) bool { return p.Key == KeyCommand && p.Code == CodeDuplicateKey && !p.Repairable }) {
-		return // the command that lost would be dropped, or come back to life
+		return // the overridden command would be dropped, or take effect
 	}
 	edit := Edit{Kind: EditRepaired, Key: KeyPython, What: "moved command to python", Old: show(command.Value), New: show(python)}
-	f.offer(edit, func(doc *jsonc.Document) error {
-		tidy := func() error { return doc.Rename(string(KeyPython), command.Name) }
+	f.addRepair(edit, func(doc *jsonc.Document) error {
+		removeCommand := func() error { return doc.Rename(string(KeyPython), command.Name) }
 		if _, present := doc.Get(string(KeyPython)); present {
-			tidy = func() error { return doc.Delete(command.Name) }
+			removeCommand = func() error { return doc.Delete(command.Name) }
 		}
-		if err := tidy(); err != nil {
+		if err := removeCommand(); err != nil {
 			return err
 		}
 		return doc.Set(python, string(KeyPython))
 	})
 }
 
-func (f *File) checkLists(winners map[Key]entry) {
+func (f *File) checkLists(effective map[Key]entry) {
 	s := f.Settings
 	if len(s.Registries) > 1 {
-		f.report(winners[KeyRegistries], CodeUnused, SeverityWarning, "lcp uses only the first registry, so %s has no effect", show(s.Registries[1:]))
+		f.report(effective[KeyRegistries], CodeUnused, SeverityWarning, "lcp uses only the first registry, so %s has no effect", show(s.Registries[1:]))
 	}
 	if size, limit := len(strings.Join(s.ServerArgs(), " ")), maxArgBytes(f.host.OS); size > limit {
 		longest := KeyExpose
 		if len(s.Preload) > len(s.Expose) {
 			longest = KeyPreload
 		}
-		f.report(winners[longest], CodeTooLarge, SeverityFatal,
+		f.report(effective[longest], CodeTooLarge, SeverityFatal,
 			"the lists need %d bytes of the server's command line, and the limit is %d; shorten %s", size, limit, show(longest))
 	}
 	exposed := map[string]bool{}
@@ -189,14 +189,14 @@ func (f *File) checkLists(winners map[Key]entry) {
 		}
 	}
 	if len(patterns) > 0 && len(patterns) == len(s.Expose) {
-		f.report(winners[KeyExpose], CodeExposeWildcard, SeverityFatal, `"expose" has no wildcards, so %s blocks every library; list import names, or remove the key to allow them all`, show(patterns))
+		f.report(effective[KeyExpose], CodeExposeWildcard, SeverityFatal, `"expose" has no wildcards, so %s blocks every library; list import names, or remove the key to allow them all`, show(patterns))
 		return
 	}
 	if len(patterns) > 0 {
-		f.report(winners[KeyExpose], CodeExposeWildcard, SeverityWarning, `"expose" has no wildcards, so %s matches nothing; list each import name`, show(patterns))
+		f.report(effective[KeyExpose], CodeExposeWildcard, SeverityWarning, `"expose" has no wildcards, so %s matches nothing; list each import name`, show(patterns))
 	}
 	if blocked := slices.DeleteFunc(slices.Clone(s.Preload), func(name string) bool { return exposed[name] }); len(exposed) > 0 && len(blocked) > 0 {
-		f.report(winners[KeyPreload], CodePreloadNotExposed, SeverityWarning, `%s is in "preload" but not in "expose", so it is never loaded`, show(blocked))
+		f.report(effective[KeyPreload], CodePreloadNotExposed, SeverityWarning, `%s is in "preload" but not in "expose", so it is never loaded`, show(blocked))
 	}
 }
 
@@ -211,8 +211,8 @@ func (f *File) report(e entry, code ProblemCode, severity Severity, format strin
 	})
 }
 
-// offer attaches a repair to the problem that was reported last.
-func (f *File) offer(edit Edit, apply func(*jsonc.Document) error) {
+// addRepair attaches a repair to the problem that was reported last.
+func (f *File) addRepair(edit Edit, apply func(*jsonc.Document) error) {
 	problem := &f.Problems[len(f.Problems)-1]
 	problem.Repairable, edit.Code = true, problem.Code
 	f.repairs = append(f.repairs, repair{edit, apply})

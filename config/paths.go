@@ -19,14 +19,14 @@ func (f *File) Resolve(value string) string {
 	if value == "" {
 		return ""
 	}
-	if isBare(value) {
+	if isBareName(value) {
 		if program, found := f.host.LookPath(value); found {
 			return program
 		}
 		return value
 	}
 	written := f.absolute(value)
-	if native := nativeTwin(f.host.OS, written); host.Exists(native) || !host.Exists(written) {
+	if native := nativeLayout(f.host.OS, written); host.Exists(native) || !host.Exists(written) {
 		return native
 	}
 	return written
@@ -38,7 +38,7 @@ func (f *File) FlagValues(key Key) []string {
 	if !key.IsPath() || len(values) == 0 {
 		return values
 	}
-	if _, atHome := belowHome(values[0]); atHome || isBare(values[0]) {
+	if _, atHome := cutHome(values[0]); atHome || isBareName(values[0]) {
 		return values
 	}
 	return []string{f.Resolve(values[0])}
@@ -48,7 +48,7 @@ func (f *File) FlagValues(key Key) []string {
 func (f *File) absolute(value string) string { return absolute(f.host, f.dir, value) }
 
 func absolute(h host.Host, dir, value string) string {
-	if rest, found := belowHome(value); found {
+	if rest, found := cutHome(value); found {
 		dir, value = h.Home(), "."+rest
 	}
 	join := func(value string) string {
@@ -60,10 +60,10 @@ func absolute(h host.Host, dir, value string) string {
 	if literal := join(value); !strings.Contains(value, `\`) || host.Exists(literal) {
 		return literal
 	}
-	return join(slashed(value)) // written on Windows
+	return join(toSlash(value)) // written on Windows
 }
 
-func belowHome(value string) (rest string, found bool) {
+func cutHome(value string) (rest string, found bool) {
 	for _, home := range []string{"~", "$HOME", "${HOME}", "%USERPROFILE%"} {
 		if rest, found := strings.CutPrefix(value, home); found && (rest == "" || rest[0] == '/' || rest[0] == '\\') {
 			return rest, true
@@ -72,22 +72,22 @@ func belowHome(value string) (rest string, found bool) {
 	return "", false
 }
 
-func isBare(value string) bool {
-	_, atHome := belowHome(value)
+func isBareName(value string) bool {
+	_, atHome := cutHome(value)
 	return !atHome && !strings.ContainsAny(value, `/\`) && value != "." && value != ".."
 }
 
-func slashed(value string) string { return strings.ReplaceAll(value, `\`, "/") }
+func toSlash(value string) string { return strings.ReplaceAll(value, `\`, "/") }
 
 // programName is a path's last element, the same on every system.
 func programName(value string) string {
-	return strings.TrimSuffix(strings.ToLower(path.Base(slashed(value))), ".exe")
+	return strings.TrimSuffix(strings.ToLower(path.Base(toSlash(value))), ".exe")
 }
 
 func isPython(value string) bool { return pythonName().MatchString(programName(value)) }
 
-// nativeTwin turns an environment's python or lcp into this system's layout.
-func nativeTwin(system host.OS, program string) string {
+// nativeLayout turns an environment's python or lcp into this system's layout.
+func nativeLayout(system host.OS, program string) string {
 	folder, name := filepath.Dir(program), programName(program)
 	if isPython(program) {
 		name = "python"
@@ -108,7 +108,7 @@ func nativeTwin(system host.OS, program string) string {
 // programInFolder returns the program that is meant when value names an
 // environment, or the environment's folder of scripts.
 func (f *File) programInFolder(key Key, value string) (program string, found bool) {
-	if isBare(value) && f.Resolve(value) != value {
+	if isBareName(value) && f.Resolve(value) != value {
 		return "", false
 	}
 	folder := f.absolute(value)
@@ -122,7 +122,8 @@ func (f *File) programInFolder(key Key, value string) (program string, found boo
 		if info, err := os.Lstat(filepath.Join(folder, layout.python)); err != nil || info.IsDir() {
 			continue
 		}
-		if program = layout.python; key == KeyCommand {
+		program = layout.python
+		if key == KeyCommand {
 			program = layout.lcp
 		}
 		if program == "lcp.exe" && host.Exists(filepath.Join(folder, "Scripts")) { // conda on Windows

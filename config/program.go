@@ -17,8 +17,8 @@ var runners = []string{"uvx", "uv", "pipx", "poetry", "pdm", "hatch", "pipenv", 
 // escapes undoes what JSON makes of C:\bin\new\target\foo\run.
 var escapes = strings.NewReplacer("\b", "/b", "\n", "/n", "\t", "/t", "\f", "/f", "\r", "/r", `\`, "/")
 
-func (f *File) interpretProgram(key Key, value jsonc.Value) parsed {
-	words, ok := texts(value)
+func (f *File) parseProgramValue(key Key, value jsonc.Value) parsed {
+	words, ok := stringsOf(value)
 	if !ok {
 		return unusable(key, CodeBadValue, "must be the path of a program, in double quotes, not %s", describe(value))
 	}
@@ -65,7 +65,7 @@ func (f *File) splitCommand(text string) []string {
 		name := programName(program)
 		known := name == "lcp" || isPython(program) || slices.Contains(runners, name)
 		// In "/opt/python 3/bin/lcp" the path merely goes on.
-		if known && len(arguments) > 0 && (isBare(program) && name != "env" || !strings.ContainsAny(arguments[0], `/\`)) &&
+		if known && len(arguments) > 0 && (isBareName(program) && name != "env" || !strings.ContainsAny(arguments[0], `/\`)) &&
 			(slices.Contains(runners, name) || arguments[0] == "serve-all" || isFlag(arguments[0])) {
 			return append([]string{program}, arguments...)
 		}

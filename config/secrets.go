@@ -56,5 +56,5 @@ func (d *Draft) dropSecrets() error {
 }
 
 func (f *File) holdsSecret(value jsonc.Value) bool {
-	return f.interpret(KeyRegistries, value).code == CodeRegistryUnusable || safetext.Mask(value.String()) != value.String()
+	return f.parseValue(KeyRegistries, value).code == CodeRegistryUnusable || safetext.Mask(value.String()) != value.String()
 }

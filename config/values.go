@@ -37,22 +37,22 @@ func unusable(key Key, code ProblemCode, format string, args ...any) parsed {
 	return parsed{code: code, why: fmt.Sprintf(format, args...), unusable: true, fatal: key == KeyExpose || key.IsPath()}
 }
 
-func (f *File) interpret(key Key, value jsonc.Value) parsed {
+func (f *File) parseValue(key Key, value jsonc.Value) parsed {
 	switch {
 	case value.Kind() == jsonc.Null || value.String() == "" || value.Kind() == jsonc.Array && len(value.Elements()) == 0:
 		return parsed{}
 	case key.IsPath():
-		return f.interpretProgram(key, value)
+		return f.parseProgramValue(key, value)
 	case key.Spec().Kind == KindURLs:
-		return withoutSecrets(interpretList(key, value))
+		return withoutSecrets(parseListValue(key, value))
 	case key.Spec().Kind == KindImportNames:
-		return interpretList(key, value)
+		return parseListValue(key, value)
 	}
-	return interpretSeconds(key, value)
+	return parseSecondsValue(key, value)
 }
 
-// texts returns a string, or the elements of a list of strings.
-func texts(value jsonc.Value) (all []string, ok bool) {
+// stringsOf returns a string, or the elements of a list of strings.
+func stringsOf(value jsonc.Value) (all []string, ok bool) {
 	if value.Kind() == jsonc.String {
 		return []string{value.String()}, true
 	}
@@ -65,12 +65,12 @@ func texts(value jsonc.Value) (all []string, ok bool) {
 	return all, value.Kind() == jsonc.Array
 }
 
-func interpretList(key Key, value jsonc.Value) parsed {
+func parseListValue(key Key, value jsonc.Value) parsed {
 	example := `import names, such as ["requests", "yaml"]`
 	if key.Spec().Kind == KindURLs {
 		example = `URLs, such as ["https://example.com/registry"]`
 	}
-	written, ok := texts(value)
+	written, ok := stringsOf(value)
 	if !ok {
 		return unusable(key, CodeBadValue, "must be a list of %s, not %s", example, describe(value))
 	}
@@ -116,7 +116,7 @@ func isInvisible(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Cf) }
 // maxTimeout is the most seconds that a time.Duration holds.
 const maxTimeout = math.MaxInt64 / int64(time.Second)
 
-func interpretSeconds(key Key, value jsonc.Value) parsed {
+func parseSecondsValue(key Key, value jsonc.Value) parsed {
 	seconds, ok := parseSeconds(value.String())
 	switch {
 	case !ok:

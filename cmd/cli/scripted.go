@@ -38,11 +38,12 @@ func (o configureOptions) runScripted(ctx context.Context) error {
 	}
 	result := scriptedReport{Changes: []config.Edit{}}
 	extra := change.Objections(ctx)
-	sound := len(extra) == 0 && change.Draft.File().Fatal() == nil
-	if sound {
+	accepted := len(extra) == 0 && change.Draft.File().Fatal() == nil
+	if accepted {
 		extra = change.Warnings(ctx)
 		after, err := o.commit(ctx, change, survey, &result)
-		if sound = err == nil; sound {
+		accepted = err == nil
+		if accepted {
 			survey = after
 		} else {
 			extra = []doctor.Finding{change.NotSaved(err, o.remedy)}
@@ -51,11 +52,11 @@ func (o configureOptions) runScripted(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if !sound {
+	if !accepted {
 		o.say("Nothing was written. As things stand:\n")
 	}
 	result.Report = o.diagnose(ctx, survey)
-	if o.install && sound && repair.NeedsInstall(result.Outcome) && ctx.Err() == nil {
+	if o.install && accepted && repair.NeedsInstall(result.Outcome) && ctx.Err() == nil {
 		extra = append(extra, o.installLCP(ctx, survey, &result)...)
 	}
 	if err := ctx.Err(); err != nil {

@@ -19,7 +19,7 @@ func (h Host) UserDataDir() string {
 	return h.userDir("XDG_DATA_HOME", ".local/share", "Library/Application Support", "LOCALAPPDATA", "AppData/Local")
 }
 
-// CacheDir holds what lcp-configure can lose at the cost of time alone.
+// CacheDir holds what lcp-configure can rebuild.
 func (h Host) CacheDir() string {
 	if h.OS == Windows { // caches and data share a base folder there
 		return filepath.Join(h.DataDir(), "cache")

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 )
 
-// Exists reports whether anything is at path, even a link that leads nowhere.
+// Exists reports whether anything is at path, even a dangling link.
 func Exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil

@@ -1,7 +1,7 @@
 // Package host describes the machine as a value: its operating system, its
 // environment variables and the folders that follow from them. Packages take a
 // Host instead of reading the process environment, so that tests can describe
-// any machine, and doctor can look through a client's eyes.
+// any machine, and doctor can use a client's environment.
 package host
 
 import (

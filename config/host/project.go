@@ -18,7 +18,7 @@ func (h Host) NamedProject(flag string) (dir, source string) {
 		if given.dir == "" || strings.Contains(given.dir, "${") {
 			continue
 		}
-		if rest, found := strings.CutPrefix(given.dir+"/", "~/"); found { // no shell stood between
+		if rest, found := strings.CutPrefix(given.dir+"/", "~/"); found { // a client does not expand ~
 			given.dir = filepath.Join(h.Home(), rest)
 		}
 		return given.dir, given.source
@@ -60,7 +60,8 @@ func UpToRepository(dir string) (folders []string, inRepository bool) {
 
 func upToGit(dir string) (folders []string, found bool) {
 	for ; ; dir = filepath.Dir(dir) {
-		if folders = append(folders, dir); Exists(filepath.Join(dir, ".git")) {
+		folders = append(folders, dir)
+		if Exists(filepath.Join(dir, ".git")) {
 			return folders, true
 		}
 		if filepath.Dir(dir) == dir {

@@ -2,7 +2,7 @@ package host
 
 import "path/filepath"
 
-// Shorten spells a path for reading: from the project, or else from the home folder.
+// Shorten makes a path relative to the project, or else to the home folder, for display.
 func (h Host) Shorten(projectDir, path string) string {
 	if rel, err := filepath.Rel(projectDir, path); err == nil && filepath.IsLocal(rel) && rel != "." && h.CanBeProject(projectDir) {
 		return rel

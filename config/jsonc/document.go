@@ -19,8 +19,8 @@ type Document struct {
 	text     []byte // UTF-8, with no byte order mark
 	encoding Encoding
 	root     *hujson.Value
-	blank    bool     // the text holds no value yet, and stands for {}
-	grown    []growth // what Set made on its way down, for Delete to take back
+	blank    bool            // the text holds no value yet, and stands for {}
+	created  []createdObject // parents that Set created, which Delete removes once empty
 }
 
 // Parse reads a file's bytes. One that holds no value is an empty object.
@@ -42,7 +42,8 @@ func (d *Document) load(text []byte) error {
 	blank, depth := true, 0
 	for t := range tokens(text) {
 		blank = blank && t.isComment() && !t.invalid
-		if depth += t.nesting(); depth > MaxDepth {
+		depth += t.nesting()
+		if depth > MaxDepth {
 			return syntaxError(text, t.start, "values are nested more than %d levels deep", MaxDepth)
 		}
 	}

@@ -16,7 +16,7 @@ func mustParse(t *testing.T, text string) *Document {
 	return doc
 }
 
-func TestSavedFormsMeanTheSame(t *testing.T) {
+func TestEncodingsAndLineEndsParseAlike(t *testing.T) {
 	t.Parallel()
 	const clean = `{"a": ["é😀", "//x"]}`
 	for name, raw := range map[string]string{

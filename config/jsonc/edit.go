@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// A growth is an object that Set had to create.
-type growth struct {
+// A createdObject is an object that Set had to create.
+type createdObject struct {
 	path   []string
 	before []byte // for the root: the text that held no value
 }
@@ -35,7 +35,7 @@ func (d *Document) Set(value any, path ...string) error {
 func (d *Document) object(path []string) (Value, error) {
 	var err error
 	if d.blank {
-		d.grown = append(d.grown, growth{before: d.text})
+		d.created = append(d.created, createdObject{before: d.text})
 		newline, opening := d.newline(), ""
 		if lineStart(d.text, len(d.text)) < len(d.text) {
 			opening = newline
@@ -44,7 +44,7 @@ func (d *Document) object(path []string) (Value, error) {
 	}
 	if _, found := d.Get(path...); !found && err == nil {
 		if err = d.Set(struct{}{}, path...); err == nil {
-			d.grown = append(d.grown, growth{path: slices.Clone(path)})
+			d.created = append(d.created, createdObject{path: slices.Clone(path)})
 		}
 	}
 	if err != nil {
@@ -91,12 +91,12 @@ func (d *Document) Delete(path ...string) error {
 		return err
 	}
 	parentPath := path[:len(path)-1]
-	i := slices.IndexFunc(d.grown, func(g growth) bool { return slices.Equal(g.path, parentPath) })
+	i := slices.IndexFunc(d.created, func(g createdObject) bool { return slices.Equal(g.path, parentPath) })
 	if parent, found := d.Get(parentPath...); i < 0 || !found || len(parent.Members()) > 0 {
 		return nil
 	}
-	before := d.grown[i].before
-	d.grown = slices.Delete(d.grown, i, i+1)
+	before := d.created[i].before
+	d.created = slices.Delete(d.created, i, i+1)
 	if len(parentPath) == 0 {
 		return d.load(before)
 	}

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Encoding is how a file's text is stored, named for people.
+// Encoding is how a file's text is stored, worded for messages.
 type Encoding string
 
 // The encodings that a byte order mark, or its absence, stands for.
@@ -20,7 +20,7 @@ const (
 	UTF16BE Encoding = "big-endian UTF-16"
 )
 
-var marked = map[Encoding]struct {
+var withBOM = map[Encoding]struct {
 	mark  string
 	codec encoding.Encoding
 }{
@@ -38,7 +38,7 @@ func Text(raw []byte) string {
 func decode(raw []byte) ([]byte, Encoding) {
 	// Decoders replace what they cannot read rather than fail; checkText notices.
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
-	for name, e := range marked {
+	for name, e := range withBOM {
 		if bytes.HasPrefix(raw, []byte(e.mark)) {
 			return text, name
 		}
@@ -51,9 +51,9 @@ func (e Encoding) encode(text []byte) []byte {
 		return append([]byte{}, text...)
 	}
 	if len(text) == 0 { // an encoder writes its mark along with the first character
-		return []byte(marked[e].mark)
+		return []byte(withBOM[e].mark)
 	}
-	raw, _ := marked[e].codec.NewEncoder().Bytes(text) // Unicode encodes every character
+	raw, _ := withBOM[e].codec.NewEncoder().Bytes(text) // Unicode encodes every character
 	return raw
 }
 

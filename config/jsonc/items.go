@@ -3,7 +3,7 @@ package jsonc
 import "bytes"
 
 // An item is the text of an object's member or a list's element. add and removal
-// are each other's inverse, byte for byte, with no memory between them.
+// are each other's inverse, byte for byte, and share no state.
 type item struct {
 	start, end int
 	comma      int // the one that follows, or 0
@@ -39,7 +39,7 @@ func (d *Document) add(container Value, name *string, value any) error {
 	if name != nil {
 		text = quote(*name) + ": " + text
 	}
-	at, lead := d.backOver(closer, space), " "
+	at, lead := d.skipBack(closer, space), " "
 	if len(siblings) == 0 && at == container.node.StartOffset+1 {
 		return d.splice(splice{at, at, style.lineBreak() + text}, splice{closer, closer, outer.lineBreak()})
 	}
@@ -95,7 +95,7 @@ func (d *Document) removal(container Value, all []item, index int) []splice {
 	return []splice{cut}
 }
 
-// withSpacing widens an item to the spacing that exists for its sake.
+// withSpacing widens an item to the whitespace that belongs to it.
 func (d *Document) withSpacing(it item, container Value) splice {
 	next := d.skipBlanks(it.end)
 	endsLine, endsContainer := d.text[next] == '\r' || d.text[next] == '\n', next == container.node.EndOffset-1
@@ -103,7 +103,7 @@ func (d *Document) withSpacing(it item, container Value) splice {
 	case !endsLine && !endsContainer:
 		return splice{start: it.start, end: next}
 	case !d.startsLine(it.start):
-		return splice{start: d.backOver(it.start, " \t"), end: it.end}
+		return splice{start: d.skipBack(it.start, " \t"), end: it.end}
 	case endsLine || !endsInLineComment(d.text[container.node.StartOffset:it.start]):
 		return splice{start: d.lineBreakBefore(it.start), end: it.end}
 	}
@@ -111,7 +111,7 @@ func (d *Document) withSpacing(it item, container Value) splice {
 }
 
 func (d *Document) onlySpaceAround(it item, container Value) bool {
-	return d.backOver(it.start, space) == container.node.StartOffset+1 &&
+	return d.skipBack(it.start, space) == container.node.StartOffset+1 &&
 		len(bytes.TrimLeft(d.text[it.end:container.node.EndOffset-1], space)) == 0
 }
 

@@ -69,8 +69,8 @@ func (d *Document) skipBlanks(offset int) int {
 	return len(d.text) - len(bytes.TrimLeft(d.text[offset:], " \t"))
 }
 
-// backOver moves offset back over any of the characters.
-func (d *Document) backOver(offset int, characters string) int {
+// skipBack moves offset back over any of the characters.
+func (d *Document) skipBack(offset int, characters string) int {
 	return len(bytes.TrimRight(d.text[:offset], characters))
 }
 

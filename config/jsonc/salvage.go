@@ -9,7 +9,7 @@ import (
 )
 
 // Salvage returns a new object made of the members that can still be read in a
-// file that does not parse, with the file's comments. It forgives wrong quotes,
+// file that does not parse, with the file's comments. It tolerates wrong quotes,
 // missing commas and brackets, and single backslashes; a value that is cut off
 // is left out. It guesses, so a person should see the result before it is saved.
 func Salvage(raw []byte) *Document {
@@ -72,10 +72,10 @@ func (s *salvager) peek(ahead int) token {
 }
 
 func (s *salvager) atName() bool {
-	return s.peek(0).kind != tokenMark && s.peek(1).text == ":"
+	return s.peek(0).kind != tokenPunctuation && s.peek(1).text == ":"
 }
 
-// member reads a name and its value, or else passes over one token.
+// member reads a name and its value, or else skips one token.
 func (s *salvager) member(depth int) (name string, value json.RawMessage, ok bool) {
 	if !s.atName() {
 		s.next++
@@ -92,13 +92,13 @@ func (s *salvager) value(depth int) (json.RawMessage, bool) {
 	if t.nesting() > 0 && depth < MaxDepth {
 		return s.container(depth + 1)
 	}
-	if t.kind == tokenMark || s.atName() {
+	if t.kind == tokenPunctuation || s.atName() {
 		return nil, false
 	}
 	s.next++
 	// Text that runs straight on was split in the wrong place, and a word at the
 	// very end may have been longer.
-	if after := s.peek(0); t.invalid || after.kind != tokenMark && after.start == t.end() || t.kind == tokenWord && t.end() == s.size {
+	if after := s.peek(0); t.invalid || after.kind != tokenPunctuation && after.start == t.end() || t.kind == tokenWord && t.end() == s.size {
 		return nil, false
 	}
 	if t.kind == tokenQuoted {
@@ -113,7 +113,7 @@ func (s *salvager) value(depth int) (json.RawMessage, bool) {
 // container gives up on a list or object in which anything is unreadable or
 // that is cut off, since part of one can mean something else than the whole.
 func (s *salvager) container(depth int) (json.RawMessage, bool) {
-	opener, whole := s.peek(0).text, true
+	opener, complete := s.peek(0).text, true
 	var parts []string
 	for s.next++; s.peek(0).nesting() >= 0 && s.peek(0).text != "" && (opener == "{" || !s.atName()); {
 		start := s.next
@@ -121,20 +121,20 @@ func (s *salvager) container(depth int) (json.RawMessage, bool) {
 		case s.peek(0).text == ",":
 		case opener == "{":
 			name, value, ok := s.member(depth)
-			parts, whole = append(parts, quote(name)+":"+string(value)), whole && ok
+			parts, complete = append(parts, quote(name)+":"+string(value)), complete && ok
 		default:
 			value, ok := s.value(depth)
-			parts, whole = append(parts, string(value)), whole && ok
+			parts, complete = append(parts, string(value)), complete && ok
 		}
 		s.next = max(s.next, start+1)
 	}
-	closer := closerOf(opener)
+	closer := closingBracket(opener)
 	closed := s.peek(0).text == closer
-	whole = whole && (closed || s.peek(0).text != "" && len(parts) > 0)
+	complete = complete && (closed || s.peek(0).text != "" && len(parts) > 0)
 	if closed {
 		s.next++
 	}
-	return []byte(opener + strings.Join(parts, ",") + closer), whole
+	return []byte(opener + strings.Join(parts, ",") + closer), complete
 }
 
 // content is a token's text without quotes. Where backslashes are not escapes,

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 )
 
-// SyntaxError says where a file stops making sense, and why. Cause never quotes
+// SyntaxError says where a file fails to parse, and why. Cause never quotes
 // the file's values, which may be secret.
 type SyntaxError struct {
 	Line, Column int
@@ -25,7 +25,7 @@ func syntaxError(text []byte, offset int, format string, args ...any) error {
 	return &SyntaxError{Line: at.Line, Column: at.Column, Cause: fmt.Sprintf(format, args...)}
 }
 
-// offsetOf recovers the place of a hujson error, which only its text holds.
+// offsetOf recovers the offset of a hujson error, which only its text holds.
 func offsetOf(err error, source []byte) int {
 	var line, column, offset int
 	_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d", &line, &column)
@@ -35,15 +35,15 @@ func offsetOf(err error, source []byte) int {
 	return offset + max(0, column-1)
 }
 
-// A fault is the token at which parsing stopped, with what led up to it.
-type fault struct {
+// An errorContext is the token at which parsing stopped, with what led up to it.
+type errorContext struct {
 	at, previous token   // at is empty at the end of the text
 	open         []token // the brackets not yet closed
 	afterName    bool    // previous is an object's key
 }
 
-func faultAt(text []byte, offset int) fault {
-	var f fault
+func errorContextAt(text []byte, offset int) errorContext {
+	var f errorContext
 	for t := range tokens(text) {
 		if t.end() > offset || t.invalid {
 			f.at = t
@@ -63,21 +63,21 @@ func faultAt(text []byte, offset int) fault {
 	return f
 }
 
-func (f fault) expectsName() bool {
+func (f errorContext) expectsName() bool {
 	return f.previous.text == "{" || f.previous.text == "," && f.closer() == "}"
 }
 
-func (f fault) closer() string {
+func (f errorContext) closer() string {
 	if len(f.open) == 0 {
 		return ""
 	}
-	return closerOf(f.open[len(f.open)-1].text)
+	return closingBracket(f.open[len(f.open)-1].text)
 }
 
 // explain names the mistake that a person made, where a parser would name the
 // character it did not expect.
 func explain(text []byte, offset int) error {
-	f := faultAt(text, offset)
+	f := errorContextAt(text, offset)
 	if cause := f.badToken(); cause != "" {
 		return syntaxError(text, f.at.start, "%s", cause)
 	}
@@ -90,7 +90,7 @@ func explain(text []byte, offset int) error {
 		return syntaxError(text, f.previous.end(), "a closing %s is missing for the bracket opened on line %d", f.closer(), opened.Line)
 	case f.afterName:
 		return syntaxError(text, f.previous.end(), "a colon is missing after this key")
-	case f.previous.text == ":" && f.at.kind == tokenMark:
+	case f.previous.text == ":" && f.at.kind == tokenPunctuation:
 		return syntaxError(text, f.previous.end(), "a value is missing after this colon")
 	case f.at.text == ",":
 		return syntaxError(text, f.at.start, "there is one comma too many")
@@ -105,7 +105,7 @@ func explain(text []byte, offset int) error {
 }
 
 // badToken explains a token that would be wrong anywhere.
-func (f fault) badToken() string {
+func (f errorContext) badToken() string {
 	t := f.at
 	first, _ := utf8.DecodeRuneInString(t.text)
 	invisible := strings.TrimLeftFunc(t.text, unicode.IsPrint)

@@ -16,7 +16,7 @@ const (
 type tokenKind int
 
 const (
-	tokenMark tokenKind = iota
+	tokenPunctuation tokenKind = iota
 	tokenQuoted
 	tokenWord
 	tokenLineComment
@@ -46,7 +46,7 @@ func (t token) nesting() int {
 	return 0
 }
 
-func closerOf(opener string) string {
+func closingBracket(opener string) string {
 	if opener == "{" {
 		return "}"
 	}
@@ -70,7 +70,7 @@ func firstToken(s string) token {
 	first, size := utf8.DecodeRuneInString(s)
 	switch {
 	case strings.ContainsRune(punctuation, first):
-		return token{kind: tokenMark, text: s[:1]}
+		return token{kind: tokenPunctuation, text: s[:1]}
 	case strings.HasPrefix(s, "//"), first == '#':
 		return token{kind: tokenLineComment, text: upTo(s, "\r\n"), invalid: first == '#'}
 	case strings.HasPrefix(s, "/*"):

@@ -8,7 +8,7 @@ import (
 	"github.com/tailscale/hujson"
 )
 
-// Kind is the type of a value, named for people.
+// Kind is the type of a value, worded for messages.
 type Kind string
 
 // The kinds of JSON value.

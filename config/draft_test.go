@@ -258,3 +258,17 @@ func TestSetLauncherLeavesTheScanAsItWas(t *testing.T) {
 		t.Error("the launcher would be scanned in place of a missing environment, unreported")
 	}
 }
+
+func TestRebuildDropsRegistrySecrets(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	for text, want := range map[string]string{
+		`{"registries": ["https://example.com", "https://bob:S3CRET@host"]`:             `{"registries":["https://example.com"]}`,
+		`{"registry": "https://bob:S3CRET@host" "registries": ["https://example.com"]}`: `{"registries":["https://example.com"]}`,
+		`{"registries": [bob:S3CRET#x@host], "owner": "me@example.com"}`:                `{"owner":"me@example.com"}`,
+	} {
+		d := NewDraft(m.host, m.project, Lookup{Active: m.parse(text)}, ScopeProject)
+		m.must(d.Rebuild())
+		m.wantJSON(d.File(), want)
+	}
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"lcp-configure/config/host"
+	"lcp-configure/config/jsonc"
 	"lcp-configure/config/safetext"
 )
 
@@ -244,5 +245,17 @@ func TestListsMustFitTheSystemsCommandLine(t *testing.T) {
 		if got := summary(m.parse(text)); got != want {
 			t.Errorf("%s: got %q, want %q", system, got, want)
 		}
+	}
+}
+
+func TestTheReleasedSchemaIsCurrent(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	raw, err := os.ReadFile("schema.json")
+	m.must(err)
+	doc, err := jsonc.Parse(raw)
+	m.must(err)
+	if !doc.Root().Equal(Schema()) {
+		t.Error("schema.json is out of date; run go generate ./config")
 	}
 }

@@ -1,5 +1,7 @@
 package config
 
+//go:generate sh -c "go run ../cmd/lcp-configure schema > schema.json"
+
 // Schema returns the config file's JSON Schema, for editors, as a value to encode.
 // It describes the file as Draft writes it; the reader accepts more.
 func Schema() map[string]any {

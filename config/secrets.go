@@ -41,7 +41,10 @@ func withoutSecrets(m parsed) parsed {
 func (d *Draft) dropSecrets() error {
 	file := d.File()
 	for _, m := range d.doc.Root().Members() {
-		if key, _ := keyFor(m.Name); key != KeyRegistries || !file.holdsSecret(m.Value) {
+		key, _ := keyFor(m.Name)
+		login := m.Name + ":" + m.Value.String() // salvage reads an unquoted user:password@host as a member
+		wasLogin := safetext.Mask(login) != login && strings.Contains(plainText(d.original.Raw), login)
+		if !wasLogin && (key != KeyRegistries || !file.holdsSecret(m.Value)) {
 			continue
 		}
 		d.edits = append(d.edits, secretLeftOut)

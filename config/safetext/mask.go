@@ -24,11 +24,11 @@ var (
 	inParameter = Pattern(`\?|#.*=`)
 	valueEnd    = Pattern(`^[^&\\]*`)
 	// bareLogin is user:password@host, typed without its scheme.
-	bareLogin = Pattern(`(^|[\s"'(=])([\w.%+@-]{2,}:(?:[^\s"\\]|\\.)+)(@(?:[A-Za-z][\w-]*(?:\.\w|:\d|/)?|\d+\.\d+\.\d+\.\d))`)
+	bareLogin = Pattern(`(^|[\s"'(=\[{,])([\w.%+@-]{2,}:(?:[^\s"\\]|\\.)+)(@(?:[A-Za-z][\w-]*(?:\.\w|:\d|/)?|\d+\.\d+\.\d+\.\d))`)
 	// notLogin is a URL, which is masked as one, or a name such as plugin:lcp@market.
 	notLogin = Pattern(`^\W?(?:.*` + scheme + `|[a-z]+:[a-z-]+@[\w-]+$)`)
 	// bareQuery is host/path?name=value, typed without its scheme.
-	bareQuery = Pattern(`(?:^|[\s"'(=])[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:/[^\s"?]*)?\?\w+=[^\s"<>]*`)
+	bareQuery = Pattern(`(?:^|[\s"'(=\[{,])[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:/[^\s"?]*)?\?\w+=[^\s"<>]*`)
 	// parameter is a query's value, with or without a name, or a fragment's named one.
 	parameter = Pattern(`([?&#][^=&#]*=|[?&])(?:[^&#\\]*[^&#'),.:\\])?`)
 )

@@ -115,18 +115,18 @@ func TestNoPartOfAPasswordSurvives(t *testing.T) {
 		if prefix != "" && user == "bob" { // elsewhere a space ends the address
 			pieces = append(pieces, " ")
 		}
-		password := pick("", "123", "ZZ")
+		parts := []string{pick("", "123", "ZZ")}
 		for range random.IntN(6) {
-			password += pick(pieces...)
+			parts = append(parts, pick(pieces...))
 		}
-		password += "ZZ"
+		password := strings.Join(parts, "") + "ZZ"
 		if prefix == "" && strings.Contains(":"+password, "://") { // that is a scheme
 			continue
 		}
 		address := prefix + user + ":" + password + "@" + pick("host", "example.com:8443", "10.0.0.1") + pick("", "/r", "/r@main")
 		encoded, _ := json.Marshal(address)
 		plain, found := StripSecrets(address)
-		for _, shown := range []string{Mask(address), Mask("failed (" + address + "), sorry"), Mask(string(encoded)), plain} {
+		for _, shown := range []string{Mask(address), Mask("[" + address + "]"), Mask("failed (" + address + "), sorry"), Mask(string(encoded)), plain} {
 			if !found || strings.Contains(shown, "ZZ") || strings.Contains(shown, "123") {
 				t.Fatalf("%s is shown as %s; found: %v", address, shown, found)
 			}

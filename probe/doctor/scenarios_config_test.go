@@ -14,14 +14,18 @@ var keepsExpose = leaves(config.KeyExpose, "demo")
 var configScenarios = []scenario{
 	{code: "config-unreadable", severity: fails, build: func(w *world) { w.must(os.Mkdir(w.Path(".lcp-config.json"), 0o755)) }},
 	{code: "config-too-large", severity: fails, build: configured(strings.Repeat(" ", config.MaxSize)+"{}", "{}")},
-	{code: "config-too-large", variant: "list", severity: fails, says: "limit is 5000", after: keepsExpose,
-		build: configured(`{"expose": "`+strings.Repeat("a ", 50_000)+`"}`, exposeDemo)},
+	{
+		code: "config-too-large", variant: "list", severity: fails, says: "limit is 5000", after: keepsExpose,
+		build: configured(`{"expose": "`+strings.Repeat("a ", 50_000)+`"}`, exposeDemo),
+	},
 	{code: "expose-wildcard", variant: "is not widened", severity: fails, after: keepsExpose, build: configured(`{"expose": ["demo*"]}`, exposeDemo)},
 	{code: "expose-not-installed", variant: "global", severity: notes, unrun: "doctor --library other", build: func(w *world) {
 		w.globalConfig(`{"expose": ["demo", "other"]}`)
 	}},
-	{code: "registry-unusable", variant: "slash in the password", severity: warns, after: leaves(config.KeyRegistries),
-		build: configured(`{"registries": ["https://bob:123/S3CRET@example.com/r"]}`)},
+	{
+		code: "registry-unusable", variant: "slash in the password", severity: warns, after: leaves(config.KeyRegistries),
+		build: configured(`{"registries": ["https://bob:123/S3CRET@example.com/r"]}`),
+	},
 	{code: "config-syntax", severity: fails, says: "line 1, column 20", after: keepsExpose, build: configured("{\"expose\": [\"demo\"]\n \"scan_timeout\": 90}")},
 	{code: "config-syntax", variant: "global", severity: fails, says: "--global", after: keepsExpose, build: func(w *world) {
 		w.globalConfig(`{"expose": ["demo"]`)

@@ -112,7 +112,7 @@ func (o clientOptions) connect(ctx context.Context, c *client.Client, dir string
 	}
 	o.print(page.ClientPlan(plan))
 	if !o.dryRun {
-		if err := o.agreeToReplace(ctx, plan); err != nil {
+		if err := o.confirmReplace(ctx, plan); err != nil {
 			return err
 		}
 		if err := plan.Apply(ctx); err != nil {
@@ -125,21 +125,21 @@ func (o clientOptions) connect(ctx context.Context, c *client.Client, dir string
 		outcome = fmt.Sprintf("%s is already connected (%s scope).", c.Title, plan.Scope)
 	case o.dryRun:
 		outcome = "Nothing was changed."
-	case plan.Doubtful:
-		outcome += "\nThe earlier entry is backed up: 'lcp-configure undo' brings it back."
+	case plan.Conflict:
+		outcome += "\nThe earlier entry is backed up: " + render.Text(plan.RestoreCommand()) + " brings it back."
 	}
 	o.print(page.Paragraph("", outcome))
 	if plan.Needed() && !o.dryRun {
-		if trouble := plan.Trouble(ctx); len(trouble) > 0 {
-			o.print("\n" + page.Findings(trouble))
+		if findings := plan.Verify(ctx); len(findings) > 0 {
+			o.print("\n" + page.Findings(findings))
 		}
 	}
 	return ctx.Err()
 }
 
-func (o clientOptions) agreeToReplace(ctx context.Context, plan *client.Plan) error {
+func (o clientOptions) confirmReplace(ctx context.Context, plan *client.Plan) error {
 	switch {
-	case !plan.Doubtful || o.yes:
+	case !plan.Conflict || o.yes:
 		return nil
 	case !o.canPrompt():
 		return fmt.Errorf("%s has a different lcp entry; pass --yes to replace it, with a backup", plan.Client.Title)
@@ -147,7 +147,7 @@ func (o clientOptions) agreeToReplace(ctx context.Context, plan *client.Plan) er
 	return o.agree(ctx, "Replace the lcp entry that is there?")
 }
 
-// agree makes a no into an error.
+// agree asks a question, and returns an error unless the answer is yes.
 func (app *App) agree(ctx context.Context, question string) error {
 	if agreed, err := app.confirm(ctx, question); !agreed {
 		return errors.Join(err, errors.New("nothing was changed"))

@@ -54,7 +54,6 @@ func TestRealClaudeCodeListsOurEntry(t *testing.T) {
 		box.Commit(box.Write("sub/x", ""))
 		box.Write(box.Home+"/.claude.json", `{"projects": {"`+box.Project+`": {"hasTrustDialogAccepted": true}}}`)
 		claude("mcp", "add-json", "other", `{"command":"/bin/true","env":{"K":"${K}"}}`)
-		alone := servers()
 		claude("mcp", "add", "lcp", "--env", "K=hunter2", "--", "uvx", "lcp")
 		original := servers()
 
@@ -65,8 +64,9 @@ func TestRealClaudeCodeListsOurEntry(t *testing.T) {
 		wantSaid(t, exits(t, box, 0, "connect", "claude-code"), "already connected")
 		wantSaid(t, claude("mcp", "list"), "other: /bin/true", "lcp: "+box.Bin+"/lcp-configure serve - ✔ Connected")
 		wantEntryWorks(t, box)
-		if exits(t, box, 0, "disconnect", "claude-code"); servers() != alone {
-			t.Errorf("after disconnect: %s", servers())
+		said = exits(t, box, 0, "disconnect", "claude-code")
+		if servers() != original || strings.Contains(said, "hunter2") {
+			t.Errorf("after disconnect: %s\n%s", servers(), said)
 		}
 		exits(t, box, 0, "undo")
 		if exits(t, box, 0, "undo"); servers() != original {
@@ -112,6 +112,11 @@ func TestRealCodexListsOurEntry(t *testing.T) {
 		exits(t, box, 0, "connect", "codex", "--yes")
 		exits(t, box, 0, "undo")
 		wantFile(t, box, file, original)
+
+		exits(t, box, 0, "connect", "codex", "--yes")
+		box.Write(file, "model = 'x'\r\n"+box.Read(file))
+		exits(t, box, 0, "disconnect", "codex")
+		wantFile(t, box, file, "model = 'x'\r\n"+original)
 
 		box.Write(file, neighbour)
 		exits(t, box, 0, "connect", "codex")

@@ -86,7 +86,7 @@ func TestClientNamesAreCompleted(t *testing.T) {
 	}
 }
 
-func TestWhatIsSwitchedOffInClaudeCodeStartsNothing(t *testing.T) {
+func TestServersDisabledInClaudeCodeAreNotCounted(t *testing.T) {
 	t.Parallel()
 	box := probetest.New(t)
 	box.Script(filepath.Join(box.Bin, "claude"), "exit 1")
@@ -104,24 +104,25 @@ func TestWhatIsSwitchedOffInClaudeCodeStartsNothing(t *testing.T) {
 	wantSaid(t, exits(t, box, 0, "connect", "claude-code", "--dry-run", "--global"), "no second server")
 }
 
-// fakeClaudeMCP plays "claude mcp" in the user's scope. It refuses entries that hold the text of ~/refuse.
+// fakeClaudeMCP plays "claude mcp". It refuses entries that hold the text of ~/refuse.
 func fakeClaudeMCP(t *testing.T, box *probetest.Sandbox) {
 	t.Helper()
 	script := box.Write("../claude.py", `import json, pathlib, sys
 home = pathlib.Path.home()
 state, refuse = json.loads((home / ".claude.json").read_text()), (home / "refuse").read_text()
+scope = state if sys.argv[4] == "user" else state["projects"].setdefault(str(pathlib.Path.cwd()), {"mcpServers": {}})
 if sys.argv[2] == "remove":
-    del state["mcpServers"]["lcp"]
-elif refuse in sys.argv[6] or "lcp" in state["mcpServers"]:
+    del scope["mcpServers"]["lcp"]
+elif refuse in sys.argv[6] or "lcp" in scope["mcpServers"]:
     sys.exit("refused")
 else:
-    state["mcpServers"]["lcp"] = json.loads(sys.argv[6])
+    scope["mcpServers"]["lcp"] = json.loads(sys.argv[6])
 (home / ".claude.json").write_text(json.dumps(state))
 `)
 	box.Script(filepath.Join(box.Bin, "claude"), "exec "+probetest.BasePython(t)+" "+script+` "$@"`)
 }
 
-func TestConnectPutsBackAnEntryThatCouldNotBeReplaced(t *testing.T) {
+func TestConnectRollsBackWhenClaudeFails(t *testing.T) {
 	t.Parallel()
 	box := probetest.New(t)
 	state, refuse := filepath.Join(box.Home, ".claude.json"), filepath.Join(box.Home, "refuse")
@@ -146,7 +147,7 @@ func TestConnectPutsBackAnEntryThatCouldNotBeReplaced(t *testing.T) {
 	wantSaid(t, exits(t, box, 1, "undo"), "changed since")
 }
 
-func TestConnectPutsBackWhatCodexSpoilt(t *testing.T) {
+func TestConnectRollsBackWhenCodexFails(t *testing.T) {
 	t.Parallel()
 	for _, code := range []string{"0", "1"} {
 		box := probetest.New(t)
@@ -315,7 +316,7 @@ func TestDoctorFindsAnEntryThatRunsAnotherBuild(t *testing.T) {
 	box, _ := clientCase(t)
 	other := box.Script(box.Home+"/old/lcp-configure", `echo '{"argv": ["/opt/lcp", "serve-all"]}'`)
 	box.Write(filepath.Join(box.Home, cursorServers), `{"mcpServers": {"lcp": {"command": "`+other+`", "args": ["serve"]}}}`)
-	wantMended(t, box, "client-other-build")
+	wantFixed(t, box, "client-other-build")
 }
 
 func TestDoctorFindsAClientThatWouldDownload(t *testing.T) {
@@ -328,11 +329,11 @@ func TestDoctorFindsAClientThatWouldDownload(t *testing.T) {
 	active.InstallLCP(probetest.LCP{})
 	box.Setenv("VIRTUAL_ENV", active.Root)
 	exits(t, box, 0, "connect", "cursor")
-	wantMended(t, box, "client-would-download")
+	wantFixed(t, box, "client-would-download")
 }
 
-// wantMended wants one warning about a client, and its fix to make the entry work.
-func wantMended(t *testing.T, box *probetest.Sandbox, code string) {
+// wantFixed wants one warning about a client, and its fix to make the entry work.
+func wantFixed(t *testing.T, box *probetest.Sandbox, code string) {
 	t.Helper()
 	codes, finding := clientFindings(t, box, 0)
 	if codes != `["`+code+`"]` {

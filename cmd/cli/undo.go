@@ -47,11 +47,11 @@ func (o undoOptions) run(ctx context.Context) error {
 		step, err = store.Last(history)
 	} else {
 		step, err = store.Undo(history, func(action safefile.Action) error {
-			swap, err := client.SwapOf(action)
+			edit, err := client.ClaudeEditOf(action)
 			if err != nil {
 				return err
 			}
-			return swap.Undo(ctx, o.Host)
+			return edit.Undo(ctx, o.Host)
 		})
 	}
 	if errors.Is(err, safefile.ErrChanged) {
@@ -72,14 +72,14 @@ func (o undoOptions) run(ctx context.Context) error {
 	if step.Action == nil {
 		return nil
 	}
-	swap, err := client.SwapOf(*step.Action)
+	edit, err := client.ClaudeEditOf(*step.Action)
 	if err != nil {
 		return err
 	}
 	what := restored
-	if swap.Before == nil {
+	if edit.Before == nil {
 		what = removed
 	}
-	o.print(what + "Claude Code's lcp entry (" + string(swap.Scope) + " scope)\n")
+	o.print(what + "Claude Code's lcp entry (" + string(edit.Scope) + " scope)\n")
 	return nil
 }

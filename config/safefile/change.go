@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"unicode/utf8"
 
 	"github.com/rogpeppe/go-internal/robustio"
@@ -46,7 +47,7 @@ type move struct {
 	createdTarget bool // set on the reverse of a write through a dangling link
 }
 
-func plan(changes []Change) []move {
+func movesOf(changes []Change) []move {
 	var moves []move
 	for _, c := range changes {
 		if slices.ContainsFunc(changes, func(other Change) bool { return other.RenamedFrom == c.Path }) {
@@ -67,6 +68,9 @@ func newMove(from, to string, before, after []byte) move {
 	m := move{From: from, To: to, Before: before, After: after, Mode: 0o644}
 	if info, err := os.Stat(from); err == nil {
 		m.Mode = info.Mode().Perm()
+	}
+	if hasACL(from) { // a deleted file is restored without it, and its mode alone could allow more
+		m.Mode &= 0o700
 	}
 	m.Link, _ = os.Readlink(from)
 	for dir := filepath.Dir(to); !host.Exists(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
@@ -92,9 +96,9 @@ func (m move) changes() []Change {
 	return []Change{{Path: m.To, Before: m.Before, After: m.After}}
 }
 
-// rest returns what remains to be done, in either direction, from the state
+// remaining returns what remains to be done, in either direction, from the state
 // that the file is in. ErrChanged means that this move did not leave it so.
-func (m move) rest() (move, error) {
+func (m move) remaining() (move, error) {
 	if m.From != m.To && host.Exists(m.To) {
 		if host.Exists(m.From) {
 			return m, changed(m.To)
@@ -112,30 +116,30 @@ func (m move) rest() (move, error) {
 	return m, nil
 }
 
-// untouched reports whether the file is still as the move expects to find it.
-func (m move) untouched() bool {
-	rest, err := m.rest()
-	return err == nil && rest.From == m.From && same(rest.Before, m.Before)
+// notStarted reports whether the file is still as the move expects to find it.
+func (m move) notStarted() bool {
+	remaining, err := m.remaining()
+	return err == nil && remaining.From == m.From && same(remaining.Before, m.Before)
 }
 
 // check refuses a move that would overwrite what its author has not seen.
 func (m move) check() error {
-	if _, err := m.rest(); err != nil {
+	if _, err := m.remaining(); err != nil {
 		return err
 	}
-	if !m.untouched() {
+	if !m.notStarted() {
 		return changed(m.From)
 	}
 	return m.checkWritable()
 }
 
-// checkWritable honours a protection that replacing the file would get around.
+// checkWritable refuses a read-only file, which a rename would replace all the same.
 func (m move) checkWritable() error {
 	info, err := os.Stat(m.From)
 	if err != nil {
 		return nil
 	}
-	file, err := os.OpenFile(m.From, os.O_WRONLY, 0)
+	file, err := os.OpenFile(m.From, os.O_WRONLY|syscall.O_NONBLOCK, 0)
 	if err == nil {
 		_ = file.Close()
 	}
@@ -145,7 +149,7 @@ func (m move) checkWritable() error {
 	return nil
 }
 
-func (m move) run() error {
+func (m move) run(tempDir string) error {
 	if m.From != m.To {
 		if err := robustio.Rename(m.From, m.To); err != nil {
 			return err
@@ -159,10 +163,7 @@ func (m move) run() error {
 	case m.Link != "" && !host.Exists(m.To):
 		return os.Symlink(m.Link, m.To)
 	}
-	if target, err := followLinks(m.To); err == nil {
-		sweep(filepath.Split(target))
-	}
-	return WriteAtomic(m.To, m.After, m.Mode)
+	return writer{flush: (*os.File).Sync, tempDir: tempDir}.write(m.To, m.After, m.Mode)
 }
 
 // removeFile removes a link but not its target, unless the link dangled before
@@ -182,18 +183,7 @@ func removeFile(m move) error {
 func (m move) reverse() (move, error) {
 	back := move{From: m.To, To: m.From, Before: m.After, After: m.Before, Mode: m.Mode, Link: m.Link}
 	back.createdTarget = m.Before == nil && m.Link != ""
-	return back.rest()
-}
-
-// sweep removes from dir the temporary files of writers that were killed. Only
-// the holder of the lock may call it.
-func sweep(dir, name string) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), "."+name) && strings.Contains(entry.Name(), tempMark) {
-			_ = os.Remove(filepath.Join(dir, entry.Name()))
-		}
-	}
+	return back.remaining()
 }
 
 func same(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }

@@ -15,17 +15,18 @@ func (s Store) Delegate(project, path string, before []byte, edit func() error) 
 		if err := m.check(); err != nil {
 			return err
 		}
-		return s.history(project).add(r, func() error {
+		return s.add(project, r, func() error {
 			failure := edit()
 			after, err := Read(path, maxRecordSize)
 			if err != nil && !Absent(err) {
 				return errors.Join(failure, err)
 			}
 			m.After = after
-			if failure = errors.Join(failure, r.save()); failure == nil {
+			failure = errors.Join(failure, r.save())
+			if failure == nil {
 				return nil
 			}
-			if err := takeBack(r.Moves); err != nil {
+			if err := s.rollBack(r.Moves); err != nil {
 				return fmt.Errorf("%w; the file could not be put back from %s: %w", failure, r.path, err)
 			}
 			return failure

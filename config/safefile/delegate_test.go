@@ -15,7 +15,7 @@ func TestDelegatedEditIsUndoneOrPutBack(t *testing.T) {
 	if err := store.Delegate(project, path, []byte("stale"), edit(nil)); !errors.Is(err, ErrChanged) {
 		t.Errorf("a changed file gave %v", err)
 	}
-	if err := store.Delegate(project, path, []byte("old"), edit(os.ErrClosed)); !errors.Is(err, os.ErrClosed) || len(store.Writes(path)) > 0 {
+	if err := store.Delegate(project, path, []byte("old"), edit(os.ErrClosed)); !errors.Is(err, os.ErrClosed) || len(store.Steps()) > 0 {
 		t.Errorf("a failed edit gave %v, or left a step", err)
 	}
 	wantContent(t, path, "old")
@@ -27,15 +27,15 @@ func TestDelegatedEditIsUndoneOrPutBack(t *testing.T) {
 	wantContent(t, path, "old")
 }
 
-func TestWritesSpanProjectsNewestFirst(t *testing.T) {
+func TestStepsSpanProjectsNewestFirst(t *testing.T) {
 	t.Parallel()
 	store, project, path := scratch(t)
 	must(t, store.Apply(project, change(path, "old", "1"), change(path+".other", absent, "x")))
 	must(t, store.Apply(t.TempDir(), change(path, "1", "2")))
 	must(t, store.Apply(project, change(path, "2", "3")))
 	var got []byte
-	for _, write := range store.Writes(path) {
-		got = append(got, write.After...)
+	for _, step := range store.Steps() {
+		got = append(got, step.Changes[0].After...)
 	}
 	if string(got) != "321" {
 		t.Errorf("got %q", got)

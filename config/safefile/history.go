@@ -3,6 +3,7 @@ package safefile
 import (
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/robustio"
+	"github.com/tidwall/gjson"
 
 	"lcp-configure/config/host"
 )
@@ -35,6 +37,7 @@ type record struct {
 	Time    time.Time `json:"time"`
 	Moves   []move    `json:"files,omitempty"`
 	Action  *Action   `json:"action,omitempty"`
+	Label
 
 	path string
 }
@@ -43,6 +46,31 @@ func (s Store) history(project string) history {
 	project = host.RealPath(project)
 	digest := sha256.Sum256([]byte(filepath.Clean(project)))
 	return history{dir: filepath.Join(s.dir, fmt.Sprintf("%x", digest[:8])), project: project}
+}
+
+func (s Store) histories() (all []history) {
+	entries, _ := os.ReadDir(s.dir)
+	for _, entry := range entries {
+		if entry.IsDir() {
+			all = append(all, history{dir: filepath.Join(s.dir, entry.Name())})
+		}
+	}
+	return all
+}
+
+// load returns those of the named records that can be read.
+func (h history) load(names []string) (records []record) {
+	for _, name := range names {
+		if r, err := loadRecord(filepath.Join(h.dir, name)); err == nil {
+			records = append(records, r)
+		}
+	}
+	return records
+}
+
+func (h history) records() []record {
+	names, _ := h.names()
+	return h.load(names)
 }
 
 // names lists the records, oldest first.
@@ -72,7 +100,7 @@ func (h history) add(r *record, do func() error) error {
 	if err != nil {
 		return err
 	}
-	sweep(h.dir, "")
+	h.cleanUp(names, r.Moves)
 	next := 1
 	if len(names) > 0 {
 		next += number(names[len(names)-1])
@@ -84,15 +112,13 @@ func (h history) add(r *record, do func() error) error {
 		return fmt.Errorf("nothing was written, because the backup failed: %w", err)
 	}
 	if err := do(); err != nil {
-		if !r.tookEffect() {
+		if !r.tookEffect() && !errors.Is(err, ErrIncomplete) {
 			_ = os.Remove(stem + pendingSuffix)
 		}
 		return err
 	}
 	_ = robustio.Rename(stem+pendingSuffix, stem+doneSuffix) // left pending, it can still be undone
-	for _, name := range names[:max(0, len(names)+1-MaxSteps)] {
-		_ = os.Remove(filepath.Join(h.dir, name))
-	}
+	h.expire(names[:max(0, len(names)+1-MaxSteps)])
 	return nil
 }
 
@@ -104,22 +130,22 @@ func (r record) save() error {
 	return WriteAtomic(r.path, data, 0o600)
 }
 
-// last passes over a step whose writer was killed before it changed anything.
+// last skips a step whose writer was killed before it changed anything.
 func (h history) last() (record, error) {
 	names, err := h.names()
 	if err != nil {
 		return record{}, err
 	}
 	for _, name := range slices.Backward(names) {
-		r, err := load(filepath.Join(h.dir, name))
-		if err != nil || !strings.HasSuffix(name, pendingSuffix) || r.Action != nil || r.tookEffect() {
+		r, err := loadRecord(filepath.Join(h.dir, name))
+		if err != nil || !r.pending() || r.Action != nil || r.tookEffect() {
 			return r, err
 		}
 	}
 	return record{}, ErrNothingToUndo
 }
 
-func load(path string) (record, error) {
+func loadRecord(path string) (record, error) {
 	data, err := Read(path, maxRecordSize)
 	if err != nil {
 		return record{}, err
@@ -134,20 +160,42 @@ func load(path string) (record, error) {
 	for i := range r.Moves {
 		r.Moves[i].restorePaths()
 	}
+	if !gjson.GetBytes(data, "keep").Exists() {
+		r.Keep = r.mayHoldClientEntry()
+	}
 	return r, nil
+}
+
+func (r record) pending() bool { return strings.HasSuffix(r.path, pendingSuffix) }
+
+func (r record) id() StepID {
+	return StepID(fmt.Sprintf("%s/%d", filepath.Base(filepath.Dir(r.path)), r.Time.UnixNano()))
+}
+
+// mayHoldClientEntry stands in for Keep in a record that has no Label. It is
+// true if the step changed an existing lcp entry of an MCP client.
+func (r record) mayHoldClientEntry() bool {
+	if r.Action != nil {
+		return gjson.GetBytes(r.Action.Payload, "before").Type != gjson.Null
+	}
+	return slices.ContainsFunc(r.Moves, func(m move) bool {
+		text := strings.ToLower(strings.ReplaceAll(string(m.Before), "\x00", "")) // it may be UTF-16
+		return strings.Contains(text, "servers") && strings.Contains(text, "lcp")
+	})
 }
 
 func (r record) tookEffect() bool {
 	return slices.ContainsFunc(r.Moves, func(m move) bool {
-		_, err := m.rest()
-		return err == nil && !m.untouched()
+		_, err := m.remaining()
+		return err == nil && !m.notStarted()
 	})
 }
 
 func (r record) step() Step {
-	step := Step{Time: r.Time, Action: r.Action, Backup: r.path}
+	step := Step{Label: r.Label, ID: r.id(), Time: r.Time, Action: r.Action, Backup: r.path, Pending: r.pending()}
 	for _, m := range r.Moves {
 		step.Changes = append(step.Changes, m.changes()...)
+		step.NewDirs = append(step.NewDirs, m.NewDirs...)
 	}
 	return step
 }

@@ -1,4 +1,4 @@
-// Package safefile reads and writes files that people own. A write leaves the
+// Package safefile reads and writes the user's files. A write leaves the
 // old file or the new one, whole; a Store adds a lock, a backup and undo.
 package safefile
 
@@ -16,6 +16,7 @@ var (
 	ErrNotRegular = errors.New("not a regular file")
 	ErrTooLarge   = errors.New("too large")
 	ErrReadOnly   = errors.New("the file is read-only; make it writable and try again")
+	ErrAccess     = errors.New("its group or access list cannot be kept, so it was left as it is")
 	ErrChanged    = errors.New("the file has changed in the meantime, so it was left as it is")
 )
 

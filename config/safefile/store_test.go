@@ -64,7 +64,7 @@ func undo(store Store, project string) error {
 	return err
 }
 
-func TestUndoWalksBack(t *testing.T) {
+func TestRepeatedUndoRestoresEachState(t *testing.T) {
 	t.Parallel()
 	store, project, _ := scratch(t)
 	path := filepath.Join(project, "new", "folder", "file")
@@ -107,7 +107,7 @@ func TestReadOnlyFilesAreRefused(t *testing.T) {
 	wantContent(t, path, "old")
 }
 
-func TestAFailedWriteTakesBackTheOthers(t *testing.T) {
+func TestAFailedWriteRollsBackTheOthers(t *testing.T) {
 	t.Parallel()
 	store, project, path := scratch(t)
 	if store.Apply(project, change(path, "old", "new"), change(filepath.Join(path, "below a file"), absent, "x")) == nil {
@@ -126,10 +126,10 @@ func TestNoBackupNoWrite(t *testing.T) {
 	wantContent(t, path, "old")
 }
 
-// die runs a step as a writer that is killed after work, leaving its record pending.
-func die(store Store, project string, changes []Change, work func()) {
+// killedStep runs a step as a writer that is killed after work, leaving its record pending.
+func killedStep(store Store, project string, changes []Change, work func()) {
 	defer func() { _ = recover() }()
-	_ = store.history(project).add(&record{Moves: plan(changes)}, func() error {
+	_ = store.history(project).add(&record{Moves: movesOf(changes)}, func() error {
 		work()
 		panic("killed")
 	})
@@ -142,16 +142,16 @@ func TestUndoAfterAKill(t *testing.T) {
 	must(t, store.Apply(project, change(path, "old", "new")))
 	changes := Rename(path, renamed, []byte("new"), []byte("newer"))
 
-	die(store, project, changes, func() { must(t, os.Rename(path, renamed)) })
+	killedStep(store, project, changes, func() { must(t, os.Rename(path, renamed)) })
 	must(t, undo(store, project))
 	wantContent(t, renamed, absent)
 	wantContent(t, path, "new")
 
-	litter := tempPrefix(path) + "X"
-	die(store, project, changes, func() { must(t, os.WriteFile(litter, nil, 0o600)) })
+	leftover := filepath.Join(project, tempName(path))
+	killedStep(store, project, changes, func() { must(t, os.WriteFile(leftover, nil, 0o600)) })
 	must(t, undo(store, project))
 	wantContent(t, path, "old")
-	wantContent(t, litter, absent)
+	wantContent(t, leftover, absent)
 }
 
 func TestEveryRacingWriterThatSucceedsIsInTheFile(t *testing.T) {

@@ -87,7 +87,8 @@ func TestUndoRestoresWhatKindOfFileItWas(t *testing.T) {
 func TestAWriteThatCannotBeFlushedLeavesTheOldFile(t *testing.T) {
 	t.Parallel()
 	_, project, path := scratch(t)
-	wantError(t, write(path, []byte("new"), 0o644, func(*os.File) error { return syscall.ENOSPC }), syscall.ENOSPC)
+	fullDisk := writer{flush: func(*os.File) error { return syscall.ENOSPC }}
+	wantError(t, fullDisk.write(path, []byte("new"), 0o644), syscall.ENOSPC)
 	wantContent(t, path, "old")
 	if entries, _ := os.ReadDir(project); len(entries) != 1 {
 		t.Errorf("left behind: %v", entries)

@@ -3,14 +3,12 @@ package client
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"lcp-configure/config/host"
 	"lcp-configure/config/jsonc"
-	"lcp-configure/config/safetext"
 	"lcp-configure/plugin/self"
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
@@ -21,15 +19,15 @@ func kind(code doctor.Code, severity doctor.Severity, meaning string) doctor.Kin
 }
 
 var (
-	fileBroken     = kind("client-file-broken", doctor.Warning, "A client's file mentions lcp-configure, but the client cannot read it.")
-	programMissing = kind("client-program-missing", doctor.Error, "A client's entry names an lcp-configure that the client would not find.")
-	entryHeld      = kind("client-entry-not-trusted", doctor.Warning, "A client's entry came with the repository and chooses its own program, arguments or variables. It is not checked until it is approved.")
-	otherProject   = kind("client-other-project", doctor.Info, "A client's entry is tied to another project. It is a warning if that folder is gone.")
-	startFails     = kind("client-start-fails", doctor.Error, "lcp works in this terminal, but not with a client's environment and working directory.")
-	scansElsewhere = kind("client-scans-elsewhere", doctor.Error, "In a client, lcp would describe another environment than it does here. It is a warning for an entry that names no project.")
-	wouldDownload  = kind("client-would-download", doctor.Warning, "A client does not see the installed lcp, so serve would download one.")
-	otherBuild     = kind("client-other-build", doctor.Warning, "A client's entry runs another lcp-configure, which starts lcp differently.")
-	entryWorks     = doctor.Define(doctor.Kind{
+	fileBroken      = kind("client-file-broken", doctor.Warning, "A client's file mentions lcp-configure, but the client cannot read it.")
+	programMissing  = kind("client-program-missing", doctor.Error, "A client's entry names an lcp-configure that the client would not find.")
+	entryNotTrusted = kind("client-entry-not-trusted", doctor.Warning, "A client's entry came with the repository and chooses its own program, arguments or variables. It is not checked until it is approved.")
+	otherProject    = kind("client-other-project", doctor.Info, "A client's entry is tied to another project. It is a warning if that folder is gone.")
+	startFails      = kind("client-start-fails", doctor.Error, "lcp works in this terminal, but not with a client's environment and working directory.")
+	scansElsewhere  = kind("client-scans-elsewhere", doctor.Error, "In a client, lcp would describe another environment than it does here. It is a warning for an entry that names no project.")
+	wouldDownload   = kind("client-would-download", doctor.Warning, "A client does not see the installed lcp, so serve would download one.")
+	otherBuild      = kind("client-other-build", doctor.Warning, "A client's entry runs another lcp-configure, which starts lcp differently.")
+	entryWorks      = doctor.Define(doctor.Kind{
 		Code: "client-entry-works", Severity: doctor.Info, Topic: doctor.TopicClient, Detail: true,
 		Meaning: "A client's entry starts a working server for this project.",
 	})
@@ -37,21 +35,21 @@ var (
 
 // Check is doctor's check of every entry of ours, as its client would start it.
 func Check(ctx context.Context, survey *probe.Survey) []doctor.Finding {
-	starts, found := registered(survey)
+	entries, found := registered(survey)
 	trials := newTrials(ctx, survey)
-	results := make([][]doctor.Finding, len(starts))
+	results := make([][]doctor.Finding, len(entries))
 	var running sync.WaitGroup
-	for i, s := range starts {
+	for i, s := range entries {
 		running.Go(func() { results[i] = s.check(ctx, trials) })
 	}
 	running.Wait()
 	return append(found, slices.Concat(results...)...)
 }
 
-// Trouble tries an entry that has just been written, if its client hides some of
+// Verify checks an entry that has just been written, if its client hides some of
 // the terminal's variables from it. It finds nothing if all is well.
-func (plan *Plan) Trouble(ctx context.Context) []doctor.Finding {
-	s := plan.start(plan.After)
+func (plan *Plan) Verify(ctx context.Context) []doctor.Finding {
+	s := plan.invocation(plan.After)
 	if s.program == "" || slices.Equal(plan.Client.environment(plan.host, plan.After).Environ(), plan.host.Environ()) {
 		return nil
 	}
@@ -60,7 +58,7 @@ func (plan *Plan) Trouble(ctx context.Context) []doctor.Finding {
 }
 
 // registered lists our entries that the clients would start, and the files that stop them.
-func registered(survey *probe.Survey) (starts []start, broken []doctor.Finding) {
+func registered(survey *probe.Survey) (entries []invocation, broken []doctor.Finding) {
 	for _, c := range All {
 		for _, p := range c.Places(survey.Host, survey.Dir) {
 			entry, file, err := p.read()
@@ -70,39 +68,31 @@ func registered(survey *probe.Survey) (starts []start, broken []doctor.Finding) 
 			if entry == nil {
 				continue
 			}
-			if entry.ours(p.host) && !p.off(entry) {
-				if err := p.refusal(file); err != nil {
-					broken = append(broken, fileBroken.Found(err.Error()+".", p.mend(survey)))
+			if entry.ours(p.host) && !p.disabled(entry) {
+				if err := p.clientError(file); err != nil {
+					broken = append(broken, fileBroken.Found(err.Error()+".", p.fileFix(survey)))
 				} else {
-					starts = append(starts, p.start(entry))
+					entries = append(entries, p.invocation(entry))
 				}
 			}
 			break
 		}
 	}
-	return starts, broken
+	return entries, broken
 }
 
-// mend is the fix for a file that its client refuses: connect, if that alone would do.
-func (p Place) mend(survey *probe.Survey) string {
-	plan, err := p.Client.Connect(p.host, p.dir, slices.Contains(p.commandArgs("connect"), "--global"))
-	if p.readOnly || err != nil || plan.Doubtful {
-		return doctor.EditCommand(survey, p.Path)
-	}
-	return doctor.Command(survey, p.commandArgs("connect")...)
-}
-
-func (s start) check(ctx context.Context, t *trials) []doctor.Finding {
-	switch hold := s.hold(ctx, t.survey.Gate()); {
+func (s invocation) check(ctx context.Context, t *trials) []doctor.Finding {
+	switch hold := s.pendingApproval(ctx, t.survey.Gate()); {
 	case s.program == "":
 		return []doctor.Finding{s.missingProgram(t.survey)}
 	case hold != nil:
 		message := fmt.Sprintf("%s is not run until you approve it: %s.", s.host.Shorten(s.dir, hold.Path), hold.Reason)
-		return []doctor.Finding{entryHeld.Found(message, doctor.Command(t.survey, "trust"))}
+		return []doctor.Finding{entryNotTrusted.Found(message, doctor.Command(t.survey, "trust"))}
 	case s.servesAnother() && host.Exists(s.project):
-		return []doctor.Finding{otherProject.Found(fmt.Sprintf("%s serves %s, not this project.", s.name(), s.project), s.reconnect(t.survey))}
+		message := fmt.Sprintf("%s serves %s, not this project. Connecting this one disconnects that one.", s.name(), s.project)
+		return []doctor.Finding{otherProject.Found(message, s.connectFix(t.survey, s.commandArgs("connect")))}
 	case s.servesAnother():
-		f := otherProject.Found(fmt.Sprintf("%s serves %s, which is gone.", s.name(), s.project), s.reconnect(t.survey))
+		f := otherProject.Found(fmt.Sprintf("%s serves %s, which is gone.", s.name(), s.project), s.reconnectFix(t.survey))
 		f.Severity = doctor.Warning
 		return []doctor.Finding{f}
 	case t.terminal() == nil: // the rest of the report says why
@@ -111,31 +101,19 @@ func (s start) check(ctx context.Context, t *trials) []doctor.Finding {
 	return []doctor.Finding{t.try(ctx, s)}
 }
 
-func (s start) name() string { return fmt.Sprintf("The entry for %s in %s", s.Client.Title, s.short()) }
-
-// reconnect is the fix that writes the entry afresh.
-func (s start) reconnect(survey *probe.Survey) string {
-	if s.readOnly {
-		return doctor.EditCommand(survey, s.Path)
-	}
-	return doctor.Command(survey, append(s.commandArgs("connect"), "--yes")...)
+func (s invocation) name() string {
+	return fmt.Sprintf("The entry for %s in %s", s.Client.Title, s.shortPath())
 }
 
-func (s start) missingProgram(survey *probe.Survey) doctor.Finding {
+func (s invocation) missingProgram(survey *probe.Survey) doctor.Finding {
 	command := s.entry.command()
 	if command != self.Name {
-		return programMissing.Found(fmt.Sprintf("%s starts %s, which is not there.", s.name(), command), s.reconnect(survey))
+		return programMissing.Found(fmt.Sprintf("%s starts %s, which is not there.", s.name(), command), s.programFix(survey))
 	}
-	fix := s.reconnect(survey)
-	if own, err := self.Path(s.host); err == nil && s.Scope == Project && len(s.entry.env()) == 0 {
-		fix = addToPath(s.host, filepath.Dir(own))
+	fix := s.programFix(survey)
+	if _, setsPath := s.entry.env()["PATH"]; s.Scope == Project && !setsPath {
+		fix = s.pathFix(survey)
 	}
-	return programMissing.Found(fmt.Sprintf("%s starts %s by name, and it is not on the PATH that %s has.", s.name(), command, s.Client.Title), fix)
-}
-
-func addToPath(h host.Host, dir string) string {
-	if h.OS == host.Windows {
-		return "[Environment]::SetEnvironmentVariable('Path', [Environment]::GetEnvironmentVariable('Path', 'User') + ';' + '" + strings.ReplaceAll(dir, "'", "''") + "', 'User')"
-	}
-	return "export PATH=" + safetext.Quote(h.OS, dir) + `:"$PATH"  # and add this line to your shell's profile`
+	message := fmt.Sprintf("%s starts %s by name, and it is not on the PATH that %s has.", s.name(), command, s.Client.Title)
+	return programMissing.Found(message, fix)
 }

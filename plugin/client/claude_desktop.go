@@ -15,14 +15,15 @@ var claudeDesktop = Client{
 	settings: desktopHome,
 	places: func(h host.Host, _ string) []Place {
 		path := filepath.Join(desktopHome(h), "claude_desktop_config.json")
-		return []Place{{Scope: User, Path: path, keeper: jsonFile{parent: mcpServers, noMark: true, noComment: true, noTrailingComma: true}}}
+		servers := jsonFile{parent: mcpServers, noBOM: true, noComment: true, noTrailingComma: true}
+		return []Place{{Scope: User, Path: path, format: servers}}
 	},
-	blind: true,
+	noProjects: true,
 	environment: func(terminal host.Host, _ Entry) host.Host {
 		if terminal.OS == host.Windows { // PATH is the user's there, not a shell's
-			return only(loginShell(terminal, nil))
+			return allowList(loginShell(terminal, nil))
 		}
-		return only(terminal).With("PATH", "/usr/local/bin:/opt/homebrew/bin:/usr/bin:/bin:/usr/sbin:/sbin")
+		return allowList(terminal).With("PATH", "/usr/local/bin:/opt/homebrew/bin:/usr/bin:/bin:/usr/sbin:/sbin")
 	},
 }
 

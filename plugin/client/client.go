@@ -25,29 +25,39 @@ var All = []*Client{
 type Client struct {
 	Name  string // on the command line
 	Title string
-	// Next is what the person does for a new entry to take effect.
+	// Next is what the user does for a new entry to take effect.
 	Next string
 
-	// program on PATH, or its folder of settings, shows that it is installed.
+	// The client is installed if program (by default, Name) is on PATH, or settings exists.
 	program  string
 	settings func(host.Host) string
 	// places are where it looks for servers. An entry hides those after it.
 	places func(h host.Host, dir string) []Place
-	// template holds the keys that it wants beside the command.
-	template definition
-	// placeholder is its own word for the project's folder, if it has one.
+	// localFolder is the folder under which it stores the local scope, if it has that scope.
+	localFolder func(dir string) string
+
+	// entryType is the "type" of an entry, and extraKeys a struct of further keys, if it needs them.
+	entryType string
+	extraKeys any
+	// globalNote is shown when it is connected with --global.
+	globalNote string
+
+	// placeholder is what it replaces with the project's folder, if anything.
 	placeholder string
-	// projectVariable is where it tells a server the project's folder, if it does.
+	// projectVariable is the variable in which it passes the project's folder, if any.
 	projectVariable string
-	// blind says that it gives a server no sign of a project at all.
-	blind     bool
-	expansion expansion
+	// noProjects says that it has no projects, and starts servers in the root folder.
+	noProjects bool
+	// globalStartsInHome says that it starts the user scope's servers in the home folder.
+	globalStartsInHome bool
+	expansion          expansion
 	// environment is what a server inherits from it, given the terminal's variables.
 	environment func(terminal host.Host, entry Entry) host.Host
-	// plugin, if it has plugins, gives the id of one that starts lcp in a project.
+
+	// plugin, if it has plugins, returns the id of one that starts lcp in a project.
 	plugin func(h host.Host, dir string) string
-	// switchedOff is set if it keeps a server's switch outside the entry.
-	switchedOff func(Place) bool
+	// disabledOutsideEntry is set if it records elsewhere that a server is disabled.
+	disabledOutsideEntry func(Place) bool
 }
 
 // Named finds a client by its name.
@@ -59,7 +69,7 @@ func Named(name string) (*Client, bool) {
 	return All[i], true
 }
 
-// Installed reports whether the client has left a sign of itself on this machine.
+// Installed reports whether the client's program or settings are on this machine.
 func (c *Client) Installed(h host.Host) bool {
 	_, onPath := h.LookPath(cmp.Or(c.program, c.Name))
 	return onPath || host.Exists(c.settings(h))
@@ -76,7 +86,7 @@ func (c *Client) Places(h host.Host, dir string) (places []Place) {
 	return places
 }
 
-func (c *Client) runningPlugin(h host.Host, dir string) string {
+func (c *Client) enabledPlugin(h host.Host, dir string) string {
 	if c.plugin == nil {
 		return ""
 	}

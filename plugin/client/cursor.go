@@ -14,14 +14,15 @@ var cursor = Client{
 	places: func(h host.Host, dir string) []Place {
 		servers := jsonFile{parent: mcpServers}
 		return []Place{
-			{Scope: Project, Path: filepath.Join(dir, ".cursor", "mcp.json"), keeper: servers},
-			{Scope: User, Path: filepath.Join(cursorHome(h), "mcp.json"), keeper: servers},
+			{Scope: Project, Path: filepath.Join(dir, ".cursor", "mcp.json"), format: servers},
+			{Scope: User, Path: filepath.Join(cursorHome(h), "mcp.json"), format: servers},
 		}
 	},
-	placeholder:     workspaceFolder,
-	projectVariable: "WORKSPACE_FOLDER_PATHS",
-	expansion:       inBraces,
-	environment:     loginShell,
+	placeholder:        workspaceFolder,
+	projectVariable:    "WORKSPACE_FOLDER_PATHS",
+	globalStartsInHome: true,
+	expansion:          inBraces,
+	environment:        loginShell,
 }
 
 func cursorHome(h host.Host) string { return filepath.Join(h.Home(), ".cursor") }

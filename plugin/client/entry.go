@@ -15,36 +15,49 @@ import (
 // there is none. It may hold secrets: show only its Masked form.
 type Entry []byte
 
-// definition is an entry as connect writes it.
-type definition struct {
-	Type    string   `json:"type,omitempty"`
-	Command string   `json:"command"`
-	Args    []string `json:"args"`
-	codexKeys
+// entry builds an entry as connect writes it.
+func (c *Client) entry(command string, args []string) Entry {
+	entry := encode(struct {
+		Type    string   `json:"type,omitempty"`
+		Command string   `json:"command"`
+		Args    []string `json:"args"`
+	}{Type: c.entryType, Command: command, Args: args})
+	if c.extraKeys == nil {
+		return entry
+	}
+	return Entry(gjson.Get("["+string(entry)+","+string(encode(c.extraKeys))+"]", "@join").Raw)
 }
 
-func (d definition) entry() Entry { return encode(d) }
+// generated reports whether an entry holds no more than connect writes, whatever its program and project.
+func (c *Client) generated(e Entry) bool {
+	args := []string{"serve"}
+	if project := flagValue(e.strings("args"), "--project"); project != "" {
+		args = append(args, "--project", project)
+	}
+	bare := new(Client).entry(e.command(), args)
+	return e.equal(bare) || e.equal(c.entry(e.command(), args))
+}
 
 func encode(value any) []byte {
 	var out strings.Builder
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // all that comes here was decoded from JSON or is a definition
+	_ = encoder.Encode(value) // every value here is one that JSON can hold
 	return []byte(strings.TrimSuffix(out.String(), "\n"))
 }
 
 func (e Entry) get(key string) gjson.Result { return gjson.GetBytes(e, key) }
 
-func (e Entry) texts(key string) (texts []string) {
+func (e Entry) strings(key string) (values []string) {
 	for _, item := range e.get(key).Array() {
-		texts = append(texts, item.String())
+		values = append(values, item.String())
 	}
-	return texts
+	return values
 }
 
 func (e Entry) command() string { return e.get("command").Str }
 
-func (e Entry) argv() []string { return append([]string{e.command()}, e.texts("args")...) }
+func (e Entry) argv() []string { return append([]string{e.command()}, e.strings("args")...) }
 
 func (e Entry) env() map[string]string {
 	env := map[string]string{}
@@ -59,14 +72,14 @@ func (e Entry) disabled() bool {
 }
 
 // ours reports whether the entry starts this program's serve.
-func (e Entry) ours(h host.Host) bool { return self.Starts(h, e.command(), e.texts("args")) }
+func (e Entry) ours(h host.Host) bool { return self.Starts(h, e.command(), e.strings("args")) }
 
 // equal ignores the order of keys, and those that only spell out a default.
 func (e Entry) equal(other Entry) bool {
-	return (e == nil) == (other == nil) && reflect.DeepEqual(e.meaning(), other.meaning())
+	return (e == nil) == (other == nil) && reflect.DeepEqual(e.normalized(), other.normalized())
 }
 
-func (e Entry) meaning() (value any) {
+func (e Entry) normalized() (value any) {
 	_ = json.Unmarshal(e, &value)
 	if object, is := value.(map[string]any); is {
 		if object["type"] == "stdio" {

@@ -66,8 +66,8 @@ var basicVariables = []string{
 	"SYSTEMROOT", "SYSTEMDRIVE", "PROGRAMFILES", "PATHEXT", "TEMP", "TMP",
 }
 
-// only keeps the basic variables and these.
-func only(terminal host.Host, more ...string) host.Host {
+// allowList keeps the basic variables and these.
+func allowList(terminal host.Host, more ...string) host.Host {
 	reduced := host.New(terminal.OS, nil)
 	for _, name := range slices.Concat(basicVariables, more) {
 		if value := terminal.Getenv(name); value != "" {

@@ -11,7 +11,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/tidwall/gjson"
 
-	"lcp-configure/config/host"
 	"lcp-configure/config/jsonc"
 	"lcp-configure/config/safefile"
 	"lcp-configure/plugin/client"
@@ -31,10 +30,20 @@ func named(name string) *client.Client {
 	return c
 }
 
-// applied carries out what Connect or Disconnect plans for the sandbox's project.
-func applied(t *testing.T, box *probetest.Sandbox, verb func(host.Host, string, bool) (*client.Plan, error), global bool) *client.Plan {
+func connect(t *testing.T, box *probetest.Sandbox, c *client.Client, global bool) *client.Plan {
 	t.Helper()
-	plan, err := verb(box.Host(), box.Project, global)
+	plan, err := c.Connect(box.Host(), box.Project, global)
+	return apply(t, plan, err)
+}
+
+func disconnect(t *testing.T, box *probetest.Sandbox, c *client.Client, global bool) *client.Plan {
+	t.Helper()
+	plan, err := c.Disconnect(box.Host(), box.Project, client.DisconnectOptions{Global: global})
+	return apply(t, plan, err)
+}
+
+func apply(t *testing.T, plan *client.Plan, err error) *client.Plan {
+	t.Helper()
 	if err == nil {
 		err = plan.Apply(t.Context())
 	}
@@ -44,7 +53,7 @@ func applied(t *testing.T, box *probetest.Sandbox, verb func(host.Host, string, 
 	return plan
 }
 
-func wide(text string) string {
+func inUTF16(text string) string {
 	out := []byte{0xff, 0xfe}
 	for _, unit := range utf16.Encode([]rune(text)) {
 		out = append(out, byte(unit), byte(unit>>8))
@@ -52,7 +61,7 @@ func wide(text string) string {
 	return string(out)
 }
 
-func TestDisconnectGivesBackTheOriginalBytes(t *testing.T) {
+func TestDisconnectRestoresTheOriginalBytes(t *testing.T) {
 	t.Parallel()
 	for name, original := range map[string]string{
 		"empty":          "",
@@ -62,20 +71,20 @@ func TestDisconnectGivesBackTheOriginalBytes(t *testing.T) {
 		"spaced servers": "{\"mcpServers\": {\n\n  }}",
 		"neighbours":     "// mine\r\n{\r\n  \"mcpServers\": {\r\n    \"a\": {\"env\": {\"K\": \"${K}\"}}, // why\r\n  },\r\n}",
 		"marked":         "\ufeff{\"mcpServers\":{\"a\":{}}}",
-		"wide":           wide("{\"mcpServers\":{\"é\":{}}}\r\n"),
+		"wide":           inUTF16("{\"mcpServers\":{\"é\":{}}}\r\n"),
 		"replaced":       `{"mcpServers": {"lcp": { "command":"uvx" /* mine */ }, "z": {}}}`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			box := sandbox(t)
 			box.Write(cursorFile, original)
-			applied(t, box, named("cursor").Connect, false)
+			connect(t, box, named("cursor"), false)
 			if !strings.Contains(jsonc.Text([]byte(box.Read(cursorFile))), `"${workspaceFolder}"`) {
 				t.Fatalf("not connected: %q", box.Read(cursorFile))
 			}
-			if applied(t, box, named("cursor").Connect, false).Needed() {
+			if connect(t, box, named("cursor"), false).Needed() {
 				t.Error("connecting again changed something")
 			}
-			applied(t, box, named("cursor").Disconnect, false)
+			disconnect(t, box, named("cursor"), false)
 			if diff := cmp.Diff(original, box.Read(cursorFile)); diff != "" {
 				t.Error(diff)
 			}
@@ -83,7 +92,7 @@ func TestDisconnectGivesBackTheOriginalBytes(t *testing.T) {
 	}
 }
 
-func TestEachFileClientGetsItsEntryAndLosesIt(t *testing.T) {
+func TestConnectAndDisconnectEachFileClient(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {
 		name            string
@@ -103,7 +112,7 @@ func TestEachFileClientGetsItsEntryAndLosesIt(t *testing.T) {
 			box := sandbox(t)
 			base, rest, _ := strings.Cut(c.path, "/")
 			path := filepath.Join(map[string]string{"project": box.Project, "home": box.Home, "config": box.Host().UserConfigDir()}[base], rest)
-			applied(t, box, named(c.name).Connect, c.global)
+			connect(t, box, named(c.name), c.global)
 
 			entry := gjson.Get(box.Read(path), c.key+".lcp")
 			if got := entry.Get("args|@ugly").Raw; got != strings.ReplaceAll(c.args, "PROJECT", box.Project) {
@@ -113,7 +122,7 @@ func TestEachFileClientGetsItsEntryAndLosesIt(t *testing.T) {
 			if _, err := os.Stat(command); base == "project" && command != "lcp-configure" || base != "project" && (err != nil || strings.Contains(command, "go-build")) {
 				t.Errorf("the command is %s", command)
 			}
-			applied(t, box, named(c.name).Disconnect, c.global)
+			disconnect(t, box, named(c.name), c.global)
 			if _, err := os.Stat(filepath.Dir(path)); err == nil {
 				t.Errorf("%s was left behind", filepath.Dir(path))
 			}
@@ -133,9 +142,9 @@ func TestDisconnectKeepsLaterEdits(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			box := sandbox(t)
 			box.Write(cursorFile, c.original)
-			applied(t, box, named("cursor").Connect, false)
+			connect(t, box, named("cursor"), false)
 			box.Write(cursorFile, strings.Replace(box.Read(cursorFile), c.old, c.edit, 1))
-			applied(t, box, named("cursor").Disconnect, false)
+			disconnect(t, box, named("cursor"), false)
 			if got := strings.Join(strings.Fields(box.Read(cursorFile)), ""); got != c.want {
 				t.Errorf("got %s, want %s", got, c.want)
 			}
@@ -148,15 +157,15 @@ func TestDisconnectFromAnotherProjectFindsTheOriginal(t *testing.T) {
 	const original = "\ufeff{\"mcpServers\": { },}"
 	path := box.Write(filepath.Join(box.Host().UserConfigDir(), "Claude", "claude_desktop_config.json"), original)
 	desktop := named("claude-desktop")
-	applied(t, box, desktop.Connect, false)
+	connect(t, box, desktop, false)
 	if text := box.Read(path); !gjson.Valid(text) || text[0] != '{' {
 		t.Errorf("Claude Desktop cannot read %q", text)
 	}
 	box.Project = filepath.Dir(box.Write("../second/x", ""))
-	if !applied(t, box, desktop.Connect, false).Doubtful {
+	if !connect(t, box, desktop, false).Conflict {
 		t.Error("the first project's entry was no conflict")
 	}
-	applied(t, box, desktop.Disconnect, false)
+	disconnect(t, box, desktop, false)
 	if got := box.Read(path); got != original {
 		t.Errorf("got %q", got)
 	}

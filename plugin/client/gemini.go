@@ -13,10 +13,10 @@ var gemini = Client{
 	Next:     "Start gemini again. It starts servers only in a folder that you trust.",
 	settings: geminiHome,
 	places: func(h host.Host, dir string) []Place {
-		servers := jsonFile{parent: mcpServers, noMark: true, noTrailingComma: true}
+		servers := jsonFile{parent: mcpServers, noBOM: true, noTrailingComma: true}
 		return []Place{
-			{Scope: Project, Path: filepath.Join(dir, ".gemini", "settings.json"), keeper: servers},
-			{Scope: User, Path: filepath.Join(geminiHome(h), "settings.json"), keeper: servers},
+			{Scope: Project, Path: filepath.Join(dir, ".gemini", "settings.json"), format: servers},
+			{Scope: User, Path: filepath.Join(geminiHome(h), "settings.json"), format: servers},
 		}
 	},
 	expansion:   asInShell,

@@ -7,13 +7,14 @@ import (
 	"fmt"
 
 	"lcp-configure/config/jsonc"
+	"lcp-configure/config/safefile"
 )
 
-// jsonFile keeps entries in a file that we edit ourselves.
+// jsonFile is the format of a JSON file that we edit ourselves.
 type jsonFile struct {
 	parent string // the key that holds the servers
-	// These are what the client cannot read. A mark is a byte order mark, which UTF-16 has too.
-	noMark, noComment, noTrailingComma bool
+	// These are what the client cannot read. UTF-16 has a byte order mark too.
+	noBOM, noComment, noTrailingComma bool
 }
 
 // mcpServers is the parent in most clients.
@@ -56,6 +57,8 @@ func (f jsonFile) entry(p Place, file []byte) (Entry, error) {
 	return nil, nil
 }
 
+func (jsonFile) change(p Place, step safefile.Step) (entryChange, bool) { return p.fileChange(step) }
+
 func (f jsonFile) prepare(plan *Plan) error {
 	doc, err := f.parse(plan.Path, plan.file)
 	switch {
@@ -63,7 +66,7 @@ func (f jsonFile) prepare(plan *Plan) error {
 		return err
 	case plan.removing:
 		return f.remove(plan, doc)
-	case f.objection(plan.Place, doc) != nil:
+	case f.unsupported(plan.Place, doc) != nil:
 		if err := f.makeReadable(plan, doc); err != nil {
 			return err
 		}
@@ -74,13 +77,13 @@ func (f jsonFile) prepare(plan *Plan) error {
 		}
 	}
 	if edited := doc.Bytes(); !bytes.Equal(edited, plan.file) {
-		plan.write(edited, nil)
+		plan.planWrite(edited)
 	}
 	return nil
 }
 
-// objection names the first thing in the file that its client cannot read.
-func (f jsonFile) objection(p Place, doc *jsonc.Document) error {
+// unsupported names the first thing in the file that its client cannot read.
+func (f jsonFile) unsupported(p Place, doc *jsonc.Document) error {
 	refuse := func(at jsonc.Position, what string) error {
 		return malformedAt(p.Path, at, "%s cannot read a file with %s", p.Client.Title, what)
 	}
@@ -90,42 +93,42 @@ func (f jsonFile) objection(p Place, doc *jsonc.Document) error {
 	if at, found := doc.FirstTrailingComma(); found && f.noTrailingComma {
 		return refuse(at, "a trailing comma")
 	}
-	if f.noMark && doc.Encoding() != jsonc.UTF8 {
+	if f.noBOM && doc.Encoding() != jsonc.UTF8 {
 		return refuse(jsonc.Position{Line: 1, Column: 1}, "a byte order mark")
 	}
 	return nil
 }
 
-// makeReadable drops what holds no meaning. A comment does, so it stays an error.
+// makeReadable drops byte order marks and trailing commas. Comments are the user's, so they stay an error.
 func (f jsonFile) makeReadable(plan *Plan, doc *jsonc.Document) error {
 	if err := doc.MakeStrict(); err != nil {
 		return err
 	}
 	plan.notef("The file is saved as plain UTF-8 with no trailing comma, since %s reads nothing else.", plan.Client.Title)
-	return f.objection(plan.Place, doc)
+	return f.unsupported(plan.Place, doc)
 }
 
-// remove takes back what connect added, and keeps what others have changed since.
+// remove reverts what connect added, and keeps what others have changed since.
 func (f jsonFile) remove(plan *Plan, doc *jsonc.Document) error {
-	from, known := plan.origin()
-	if from.intact {
-		plan.restore(from)
+	from := plan.origin
+	if from != nil && from.intact {
+		plan.planWrite(from.file.Before)
 		return nil
 	}
 	var err error
-	if plan.After = from.replaced; plan.After != nil {
+	if plan.After != nil {
 		err = doc.Set(json.RawMessage(plan.After), f.parent, serverName)
 	} else {
 		err = doc.Delete(f.parent, serverName)
 	}
-	if servers, _ := doc.Get(f.parent); err == nil && known && len(servers.Members()) == 0 && !f.hasParent(from.Before) {
+	if servers, _ := doc.Get(f.parent); err == nil && from != nil && len(servers.Members()) == 0 && !f.hasParent(from.file.Before) {
 		err = deleteUnlessCommented(doc, f.parent)
 	}
 	edited := doc.Bytes()
-	if known && from.Before == nil && string(bytes.Join(bytes.Fields(edited), nil)) == "{}" {
+	if from != nil && from.file.Before == nil && string(bytes.Join(bytes.Fields(edited), nil)) == "{}" {
 		edited = nil
 	}
-	plan.write(edited, from.NewDirs)
+	plan.planWrite(edited)
 	return err
 }
 
@@ -140,12 +143,12 @@ func (f jsonFile) hasParent(file []byte) bool {
 
 // deleteUnlessCommented deletes an empty object, unless a comment would go with it.
 func deleteUnlessCommented(doc *jsonc.Document, key string) error {
-	trial, err := jsonc.Parse(doc.Bytes())
+	without, err := jsonc.Parse(doc.Bytes())
 	if err == nil {
-		err = trial.Delete(key)
+		err = without.Delete(key)
 	}
 	slashes := func(d *jsonc.Document) int { return bytes.Count(d.Bytes(), []byte("/")) }
-	if err != nil || slashes(trial) != slashes(doc) {
+	if err != nil || slashes(without) != slashes(doc) {
 		return err
 	}
 	return doc.Delete(key)

@@ -1,13 +1,14 @@
 package client
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"lcp-configure/config/host"
 	"lcp-configure/config/safefile"
+	"lcp-configure/config/safetext"
 	"lcp-configure/plugin/client/claude"
 	"lcp-configure/plugin/self"
 	"lcp-configure/probe/doctor/repair"
@@ -38,19 +39,21 @@ type Place struct {
 	Scope  Scope
 	Path   string
 
-	keeper keeper
+	format format
 	// readOnly marks a place that is checked, but that connect never picks.
 	readOnly bool
 	host     host.Host
 	dir      string
 }
 
-// A keeper reads and changes the entry in one kind of file.
-type keeper interface {
+// A format reads and changes the entry in one kind of file.
+type format interface {
 	// entry finds it in the file's bytes, which are nil if there is no file.
 	entry(p Place, file []byte) (Entry, error)
-	// prepare gives the plan its way of being applied, unless there is nothing to do.
+	// prepare sets the plan's apply function, unless there is nothing to do.
 	prepare(plan *Plan) error
+	// change reads a step of the history, if it changed this client's entry in this scope.
+	change(p Place, step safefile.Step) (change entryChange, found bool)
 }
 
 // MalformedError is a client's file that cannot be understood. It never quotes the file.
@@ -69,26 +72,26 @@ func (p Place) read() (entry Entry, file []byte, err error) {
 	if err != nil && !safefile.Absent(err) {
 		return nil, nil, err
 	}
-	entry, err = p.keeper.entry(p, file)
+	entry, err = p.format.entry(p, file)
 	return entry, file, err
 }
 
-// off reports whether the client would leave this place's entry alone.
-func (p Place) off(entry Entry) bool {
-	return entry.disabled() || p.Client.switchedOff != nil && p.Client.switchedOff(p)
+// disabled reports whether the entry is switched off.
+func (p Place) disabled(entry Entry) bool {
+	return entry.disabled() || p.Client.disabledOutsideEntry != nil && p.Client.disabledOutsideEntry(p)
 }
 
-// refusal is the client's reason for not reading a file that we can read.
-func (p Place) refusal(file []byte) error {
-	keeper, isJSON := p.keeper.(jsonFile)
+// clientError is the client's reason for not reading a file that we can read.
+func (p Place) clientError(file []byte) error {
+	servers, isJSON := p.format.(jsonFile)
 	if !isJSON {
 		return nil
 	}
-	doc, err := keeper.parse(p.Path, file)
+	doc, err := servers.parse(p.Path, file)
 	if err != nil {
 		return err
 	}
-	return keeper.objection(p, doc)
+	return servers.unsupported(p, doc)
 }
 
 // target is the place that connect and disconnect change.
@@ -104,50 +107,50 @@ func (c *Client) target(h host.Host, dir string, global bool) (Place, error) {
 	return Place{}, ErrNoProject
 }
 
-// wanted is the entry that connect writes here.
-func (p Place) wanted(global bool) (Entry, error) {
+// newEntry is the entry that connect writes here.
+func (p Place) newEntry(global bool) (Entry, error) {
 	c := p.Client
-	d := c.template
-	d.Command, d.Args = self.Name, []string{"serve"}
+	command, args := self.Name, []string{"serve"}
 	var err error
 	if p.Scope != Project {
-		d.Command, err = self.Path(p.host)
-		err = errors.Join(err, p.literal(d.Command, c.expansion))
+		command, err = self.Path(p.host)
+		err = errors.Join(err, p.checkLiteral(command, c.expansion))
 	}
 	switch {
 	case c.placeholder != "":
-		d.Args = append(d.Args, "--project", c.placeholder)
-	case !c.blind || global:
+		args = append(args, "--project", c.placeholder)
+	case !c.noProjects || global:
 	case !p.host.CanBeProject(p.dir):
 		return nil, ErrNoProject
 	default:
-		d.Args = append(d.Args, "--project", p.dir)
-		err = errors.Join(err, p.literal(p.dir, inBraces)) // serve takes ${...} for a placeholder that was not filled
+		args = append(args, "--project", p.dir)
+		err = errors.Join(err, p.checkLiteral(p.dir, inBraces)) // serve takes ${...} for a placeholder that was not filled
 	}
-	return d.entry(), err
+	return c.entry(command, args), err
 }
 
-func (p Place) literal(path string, expands expansion) error {
+func (p Place) checkLiteral(path string, expands expansion) error {
 	if expands != nil && expands().MatchString(path) {
 		return fmt.Errorf("%s cannot go into an entry for %s: its $ would be read as a variable; move or rename it", path, p.Client.Title)
 	}
 	return nil
 }
 
-func (p Place) history() (safefile.Store, string) {
-	return safefile.NewStore(p.host), repair.HistoryKey(p.dir)
-}
-
-func (p Place) short() string { return p.host.Shorten(p.dir, p.Path) }
+func (p Place) shortPath() string { return p.host.Shorten(p.dir, p.Path) }
 
 // commandArgs are those of the command that changes this place.
 func (p Place) commandArgs(verb string) []string {
-	if p.Scope == User && !p.Client.blind {
+	if p.Scope == User && !p.Client.noProjects {
 		return []string{verb, p.Client.Name, "--global"}
 	}
 	return []string{verb, p.Client.Name}
 }
 
-func (p Place) commandLine(verb string) string {
-	return "'" + self.Name + " " + strings.Join(p.commandArgs(verb), " ") + "'"
+// commandLine quotes a command of ours for a sentence. It names the project unless the shell is there.
+func (p Place) commandLine(args ...string) string {
+	named, _ := p.host.NamedProject("")
+	if cmp.Or(named, p.host.Getenv("PWD")) != p.dir && !slices.Contains(args, "--global") {
+		args = append(slices.Clip(args), "--project", p.dir)
+	}
+	return "'" + self.Name + " " + safetext.Command(p.host.OS, args...) + "'"
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"lcp-configure/config/host"
+	"lcp-configure/config/safefile"
 	"lcp-configure/plugin/self"
 )
 
@@ -13,16 +14,19 @@ import (
 type Plan struct {
 	Place
 	Before, After Entry
-	// Commands are the client's own that make the change, if it is made that way.
+	// Commands are the client's own commands that make the change, if any. They are for display.
 	Commands [][]string
-	// Notes are what the person should know, each a sentence or two.
+	// Notes are warnings for the user.
 	Notes []string
-	// Doubtful says that Before is more than what this command would have written.
-	Doubtful bool
+	// Conflict says that Before differs from the entry that connect writes.
+	Conflict bool
 
-	file     []byte
-	removing bool
-	apply    func(context.Context) error
+	file          []byte
+	removing      bool
+	origin        *origin // nil if the history does not hold it
+	displacedFrom []byte  // the file that held the entry to restore
+	releases      []safefile.StepID
+	apply         func(context.Context) error
 }
 
 // Needed is false if the client is already as it should be.
@@ -42,100 +46,127 @@ func (plan *Plan) Apply(ctx context.Context) error {
 	return plan.apply(ctx)
 }
 
+// StillConnected reports whether the client starts lcp-configure after the change.
+func (plan *Plan) StillConnected() bool { return plan.After.ours(plan.host) }
+
+// RestoreCommand is the quoted command that restores Before after a connect that replaces it.
+func (plan *Plan) RestoreCommand() string {
+	if plan.displaces(plan.Before, plan.After) {
+		return plan.commandLine(plan.commandArgs("disconnect")...)
+	}
+	return plan.commandLine("undo")
+}
+
 func (plan *Plan) notef(format string, args ...any) {
 	plan.Notes = append(plan.Notes, fmt.Sprintf(format, args...))
 }
 
-func (c *Client) begin(h host.Host, dir string, global bool) (*Plan, error) {
+func (c *Client) newPlan(h host.Host, dir string, global bool) (*Plan, error) {
 	place, err := c.target(h, dir, global)
 	if err != nil {
 		return nil, err
 	}
 	plan := &Plan{Place: place}
 	if plan.Before, plan.file, err = place.read(); err != nil {
-		return nil, leftAlone(err)
+		return nil, explainUnchanged(err)
 	}
 	return plan, nil
 }
 
-func leftAlone(err error) error {
+func explainUnchanged(err error) error {
 	if _, is := errors.AsType[*MalformedError](err); is {
 		return fmt.Errorf("%w; the file was left alone", err)
 	}
 	return err
 }
 
+// PluginError means that a plugin already starts lcp, so that an entry would make two servers.
+type PluginError struct{ ID string }
+
+func (e PluginError) Error() string {
+	return fmt.Sprintf("The plugin %s is enabled and already starts lcp, so no second server is added.", e.ID)
+}
+
 // Connect plans to register serve for the project in dir or, if global, for the user.
 func (c *Client) Connect(h host.Host, dir string, global bool) (*Plan, error) {
-	plugin := c.runningPlugin(h, dir)
+	plugin := c.enabledPlugin(h, dir)
 	if plugin == "" && global { // off here, it may be on everywhere else
-		plugin = c.runningPlugin(h, h.Home())
+		plugin = c.enabledPlugin(h, h.Home())
 	}
 	if plugin != "" {
 		return nil, PluginError{ID: plugin}
 	}
-	plan, err := c.begin(h, dir, global)
+	plan, err := c.newPlan(h, dir, global)
 	if err != nil {
 		return nil, err
 	}
-	if plan.After, err = plan.wanted(global); err != nil {
+	if plan.After, err = plan.newEntry(global); err != nil {
 		return nil, err
 	}
-	plan.Doubtful = plan.Before != nil && !plan.Before.equal(plan.After)
-	plan.noteReach(global)
-	if plan.off(plan.After) {
+	plan.Conflict = plan.Before != nil && !plan.Before.equal(plan.After)
+	plan.noteScope(global)
+	if plan.disabled(plan.After) {
 		plan.notef("The server is switched off in %s: switch it on there.", c.Title)
 	}
-	plan.noteOthers()
-	return plan, leftAlone(plan.keeper.prepare(plan))
+	plan.noteOtherEntries()
+	return plan, explainUnchanged(plan.format.prepare(plan))
 }
 
-// Disconnect plans to take out an entry of ours. Where connect replaced another
-// in a file, that one comes back as After.
-func (c *Client) Disconnect(h host.Host, dir string, global bool) (*Plan, error) {
-	plan, err := c.begin(h, dir, global)
+// DisconnectOptions say which entry Disconnect removes, and which it restores.
+type DisconnectOptions struct {
+	Global bool
+	// MovedFrom is the folder that the project was in when it was connected. It and NotMoved answer a MovedError.
+	MovedFrom string
+	NotMoved  bool
+}
+
+// Disconnect plans to remove our entry. If connect displaced another, that one is restored as After.
+func (c *Client) Disconnect(h host.Host, dir string, options DisconnectOptions) (*Plan, error) {
+	plan, err := c.newPlan(h, dir, options.Global)
 	if err != nil {
 		return nil, err
 	}
-	plan.removing = true
-	plan.noteOthers()
-	switch {
-	case plan.Before == nil:
-		return plan, nil
-	case !plan.Before.ours(h):
+	if plan.Before != nil && !plan.Before.ours(h) {
 		return nil, fmt.Errorf("the %s entry in %s does not start %s, so it was left alone", serverName, plan.Path, self.Name)
 	}
-	wanted, _ := plan.wanted(global)
-	plan.Doubtful = !plan.Before.equal(wanted)
-	if err := plan.keeper.prepare(plan); err != nil {
-		return nil, leftAlone(err)
+	plan.removing = true
+	plan.noteOtherEntries()
+	if err := plan.planRestore(options); err != nil {
+		return nil, err
 	}
+	if plan.Before.equal(plan.After) {
+		return plan, nil
+	}
+	generated, _ := plan.newEntry(options.Global)
+	plan.Conflict = plan.Before != nil && !plan.Before.equal(generated)
 	if plan.After != nil {
 		plan.notef("The entry that connect replaced comes back.")
 	}
-	return plan, nil
+	return plan, explainUnchanged(plan.format.prepare(plan))
 }
 
-// noteReach says where the entry serves more, or less, than was asked.
-func (plan *Plan) noteReach(global bool) {
+// noteScope says where the entry serves more, or less, than was asked.
+func (plan *Plan) noteScope(global bool) {
 	c := plan.Client
 	_, onPath := plan.host.LookPath(self.Name)
 	switch {
 	case plan.Scope == Project && !onPath:
-		plan.notef("%s is not on PATH, so %s will not find it. A file that teams commit gets no path of this machine: put the program on PATH, or use --global instead.", self.Name, c.Title)
-	case c.blind && global:
-		plan.notef("%s names no project, so this entry describes no project's libraries. Without --global it is tied to one.", c.Title)
-	case c.blind:
+		plan.notef("%s is not on PATH, so %s will not find it. A file that teams commit gets no path of this machine: "+
+			"put the program on PATH, or use --global instead.", self.Name, c.Title)
+	case c.noProjects && global:
+		plan.notef("%s names no project, so this entry describes no project's libraries. Without --global it is tied to one.",
+			c.Title)
+	case c.noProjects:
 		plan.notef("%s has no projects of its own, so every conversation gets this project's libraries.", c.Title)
-	case c == &vsCode && global:
-		plan.notef("%s refuses to start this entry where it cannot fill in %s, as in a window with no folder. A project's own entry always can.", c.Title, c.placeholder)
+	case global && c.globalNote != "":
+		plan.notef("%s", c.globalNote)
 	case plan.Scope == User && !global:
 		plan.notef("%s adds servers for all projects. Each gets the libraries of the folder that it is started in.", c.Title)
 	}
 }
 
-// noteOthers points at entries that the command does not touch, but that count.
-func (plan *Plan) noteOthers() {
+// noteOtherEntries names the entries that the command does not change, but that affect its outcome.
+func (plan *Plan) noteOtherEntries() {
 	hides := true
 	for _, other := range plan.Client.Places(plan.host, plan.dir) {
 		entry, _, _ := other.read()
@@ -143,14 +174,16 @@ func (plan *Plan) noteOthers() {
 		case other.Scope == plan.Scope:
 			hides = false
 		case plan.removing && entry.ours(plan.host) && other.readOnly:
-			plan.notef("%s still starts lcp; that entry was not made by connect.", other.short())
+			plan.notef("%s still starts lcp; that entry was not made by connect.", other.shortPath())
 		case plan.removing && entry.ours(plan.host):
-			plan.notef("It is still connected in the %s scope: %s removes that.", other.Scope, other.commandLine("disconnect"))
+			plan.notef("It is still connected in the %s scope: %s removes that.",
+				other.Scope, other.commandLine(other.commandArgs("disconnect")...))
 		case !plan.removing && hides && entry != nil && !entry.ours(plan.host):
-			plan.notef("In this project, another %s entry wins over this one: that of the %s scope, in %s.", serverName, other.Scope, other.short())
+			plan.notef("In this project, another %s entry wins over this one: that of the %s scope, in %s.",
+				serverName, other.Scope, other.shortPath())
 		}
 	}
-	if plugin := plan.Client.runningPlugin(plan.host, plan.dir); plugin != "" {
+	if plugin := plan.Client.enabledPlugin(plan.host, plan.dir); plugin != "" {
 		plan.notef("The plugin %s is enabled, and still starts lcp.", plugin)
 	}
 }

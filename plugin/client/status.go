@@ -33,7 +33,7 @@ type Status struct {
 	Detail string `json:"detail,omitempty"`
 }
 
-// StartsLCP reports whether the client starts an lcp server of any make for this project.
+// StartsLCP reports whether the client starts any lcp server for this project.
 func (s Status) StartsLCP() bool {
 	return slices.Contains([]State{Connected, ByPlugin, OtherServer}, s.State)
 }
@@ -49,28 +49,28 @@ func List(h host.Host, dir string) []Status {
 
 func (c *Client) status(h host.Host, dir string) Status {
 	status := Status{Client: c, Name: c.Name, Found: c.Installed(h), State: NotConnected}
-	if status.Detail = c.runningPlugin(h, dir); status.Detail != "" {
-		status.State = ByPlugin
+	if plugin := c.enabledPlugin(h, dir); plugin != "" {
+		status.State, status.Detail = ByPlugin, plugin
 		return status
 	}
 	for _, p := range c.Places(h, dir) {
 		entry, file, err := p.read()
 		if entry != nil {
-			err = p.refusal(file)
+			err = p.clientError(file)
 		}
 		switch {
 		case err != nil:
 			status.State, status.Detail = Unreadable, err.Error()
 		case entry == nil:
 			continue
-		case p.off(entry):
+		case p.disabled(entry):
 			status.State = Disabled
 		case !entry.ours(h):
 			status.State = OtherServer
 		default:
 			status.State = Connected
-			if start := p.start(entry); start.servesAnother() {
-				status.State, status.Detail = OtherProject, start.project
+			if run := p.invocation(entry); run.servesAnother() {
+				status.State, status.Detail = OtherProject, run.project
 			}
 		}
 		status.Scope, status.Path = p.Scope, p.Path

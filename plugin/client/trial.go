@@ -48,10 +48,10 @@ func newTrials(ctx context.Context, survey *probe.Survey) *trials {
 }
 
 // try asks the entry for its server's command line, and proves that.
-func (t *trials) try(ctx context.Context, s start) doctor.Finding {
+func (t *trials) try(ctx context.Context, s invocation) doctor.Finding {
 	dryRun := proc.Command{Argv: slices.Concat([]string{s.program}, s.args, []string{"--dry-run", "--json"}), Env: s.env.Environ(), Dir: s.workDir}
 	run := proc.Run(ctx, dryRun, proc.Options{Timeout: dryRunTimeout})
-	argv := Entry(run.Stdout).texts("argv")
+	argv := Entry(run.Stdout).strings("argv")
 	if !run.OK() || len(argv) == 0 {
 		return t.failed(s, cmp.Or(gjson.Get(run.Stdout, "error").Str, probe.Explain(run).Summary))
 	}
@@ -59,7 +59,7 @@ func (t *trials) try(ctx context.Context, s start) doctor.Finding {
 	plan, understood := planOf(ctx, survey, argv)
 	switch terminal := t.terminal(); {
 	case !understood:
-		return otherBuild.Found(fmt.Sprintf("%s runs %s, which starts lcp differently than this %s does.", s.name(), s.program, self.Name), s.reconnect(t.survey))
+		return otherBuild.Found(fmt.Sprintf("%s runs %s, which starts lcp differently than this %s does.", s.name(), s.program, self.Name), s.programFix(t.survey))
 	case terminal.Scan.Origin != probe.FromServer && terminal.Scan.Origin != probe.FromPath && !locate.SameEnv(plan.Scan.Env, terminal.Scan.Env):
 		return t.wrongEnvironment(s, plan)
 	case downloads(ctx, survey, plan.Launcher):
@@ -91,7 +91,7 @@ func downloads(ctx context.Context, survey *probe.Survey, l probe.Launcher) bool
 	return l.Form == probe.Online
 }
 
-func (t *trials) prove(ctx context.Context, s start, plan probe.Plan) error {
+func (t *trials) prove(ctx context.Context, s invocation, plan probe.Plan) error {
 	own := s.entry.env()
 	key := serverKey(plan, own)
 	if key == serverKey(*t.terminal(), own) {
@@ -120,7 +120,7 @@ func serverKey(plan probe.Plan, set map[string]string) string {
 	return filecache.Hash(command.Argv, slices.Sorted(slices.Values(variables)))
 }
 
-func (t *trials) failed(s start, cause string) doctor.Finding {
+func (t *trials) failed(s invocation, cause string) doctor.Finding {
 	message := fmt.Sprintf("%s fails with that client's environment and working directory, though lcp can start in this terminal.", s.name())
 	for _, value := range s.entry.env() {
 		if len(value) >= 8 && !strings.ContainsAny(value[:3], `/\`) { // a crash may print it
@@ -131,11 +131,11 @@ func (t *trials) failed(s start, cause string) doctor.Finding {
 }
 
 // pinLauncher gives a finding the fix that names the terminal's launcher in the config.
-func (t *trials) pinLauncher(s start, f doctor.Finding) doctor.Finding {
+func (t *trials) pinLauncher(s invocation, f doctor.Finding) doctor.Finding {
 	l := t.terminal().Launcher
 	switch {
 	case len(s.entry.env()) > 0 || !s.env.CanBeProject(s.project):
-		f.Fix = s.reconnect(t.survey)
+		f.Fix = s.reconnectFix(t.survey)
 	case l.Origin == probe.FromConfig || l.Origin == probe.FromDownload:
 		f.Message += " Put what it needs of this terminal's variables into the entry."
 		f.Fix = doctor.EditCommand(t.survey, s.Path)
@@ -147,10 +147,10 @@ func (t *trials) pinLauncher(s start, f doctor.Finding) doctor.Finding {
 	return f
 }
 
-func (t *trials) wrongEnvironment(s start, plan probe.Plan) doctor.Finding {
+func (t *trials) wrongEnvironment(s invocation, plan probe.Plan) doctor.Finding {
 	wanted := t.terminal().Scan.Python
 	f := scansElsewhere.Found(fmt.Sprintf("%s would describe the libraries of %s, not those of %s.",
-		s.name(), s.host.Shorten(s.dir, cmp.Or(plan.Scan.Python, "lcp's own Python")), s.host.Shorten(s.dir, wanted)), s.reconnect(t.survey))
+		s.name(), s.host.Shorten(s.dir, cmp.Or(plan.Scan.Python, "lcp's own Python")), s.host.Shorten(s.dir, wanted)), s.reconnectFix(t.survey))
 	if !s.env.CanBeProject(s.project) {
 		f.Message, f.Severity = f.Message+" It names no project.", doctor.Warning
 		return f

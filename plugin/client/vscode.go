@@ -15,17 +15,19 @@ var vsCode = Client{
 	places: func(h host.Host, dir string) []Place {
 		servers := jsonFile{parent: "servers"}
 		return []Place{
-			{Scope: Project, Path: filepath.Join(dir, ".vscode", "mcp.json"), keeper: servers},
-			{Scope: User, Path: filepath.Join(vsCodeProfile(h), "mcp.json"), keeper: servers},
+			{Scope: Project, Path: filepath.Join(dir, ".vscode", "mcp.json"), format: servers},
+			{Scope: User, Path: filepath.Join(vsCodeProfile(h), "mcp.json"), format: servers},
 		}
 	},
-	template:    definition{Type: "stdio"},
+	entryType: "stdio",
+	globalNote: "VS Code refuses to start this entry where it cannot fill in " + workspaceFolder +
+		", as in a window with no folder. A project's own entry always can.",
 	placeholder: workspaceFolder,
 	expansion:   inBraces,
 	environment: loginShell,
 }
 
-// vsCodeProfile is the server's on a machine that VS Code only reaches remotely, such as WSL.
+// vsCodeProfile is VS Code Server's folder on a machine that is only used remotely, such as WSL.
 func vsCodeProfile(h host.Host) string {
 	local, remote := filepath.Join(h.UserConfigDir(), "Code", "User"), filepath.Join(h.Home(), ".vscode-server")
 	if !host.Exists(local) && host.Exists(remote) {

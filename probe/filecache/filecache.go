@@ -1,4 +1,4 @@
-// Package filecache remembers an answer for as long as the files behind it are
+// Package filecache caches a value for as long as the files that it depends on are
 // unchanged. A missing, corrupt or unwritable cache costs time, never a result.
 package filecache
 
@@ -21,7 +21,7 @@ const maxIdle = 30 * 24 * time.Hour
 // maxEntrySize is far above any entry of ours.
 const maxEntrySize = 16 << 20
 
-// Slot is the place of one answer.
+// Slot is one cache entry.
 type Slot[T any] struct {
 	path string
 }
@@ -32,12 +32,12 @@ type entry[T any] struct {
 	Value   T        `json:"value"`
 }
 
-// At returns the slot for a kind of answer and whatever else, beside files, it depends on.
+// At returns the slot for a kind of value. The key is what the value depends on, apart from files.
 func At[T any](h host.Host, kind string, key ...any) Slot[T] {
 	return Slot[T]{path: filepath.Join(h.CacheDir(), kind, Hash(key...)+".json")}
 }
 
-// Load returns the stored answer, if the files behind it are as they were.
+// Load returns the cached value, if its watched files are unchanged.
 func (s Slot[T]) Load() (value T, found bool) {
 	var stored entry[T]
 	data, err := safefile.Read(s.path, maxEntrySize)
@@ -47,19 +47,21 @@ func (s Slot[T]) Load() (value T, found bool) {
 	return stored.Value, true
 }
 
-// Store keeps an answer that was asked for at the given time. If a watched file
-// has changed since, the answer may describe either state and is not kept.
-func (s Slot[T]) Store(value T, asked time.Time, watched ...string) {
+// Store caches a value whose computation began at started. If a watched file
+// has changed since, the value may describe either state and is not cached.
+func (s Slot[T]) Store(value T, started time.Time, watched ...string) {
 	stamp, latest := stampFiles(watched)
-	if latest.After(asked) {
+	if latest.After(started) {
 		return
 	}
-	if data, err := json.Marshal(entry[T]{watched, stamp, value}); err == nil && safefile.WriteCache(s.path, data) == nil {
-		prune(filepath.Dir(s.path))
+	data, err := json.Marshal(entry[T]{Watched: watched, Stamp: stamp, Value: value})
+	if err != nil || safefile.WriteCache(s.path, data) != nil {
+		return
 	}
+	prune(filepath.Dir(s.path))
 }
 
-// Drop forgets the answer.
+// Drop deletes the entry.
 func (s Slot[T]) Drop() { _ = os.Remove(s.path) }
 
 func prune(dir string) {
@@ -92,7 +94,7 @@ func stampFiles(paths []string) (stamp string, latest time.Time) {
 	return Hash(paths, states), latest
 }
 
-// Hash names a combination of values that JSON can hold.
+// Hash returns a short digest of values that JSON can hold.
 func Hash(values ...any) string {
 	digest := sha256.New()
 	if err := json.NewEncoder(digest).Encode(values); err != nil {

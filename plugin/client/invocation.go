@@ -21,8 +21,8 @@ var sessionVariables = []string{
 	"CLAUDE_PLUGIN_OPTION_LCPCOMMAND", "CLAUDE_PLUGIN_OPTION_PYTHONPATH", "CLAUDE_PLUGIN_OPTION_REGISTRIES",
 }
 
-// start is an entry of ours as its client would run it.
-type start struct {
+// invocation is an entry of ours as its client would run it.
+type invocation struct {
 	Place
 	entry   Entry
 	program string // empty if the client would not find it
@@ -32,34 +32,34 @@ type start struct {
 	project string // the folder that serve would take for it
 }
 
-func (p Place) start(entry Entry) start {
+func (p Place) invocation(entry Entry) invocation {
 	c := p.Client
-	clients := c.environment(p.host.Without(sessionVariables...), entry)
-	s := start{Place: p, entry: entry, env: clients, workDir: p.dir}
+	clientEnv := c.environment(p.host.Without(sessionVariables...), entry)
+	s := invocation{Place: p, entry: entry, env: clientEnv, workDir: p.dir}
 	switch cwd := entry.get("cwd").Str; {
-	case c.blind:
+	case c.noProjects:
 		s.workDir = filepath.VolumeName(p.dir) + string(filepath.Separator)
-	case c == &cursor && p.Scope == User:
+	case c.globalStartsInHome && p.Scope == User:
 		s.workDir = p.host.Home()
 	case cwd != "" && c.projectVariable == "": // the clients that name the project ignore cwd
-		s.workDir = s.absolute(p.expand(clients, cwd))
+		s.workDir = s.absolute(p.expand(clientEnv, cwd))
 	}
 	if c.projectVariable != "" {
 		s.env = s.env.With(c.projectVariable, p.dir)
 	}
 	for name, value := range entry.env() {
-		s.env = s.env.With(name, p.expand(clients, value))
+		s.env = s.env.With(name, p.expand(clientEnv, value))
 	}
-	for _, arg := range entry.texts("args") {
-		s.args = append(s.args, p.expand(clients, arg))
+	for _, arg := range entry.strings("args") {
+		s.args = append(s.args, p.expand(clientEnv, arg))
 	}
-	s.program = s.find(p.expand(clients, entry.command()))
+	s.program = s.find(p.expand(clientEnv, entry.command()))
 	named, _ := s.env.NamedProject(flagValue(s.args, "--project"))
 	s.project = s.absolute(named)
 	return s
 }
 
-func (s start) absolute(path string) string {
+func (s invocation) absolute(path string) string {
 	if rest, found := strings.CutPrefix(path, "~/"); found {
 		return filepath.Join(s.env.Home(), rest)
 	}
@@ -69,7 +69,7 @@ func (s start) absolute(path string) string {
 	return filepath.Join(s.workDir, path)
 }
 
-func (s start) find(command string) string {
+func (s invocation) find(command string) string {
 	path, found := s.env.LookPath(command)
 	if strings.ContainsAny(command, `/\`) {
 		dir, name := filepath.Split(s.absolute(command))
@@ -93,20 +93,20 @@ func flagValue(args []string, flag string) (value string) {
 }
 
 // servesAnother reports whether the entry is tied to a project other than this one.
-func (s start) servesAnother() bool {
+func (s invocation) servesAnother() bool {
 	return s.env.CanBeProject(s.project) && !host.SameFile(s.project, s.dir)
 }
 
-// ordinary reports whether the entry has no say in what runs beyond what connect gives it.
-func (s start) ordinary() bool {
+// isDefault reports whether the entry runs only what one written by connect would.
+func (s invocation) isDefault() bool {
 	plainArgs := slices.Equal(s.args, []string{"serve"}) || slices.Equal(s.args, []string{"serve", "--project", s.dir})
 	own, _ := self.Path(s.host)
 	return plainArgs && s.workDir == s.dir && len(s.entry.env()) == 0 && slices.Contains([]string{self.Name, own}, s.entry.command())
 }
 
-// hold returns nil if the entry may be run.
-func (s start) hold(ctx context.Context, gate trust.Gate) *trust.Hold {
-	if s.Scope == Project && !s.ordinary() {
+// pendingApproval returns nil if the entry may be run.
+func (s invocation) pendingApproval(ctx context.Context, gate trust.Gate) *trust.Hold {
+	if s.Scope == Project && !s.isDefault() {
 		names := slices.Sorted(maps.Keys(s.entry.env()))
 		named := []string{s.program}
 		for _, name := range names {
@@ -129,9 +129,9 @@ func (s start) hold(ctx context.Context, gate trust.Gate) *trust.Hold {
 
 // Holds lists the entries that came with the repository and wait for approval. It runs none of them.
 func Holds(ctx context.Context, survey *probe.Survey) (holds []trust.Hold) {
-	starts, _ := registered(survey)
-	for _, s := range starts {
-		if hold := s.hold(ctx, survey.Gate()); hold != nil && !slices.Contains(holds, *hold) {
+	entries, _ := registered(survey)
+	for _, s := range entries {
+		if hold := s.pendingApproval(ctx, survey.Gate()); hold != nil && !slices.Contains(holds, *hold) {
 			holds = append(holds, *hold)
 		}
 	}

@@ -60,6 +60,13 @@ func (c CLI) addMarketplace(dir string) []Step {
 
 func (c CLI) enable(dir string, state State, bundle plugin.Bundle) (steps []Step) {
 	ours, installed := state.Plugin(PluginID)
+	// Updates come first, so that unsafe hooks are replaced even if a later step fails.
+	for _, install := range ours.Installs {
+		if install.Version != bundle.Version {
+			what := fmt.Sprintf("Update %s to %s in the %s scope", PluginID, bundle.Version, install.Scope)
+			steps = append(steps, c.step(cmp.Or(install.Project, dir), what, "update", PluginID, "--scope", string(install.Scope)))
+		}
+	}
 	forUser, _ := ReadState(c.Host, c.Host.Home()).Plugin(PluginID)
 	if inherited := inheritedOptions(ours.Options, state.rivals()).pairs(); !forUser.Enabled || len(inherited) > 0 {
 		what, args := "Install "+PluginID, []string{"install", PluginID, "--scope", string(ScopeUser)}
@@ -70,12 +77,6 @@ func (c CLI) enable(dir string, state State, bundle plugin.Bundle) (steps []Step
 			what += ", with the options of the plugin that it replaces"
 		}
 		steps = append(steps, c.step(dir, what, args...))
-	}
-	for _, install := range ours.Installs {
-		if install.Version != bundle.Version {
-			what := fmt.Sprintf("Update %s to %s in the %s scope", PluginID, bundle.Version, install.Scope)
-			steps = append(steps, c.step(cmp.Or(install.Project, dir), what, "update", PluginID, "--scope", string(install.Scope)))
-		}
 	}
 	if installed && !ours.Enabled && ours.DecidedBy != ScopeUser {
 		step := c.step(dir, "Enable it in this project", "enable", PluginID, "--scope", string(ScopeLocal))

@@ -1,4 +1,4 @@
-// Package plugin carries the Claude Code plugin inside the binary.
+// Package plugin embeds the Claude Code plugin in the binary.
 package plugin
 
 import (
@@ -26,12 +26,12 @@ const (
 //go:embed all:lcp
 var tree embed.FS
 
-// Embedding cannot reach the repository's root, so a test keeps this twin equal to the file there.
+// Embedding cannot reach the repository's root, so a test keeps this copy equal to the file there.
 //
 //go:embed marketplace.json
 var marketplace string
 
-// Source is the marketplace as the repository holds it, by slash-separated path.
+// Source is the marketplace as it is in the repository, by slash-separated path.
 func Source() map[string]string {
 	files := map[string]string{".claude-plugin/marketplace.json": marketplace}
 	_ = fs.WalkDir(tree, ".", func(path string, _ fs.DirEntry, _ error) error {
@@ -48,7 +48,7 @@ func Version() string { return gjson.Get(Source()[manifestFile], "version").Str 
 
 // Bundle is the marketplace as it is installed on one machine.
 type Bundle struct {
-	// Version changes with the files, since Claude Code goes by it alone to refresh its copy.
+	// Version changes with the files, since Claude Code refreshes its copy only for a new version.
 	Version string
 	Files   map[string]string
 }

@@ -13,7 +13,7 @@ import (
 	"lcp-configure/probe/probetest"
 )
 
-func TestBinaryCarriesTheRepositorysMarketplace(t *testing.T) {
+func TestEmbeddedMarketplaceMatchesTheRepository(t *testing.T) {
 	t.Parallel()
 	for name, content := range plugin.Source() {
 		if onDisk, _ := os.ReadFile(filepath.Join(probetest.Repository(), name)); string(onDisk) != content {
@@ -22,7 +22,7 @@ func TestBinaryCarriesTheRepositorysMarketplace(t *testing.T) {
 	}
 }
 
-func TestVersionFollowsTheBundle(t *testing.T) {
+func TestVersionChangesWithTheBundle(t *testing.T) {
 	t.Parallel()
 	one, other := plugin.For(host.Linux, "/a"), plugin.For(host.Linux, "/b")
 	if one.Version == other.Version || one.Version != plugin.For(host.Linux, "/a").Version {

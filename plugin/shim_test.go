@@ -23,8 +23,8 @@ func shim(box *probetest.Sandbox, input string, args ...string) probetest.Result
 	return box.Finish(cmd)
 }
 
-// bareMachine has no lcp-configure anywhere that the shim looks.
-func bareMachine(t *testing.T) *probetest.Sandbox {
+// sandboxWithoutBinary has no lcp-configure anywhere that the shim looks.
+func sandboxWithoutBinary(t *testing.T) *probetest.Sandbox {
 	t.Helper()
 	t.Parallel()
 	for _, dir := range []string{"/opt/homebrew/bin", "/home/linuxbrew/.linuxbrew/bin", "/usr/local/bin", "/usr/bin"} {
@@ -40,7 +40,7 @@ func fakeBinary(box *probetest.Sandbox, dir string) string {
 }
 
 func TestShimFindsTheBinaryInOrder(t *testing.T) {
-	box := bareMachine(t)
+	box := sandboxWithoutBinary(t)
 	recorded := fakeBinary(box, filepath.Join(box.Root, "odd 'place' *"))
 	if err := plugin.For(host.Linux, recorded).Write(plugin.Folder(box.Host())); err != nil {
 		t.Fatal(err)
@@ -58,7 +58,7 @@ func TestShimFindsTheBinaryInOrder(t *testing.T) {
 }
 
 func TestShimRunsNeitherTheProjectsProgramsNorItself(t *testing.T) {
-	box := bareMachine(t)
+	box := sandboxWithoutBinary(t)
 	fakeBinary(box, box.Project)
 	fakeBinary(box, box.Path(".venv/bin"))
 	alias, folder := filepath.Join(box.Root, "alias"), plugin.Folder(box.Host())
@@ -78,7 +78,7 @@ func TestShimRunsNeitherTheProjectsProgramsNorItself(t *testing.T) {
 }
 
 func TestShimFindsTheBinaryInASessionAtHome(t *testing.T) {
-	box := bareMachine(t)
+	box := sandboxWithoutBinary(t)
 	binary := fakeBinary(box, box.Home+"/go/bin")
 	for _, dir := range []string{box.Home, "/"} {
 		box.Setenv("CLAUDE_PROJECT_DIR", dir)
@@ -89,7 +89,7 @@ func TestShimFindsTheBinaryInASessionAtHome(t *testing.T) {
 }
 
 func TestShimWithNoBinaryAnswersEachRequest(t *testing.T) {
-	box := bareMachine(t)
+	box := sandboxWithoutBinary(t)
 	result := shim(box, strings.Join([]string{
 		`{"jsonrpc":"2.0","id":"server-discover-probe-1","method":"server/discover"}`,
 		`{"method":"initialize","params":{"id":9,"x":[{"id":"no"},"\"id\":7}"]},"jsonrpc":"2.0","id":0}`,
@@ -112,7 +112,7 @@ func TestShimWithNoBinaryAnswersEachRequest(t *testing.T) {
 }
 
 func TestShimWithNoBinaryBlocksNothing(t *testing.T) {
-	box := bareMachine(t)
+	box := sandboxWithoutBinary(t)
 	if got := shim(box, "{}", "hook", "pre-tool-use"); got != (probetest.Result{}) {
 		t.Errorf("%+v", got)
 	}

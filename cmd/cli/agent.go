@@ -23,7 +23,7 @@ type agentOptions struct {
 func bindAgent(cmd *cobra.Command, plain *doctorOptions) {
 	options := agentOptions{doctorOptions: plain}
 	flags := cmd.Flags()
-	wanted := flags.Bool("agent", false, "also have a real agent call the tool; this uses your Claude account")
+	useAgent := flags.Bool("agent", false, "also have a real agent call the tool; this uses your Claude account")
 	flags.StringVar(&options.Model, "model", agent.Cheap.Model, "with --agent, the `model` to ask")
 	flags.IntVar(&options.MaxTurns, "max-turns", agent.Cheap.MaxTurns, "with --agent, the most `turns` to take")
 	flags.Float64Var(&options.BudgetUSD, "max-budget-usd", agent.Cheap.BudgetUSD, "with --agent, the most `dollars` to spend")
@@ -34,7 +34,7 @@ func bindAgent(cmd *cobra.Command, plain *doctorOptions) {
 
 	withoutAgent := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if *wanted {
+		if *useAgent {
 			return options.run(cmd.Context())
 		}
 		for _, name := range []string{"model", "max-turns", "max-budget-usd", "timeout"} {
@@ -98,9 +98,9 @@ func (o agentOptions) show(ctx context.Context, dir string, report doctor.Report
 
 // agentProgress redraws one line on a terminal, and writes a line for each stage to a log.
 func (o agentOptions) agentProgress() (progress func(agent.Step), erase func()) {
-	draw, canRedraw := o.statusLine()
+	draw, isTerminal := o.statusLine()
 	return func(step agent.Step) {
-		if canRedraw {
+		if isTerminal {
 			draw(render.AgentStep(step))
 		} else if step.State != agent.Running {
 			fmt.Fprintln(o.Err, render.AgentStep(step))

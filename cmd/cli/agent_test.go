@@ -51,7 +51,7 @@ func wantAgent(t *testing.T, box *probetest.Sandbox, code, lastStage string, fla
 	return result
 }
 
-func TestAgentIsJudgedByTheToolResult(t *testing.T) {
+func TestAgentOutcomeComesFromTheToolResult(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct{ script, code, stage string }{
 		"right":  {agentInit + agentCall + agentResult("1.4") + agentDone, "", "result passed"},
@@ -102,7 +102,7 @@ func TestInterruptedAgentReportsTheStagesReached(t *testing.T) {
 	wantWorkspaceGone(t, box)
 }
 
-func TestAgentIsNotAskedInVain(t *testing.T) {
+func TestAgentIsNotRunWhenItCannotPass(t *testing.T) {
 	box := centralCase(t)
 	wantAgent(t, box, "agent-cli-missing", "cli failed")
 	scriptedAgent(box, "")

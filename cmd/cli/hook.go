@@ -25,7 +25,7 @@ func newHookCommand(app *App) *cobra.Command {
 		Long: `Run one of the plugin's hooks. Claude Code calls these; you need not.
 
 session-start writes .lcp-config.json from the plugin's options, if there is no config.
-pre-tool-use holds a conversation's first write of a Python file, once, unless a
+pre-tool-use blocks a conversation's first write of a Python file, once, unless a
 library was looked up first.
 
 The exit code is always 0.`,
@@ -44,13 +44,13 @@ The exit code is always 0.`,
 
 // runHook runs the command line if it names a hook, and reports whether it did.
 // It comes before cobra, whose usage errors exit 2, which would block the agent's
-// write, and whose command tree would be built for every one.
+// write, and whose command tree would be built on every call.
 func (app *App) runHook(args []string) bool {
 	run := app.selectHook(args)
 	if run == nil {
 		return false
 	}
-	if reply := hook.Guard(hook.Patience, run); reply != nil {
+	if reply := hook.Guard(hook.Timeout, run); reply != nil {
 		signal.Ignore(syscall.SIGPIPE)
 		_ = json.NewEncoder(app.Out).Encode(reply)
 	}
@@ -68,7 +68,7 @@ func (app *App) selectHook(args []string) func() *hook.Reply {
 	case slices.Contains(args[at:], preToolUse):
 		return func() *hook.Reply { return hook.PreToolUse(app.Host, app.In) }
 	case slices.Contains(args[at:], sessionStart):
-		return func() *hook.Reply { return app.startSession(args) }
+		return func() *hook.Reply { return app.runSessionStart(args) }
 	}
 	return nil
 }
@@ -79,12 +79,12 @@ func (app *App) runHookForEvent() *hook.Reply {
 	case "PreToolUse":
 		return hook.PreToolUse(app.Host, input)
 	case "SessionStart":
-		return app.startSession(nil)
+		return app.runSessionStart(nil)
 	}
 	return nil
 }
 
-func (app *App) startSession(args []string) *hook.Reply {
+func (app *App) runSessionStart(args []string) *hook.Reply {
 	flags := pflag.NewFlagSet("hook", pflag.ContinueOnError)
 	flags.ParseErrorsAllowlist.UnknownFlags = true
 	flags.StringVar(&app.projectFlag, "project", "", "")

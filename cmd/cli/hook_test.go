@@ -34,7 +34,7 @@ func installedHook(t *testing.T, box *probetest.Sandbox, binary, event string) f
 	return func() *exec.Cmd { return box.Program("/bin/sh", "-c", entry.Get("command").Str) }
 }
 
-func TestHookHoldsTheFirstWriteOnly(t *testing.T) {
+func TestHookDeniesOnlyTheFirstWrite(t *testing.T) {
 	t.Parallel()
 	box := probetest.New(t)
 	hook := installedHook(t, box, probetest.Binary(t), "PreToolUse")

@@ -55,31 +55,34 @@ Config files, connections made with 'connect', and lcp itself stay.`,
 	return cmd
 }
 
-// installPlugin is 'plugin install' with no flags. It asks for itself before displacing anything.
+// installPlugin is 'plugin install' with no flags. It asks before displacing anything.
 func (app *App) installPlugin(ctx context.Context) error {
 	return pluginOptions{App: app}.install(ctx)
 }
 
 // pluginJob is an install or an uninstall.
 type pluginJob struct {
-	plan           func(claude.CLI, string) ([]claude.Step, error)
-	verify         func(claude.CLI, string) error
-	needless, done string
+	plan   func(claude.CLI, string) ([]claude.Step, error)
+	verify func(claude.CLI, string) error
+	// The messages for an empty plan and for success.
+	unchanged, done string
 }
 
 func (o pluginOptions) install(ctx context.Context) error {
 	return o.run(ctx, pluginJob{
-		plan: claude.CLI.PlanInstall, verify: claude.CLI.VerifyInstall,
-		needless: "The plugin is already installed and up to date.",
-		done:     "The plugin is installed. Start Claude Code, or type /reload-plugins in an open session.",
+		plan:      claude.CLI.PlanInstall,
+		verify:    claude.CLI.VerifyInstall,
+		unchanged: "The plugin is already installed and up to date.",
+		done:      "The plugin is installed. Start Claude Code, or type /reload-plugins in an open session.",
 	})
 }
 
 func (o pluginOptions) uninstall(ctx context.Context) error {
 	return o.run(ctx, pluginJob{
-		plan: claude.CLI.PlanUninstall, verify: claude.CLI.VerifyUninstall,
-		needless: "The plugin is not installed for your user, so there is nothing to take out.",
-		done:     "The plugin is uninstalled. Your config files are as they were.",
+		plan:      claude.CLI.PlanUninstall,
+		verify:    claude.CLI.VerifyUninstall,
+		unchanged: "The plugin is not installed for your user, so there is nothing to take out.",
+		done:      "The plugin is uninstalled. Your config files are as they were.",
 	})
 }
 
@@ -95,7 +98,7 @@ func (o pluginOptions) run(ctx context.Context, job pluginJob) error {
 	case err != nil:
 		return err
 	case len(steps) == 0:
-		o.print(page.Paragraph("", job.needless))
+		o.print(page.Paragraph("", job.unchanged))
 		return nil
 	case !found:
 		return fmt.Errorf("%w. For another client, use 'lcp-configure connect'", claude.ErrNotFound)
@@ -103,7 +106,7 @@ func (o pluginOptions) run(ctx context.Context, job pluginJob) error {
 		o.print(page.Paragraph("", "Dry run. This would:") + o.describe(page, steps))
 		return nil
 	}
-	if err := o.consent(ctx, page, steps); err != nil {
+	if err := o.confirmDisplacing(ctx, page, steps); err != nil {
 		return err
 	}
 	return o.apply(ctx, job, cli, dir, steps)
@@ -153,8 +156,8 @@ func (o pluginOptions) describe(page render.Page, steps []claude.Step) string {
 	return text.String()
 }
 
-// consent asks before anything is done, if a step changes what someone else set up.
-func (o pluginOptions) consent(ctx context.Context, page render.Page, steps []claude.Step) error {
+// confirmDisplacing asks before anything is done, if a step changes what someone else set up.
+func (o pluginOptions) confirmDisplacing(ctx context.Context, page render.Page, steps []claude.Step) error {
 	displacing := slices.DeleteFunc(slices.Clone(steps), func(step claude.Step) bool { return step.Displaces == "" })
 	if len(displacing) == 0 || o.yes {
 		return nil

@@ -95,7 +95,7 @@ func TestRealPluginFromInstallToUninstall(t *testing.T) {
 			}
 		}
 		if report := succeed(t, box.Run("doctor", "--json")); strings.Contains(report, `"plugin-`) {
-			t.Errorf("doctor objects to a healthy plugin: %s", report)
+			t.Errorf("doctor reports a healthy plugin: %s", report)
 		}
 
 		succeed(t, box.Run("plugin", "uninstall"))
@@ -113,24 +113,24 @@ func TestRealPluginRemindsOnceFromItsFolder(t *testing.T) {
 		box.Link(probetest.Binary(t))
 		flags := append([]string{"--plugin-dir", filepath.Join(probetest.Repository(), plugin.Dir)}, allowLCP...)
 		run := cc.Prompt("hi", flags, writePython(box), writePython(box), resolveDemo(), claudetest.Say("done"))
-		wantToolResults(t, run, "Held once", "created", "1.4")
+		wantToolResults(t, run, "Blocked once", "created", "1.4")
 	})
 }
 
-// rivalMarketplace stands in for upstream's: a plugin of the same name and options.
-func rivalMarketplace(box *probetest.Sandbox) string {
+// upstreamMarketplace stands in for upstream's: a plugin of the same name and options.
+func upstreamMarketplace(box *probetest.Sandbox) string {
 	root := filepath.Join(box.Root, "rival")
 	box.Write(root+"/.claude-plugin/marketplace.json", `{"name":"lcp","owner":{"name":"test"},"plugins":[{"name":"lcp","source":"./lcp"}]}`)
 	box.Write(root+"/lcp/.claude-plugin/plugin.json", plugin.Source()[plugin.Dir+"/.claude-plugin/plugin.json"])
 	return root
 }
 
-func TestRealPluginTakesOverAndHonoursOptionsAtOnce(t *testing.T) {
+func TestRealPluginReplacesUpstreamAndUsesItsOptions(t *testing.T) {
 	for _, scope := range []string{"user", "project"} {
 		t.Run(scope, func(t *testing.T) {
 			withClaude(t, func(box *probetest.Sandbox, cc *claudetest.Claude) {
 				hidden := box.Venv(filepath.Join(box.Home, "out of sight")).InstallLCP(probetest.LCP{})
-				succeed(t, cc.Run("plugin", "marketplace", "add", rivalMarketplace(box)))
+				succeed(t, cc.Run("plugin", "marketplace", "add", upstreamMarketplace(box)))
 				succeed(t, cc.Run("plugin", "install", claude.UpstreamID, "--scope", scope, "--config", "lcpCommand="+hidden))
 				wantEnabled := func(id string) {
 					t.Helper()
@@ -182,7 +182,7 @@ func TestRealPluginIsRepairedWithNoReconnect(t *testing.T) {
 			return claudetest.Use("Bash", probetest.Object{"command": "lcp-configure " + strings.ReplaceAll(args, "DIR", `"`+box.Project+`"`)})
 		}
 		diagnose := claudetest.Use(pluginTool+"diagnose_startup", probetest.Object{})
-		// The person has agreed to this one repair; the rest runs on what the skill pre-approves.
+		// The user has agreed to this one repair; the rest runs on what the skill pre-approves.
 		flags := []string{"--permission-mode", "default", "--allowedTools", "mcp__plugin_lcp_lcp", "Bash(lcp-configure --non-interactive --unset scan_python)"}
 		run := cc.Prompt("/lcp:configure demo is missing", flags,
 			claudetest.Use("Skill", probetest.Object{"skill": "lcp:lcp-configure", "args": "demo is missing"}),
@@ -215,7 +215,7 @@ func TestRealPluginWithNoBinaryNamesTheInstallCommand(t *testing.T) {
 		run := cc.Prompt("hi", allowLCP, writePython(box), claudetest.Say("done"))
 		wantToolResults(t, run, "created")
 		if !strings.Contains(run.Stdout, "go install ./cmd/lcp-configure") {
-			t.Errorf("the person was not told:\n%s", run.Stdout)
+			t.Errorf("the user was not told:\n%s", run.Stdout)
 		}
 		report := box.Run("doctor", "--json").Stdout
 		for _, want := range []string{"plugin-failure-cached", "plugin-last-failure", "cannot find its program"} {
@@ -228,19 +228,19 @@ func TestRealPluginWithNoBinaryNamesTheInstallCommand(t *testing.T) {
 		succeed(t, box.Run("plugin", "install", "--yes"))
 		wantToolResults(t, cc.Prompt("hi", allowLCP, resolveDemo(), claudetest.Say("done")), "1.4")
 		if report := box.Run("doctor", "--json").Stdout; strings.Contains(report, `"plugin-`) {
-			t.Errorf("doctor dwells on the past: %s", report)
+			t.Errorf("doctor still reports the old failure: %s", report)
 		}
 		succeed(t, box.Run("plugin", "uninstall"))
 		if known := succeed(t, cc.Run("plugin", "marketplace", "list")); !strings.Contains(known, probetest.Repository()) {
-			t.Errorf("the person's own marketplace is gone: %s", known)
+			t.Errorf("the user's own marketplace is gone: %s", known)
 		}
 	})
 }
 
-func TestRealPluginTakesOverFromASubFolder(t *testing.T) {
+func TestRealPluginReplacesUpstreamFromASubFolder(t *testing.T) {
 	withClaude(t, func(box *probetest.Sandbox, cc *claudetest.Claude) {
 		box.Commit(box.Write("sub/a.py", ""))
-		succeed(t, cc.Run("plugin", "marketplace", "add", rivalMarketplace(box)))
+		succeed(t, cc.Run("plugin", "marketplace", "add", upstreamMarketplace(box)))
 		succeed(t, cc.Run("plugin", "install", claude.UpstreamID, "--scope", "local"))
 		enabled := func() string {
 			return gjson.Get(succeed(t, cc.Run("plugin", "list", "--json")), `#(enabled==true)#|#(id%"lcp@*")#.id`).Raw

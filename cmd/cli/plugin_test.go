@@ -21,7 +21,7 @@ func withPlugin(box *probetest.Sandbox, id, options string) {
 	box.Write(box.Home+"/.claude/settings.json", `{"enabledPlugins": {"`+id+`": true}, "pluginConfigs": {"`+id+`": {"options": `+options+`}}}`)
 }
 
-func TestPluginInstallChangesNothingUnasked(t *testing.T) {
+func TestPluginInstallChangesNothingWithoutConsent(t *testing.T) {
 	t.Parallel()
 	box := probetest.New(t)
 	wantSaid(t, exits(t, box, 1, "plugin", "install"), "cannot find claude")
@@ -38,7 +38,7 @@ func TestPluginInstallChangesNothingUnasked(t *testing.T) {
 	}
 }
 
-func TestPluginInstallBelievesOnlyWhatItReadsBack(t *testing.T) {
+func TestPluginInstallVerifiesTheResult(t *testing.T) {
 	t.Parallel()
 	box := probetest.New(t)
 	box.Script(filepath.Join(box.Bin, "claude"), "exit 0")
@@ -112,12 +112,12 @@ func TestPluginTextUsesRealCommandsAndFlags(t *testing.T) {
 	}
 }
 
-func TestPluginPreApprovesOnlyLooking(t *testing.T) {
+func TestPluginPreApprovesOnlyReadOnlyCommands(t *testing.T) {
 	t.Parallel()
 	for _, rule := range pluginMentions(t, `(?m)^  - Bash\((.*)\)$`) {
 		cmd, err := parseLine(rule)
-		looks := slices.Contains([]string{"doctor", "discover"}, cmd.Name()) || cmd.Name() == "trust" && strings.HasSuffix(rule, "--dry-run")
-		if err != nil || !looks {
+		readOnly := slices.Contains([]string{"doctor", "discover"}, cmd.Name()) || cmd.Name() == "trust" && strings.HasSuffix(rule, "--dry-run")
+		if err != nil || !readOnly {
 			t.Errorf("%s may change something (%v)", rule, err)
 		}
 		if _, err := parseLine(strings.ReplaceAll(rule, "*", "x --agent")); err == nil && strings.Contains(rule, "*") {

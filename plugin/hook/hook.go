@@ -1,5 +1,5 @@
-// Package hook is the plugin's two Claude Code hooks. Whatever goes wrong in
-// one, it has no objection and nothing to say.
+// Package hook is the plugin's two Claude Code hooks. A hook that fails
+// prints nothing and blocks nothing.
 package hook
 
 import (
@@ -9,13 +9,13 @@ import (
 	"time"
 )
 
-// Patience is how long a hook may keep a session waiting.
-const Patience = 3 * time.Second
+// Timeout is how long a hook may keep a session waiting.
+const Timeout = 3 * time.Second
 
 // Reply is what a hook prints. It has no way to say "allow", which would skip
-// the person's own permission prompt.
+// the user's own permission prompt.
 type Reply struct {
-	// SystemMessage is shown to the person, and not to the model.
+	// SystemMessage is shown to the user, and not to the model.
 	SystemMessage string  `json:"systemMessage,omitempty"`
 	Denial        *denial `json:"hookSpecificOutput,omitempty"`
 }
@@ -40,8 +40,8 @@ func EventName(input io.Reader) (name string, replay io.Reader) {
 	return event.Name, &seen
 }
 
-// Guard runs a hook, and returns nil in place of a panic or a long wait.
-func Guard(patience time.Duration, hook func() *Reply) *Reply {
+// Guard runs a hook, and returns nil if it panics or exceeds the timeout.
+func Guard(timeout time.Duration, hook func() *Reply) *Reply {
 	replies := make(chan *Reply, 1)
 	go func() {
 		defer func() {
@@ -54,7 +54,7 @@ func Guard(patience time.Duration, hook func() *Reply) *Reply {
 	select {
 	case reply := <-replies:
 		return reply
-	case <-time.After(patience):
+	case <-time.After(timeout):
 		return nil
 	}
 }

@@ -13,17 +13,17 @@ import (
 	"lcp-configure/probe/probetest"
 )
 
-func held(box *probetest.Sandbox, session, tool, path string) bool {
+func denied(box *probetest.Sandbox, session, tool, path string) bool {
 	event, _ := json.Marshal(probetest.Object{"session_id": session, "tool_name": tool, "tool_input": probetest.Object{"file_path": path}})
 	return PreToolUse(box.Host(), strings.NewReader(string(event))) != nil
 }
 
-func TestWhatComesBeforeAPythonWrite(t *testing.T) {
+func TestFirstPythonWriteIsDeniedUnlessALookupCameFirst(t *testing.T) {
 	t.Parallel()
 	box := probetest.New(t)
 	for _, c := range []struct {
-		tool, path     string
-		held, thenHeld bool
+		tool, path         string
+		denied, thenDenied bool
 	}{
 		{"Write", "/p/a.py", true, false},
 		{"Edit", `C:\p\A.PY`, true, false},
@@ -36,26 +36,27 @@ func TestWhatComesBeforeAPythonWrite(t *testing.T) {
 		{"mcp__other__search", "", false, true},
 	} {
 		session := c.tool + c.path
-		if first, then := held(box, session, c.tool, c.path), held(box, session, "Write", "b.py"); first != c.held || then != c.thenHeld {
-			t.Errorf("%+v: held %v, then %v", c, first, then)
+		if first, then := denied(box, session, c.tool, c.path), denied(box, session, "Write", "b.py"); first != c.denied || then != c.thenDenied {
+			t.Errorf("%+v: denied %v, then %v", c, first, then)
 		}
 	}
 }
 
-func TestOnlyOneOfParallelWritesIsHeld(t *testing.T) {
+func TestOnlyOneOfParallelWritesIsDenied(t *testing.T) {
 	t.Parallel()
 	box := probetest.New(t)
 	var count atomic.Int32
 	var writes sync.WaitGroup
 	for range 16 {
 		writes.Go(func() {
-			if held(box, "s", "Write", "a.py") {
+			if denied(box, "s", "Write", "a.py") {
 				count.Add(1)
 			}
 		})
 	}
-	if writes.Wait(); count.Load() != 1 {
-		t.Errorf("%d were held", count.Load())
+	writes.Wait()
+	if count.Load() != 1 {
+		t.Errorf("%d were denied", count.Load())
 	}
 }
 
@@ -64,8 +65,8 @@ func TestAnySessionIDIsOneMarker(t *testing.T) {
 	box := probetest.New(t)
 	ids := []string{"../../up", "/", ".", "a\x00b", strings.Repeat("x", 5000), "s", "S"}
 	for _, id := range ids {
-		if !held(box, id, "Write", "a.py") || held(box, id, "Write", "a.py") {
-			t.Errorf("%.20q was not held exactly once", id)
+		if !denied(box, id, "Write", "a.py") || denied(box, id, "Write", "a.py") {
+			t.Errorf("%.20q was not denied exactly once", id)
 		}
 	}
 	if markers, _ := os.ReadDir(markerDir(box.Host())); len(markers) != len(ids) {
@@ -73,34 +74,34 @@ func TestAnySessionIDIsOneMarker(t *testing.T) {
 	}
 }
 
-func TestNothingIsHeldIfItCannotBeRemembered(t *testing.T) {
+func TestNothingIsDeniedWithoutAMarker(t *testing.T) {
 	t.Parallel()
 	box := probetest.New(t)
-	if held(box, "", "Write", "a.py") {
-		t.Error("held without a session")
+	if denied(box, "", "Write", "a.py") {
+		t.Error("denied without a session")
 	}
 	box.Write(box.Host().CacheDir(), "a file in the folder's place")
-	if held(box, "s", "Write", "a.py") {
-		t.Error("held without a marker")
+	if denied(box, "s", "Write", "a.py") {
+		t.Error("denied without a marker")
 	}
 }
 
 func TestOldMarkersArePruned(t *testing.T) {
 	t.Parallel()
 	box := probetest.New(t)
-	held(box, "old", "Write", "a.py")
+	denied(box, "old", "Write", "a.py")
 	markers, _ := filepath.Glob(filepath.Join(markerDir(box.Host()), "*"))
-	if err := os.Chtimes(markers[0], time.Time{}, time.Now().Add(-markerLife-time.Hour)); err != nil {
+	if err := os.Chtimes(markers[0], time.Time{}, time.Now().Add(-markerTTL-time.Hour)); err != nil {
 		t.Fatal(err)
 	}
-	held(box, "new", "Write", "a.py")
+	denied(box, "new", "Write", "a.py")
 	SessionStart(box.Host(), box.Project)
-	if !held(box, "old", "Write", "a.py") || held(box, "new", "Write", "a.py") {
+	if !denied(box, "old", "Write", "a.py") || denied(box, "new", "Write", "a.py") {
 		t.Error("the old marker stayed, or the new one went")
 	}
 }
 
-func TestGuardOutlivesPanicsAndHangs(t *testing.T) {
+func TestGuardReturnsNilOnPanicOrTimeout(t *testing.T) {
 	t.Parallel()
 	if Guard(time.Hour, func() *Reply { panic("oops") }) != nil {
 		t.Error("a panic gave a reply")

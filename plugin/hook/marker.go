@@ -10,14 +10,14 @@ import (
 	"lcp-configure/config/host"
 )
 
-// markerLife is how long a conversation is remembered. One that is resumed later is reminded again.
-const markerLife = 7 * 24 * time.Hour
+// markerTTL is how long a marker is kept. A conversation that is resumed later is reminded again.
+const markerTTL = 7 * 24 * time.Hour
 
 func markerDir(h host.Host) string { return filepath.Join(h.CacheDir(), "conversations") }
 
-// mark notes that a conversation needs no reminder, and reports whether this
-// very call did so. Of several at once only one does. Where nothing can be
-// written none does, or every write would be held.
+// mark records that a conversation needs no reminder, and reports whether this call
+// created the marker. Of concurrent calls only one does. If the marker cannot be
+// written it reports false, or else every write would be denied.
 func mark(h host.Host, session string) (first bool) {
 	name := sha256.Sum256([]byte(session)) // an id may be anything
 	if os.MkdirAll(markerDir(h), 0o700) != nil {
@@ -34,7 +34,7 @@ func mark(h host.Host, session string) (first bool) {
 func pruneMarkers(h host.Host) {
 	entries, _ := os.ReadDir(markerDir(h))
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > markerLife {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > markerTTL {
 			_ = os.Remove(filepath.Join(markerDir(h), entry.Name()))
 		}
 	}

@@ -12,7 +12,7 @@ import (
 // maxInput is far more than a model can write in one call.
 const maxInput = 64 << 20
 
-const reminder = "Held once, as a reminder: no library has been looked up with lcp in this conversation. " +
+const reminder = "Blocked once, as a reminder: no library has been looked up with lcp in this conversation. " +
 	"If this code uses a third-party library, first verify its API at the installed version: " +
 	"resolve_library, then search (search_symbols on lcp 1.0.x), then get_symbol. " +
 	"If it uses none, or lcp is not available, just repeat the same call; it will go through."
@@ -25,7 +25,7 @@ type toolCall struct {
 	} `json:"tool_input"`
 }
 
-// PreToolUse holds a conversation's first write of a Python file, unless an lcp
+// PreToolUse denies a conversation's first write of a Python file, unless an lcp
 // tool came first. It never reads the transcript, which lags and grows.
 func PreToolUse(h host.Host, input io.Reader) *Reply {
 	var call toolCall
@@ -41,10 +41,10 @@ func PreToolUse(h host.Host, input io.Reader) *Reply {
 	return nil
 }
 
-// isLookup is true of the plugin's tools and of those of a server added by hand.
+// isLookup is true for the plugin's tools and for those of a server added by hand.
 func (c toolCall) isLookup() bool {
-	ofLCP := strings.HasPrefix(c.Tool, "mcp__plugin_lcp_lcp__") || strings.HasPrefix(c.Tool, "mcp__lcp__")
-	return ofLCP && !strings.HasSuffix(c.Tool, "__diagnose_startup")
+	isLCPTool := strings.HasPrefix(c.Tool, "mcp__plugin_lcp_lcp__") || strings.HasPrefix(c.Tool, "mcp__lcp__")
+	return isLCPTool && !strings.HasSuffix(c.Tool, "__diagnose_startup")
 }
 
 func (c toolCall) writesPython() bool {

@@ -1,5 +1,4 @@
-// Package self tells where this program will still be tomorrow, so that a
-// client can be pointed at it.
+// Package self finds a stable path of this program, for a client's config.
 package self
 
 import (
@@ -17,23 +16,23 @@ import (
 // Name is the program's name on PATH.
 const Name = "lcp-configure"
 
-// Path is the answer that Stable would give. It writes nothing, so the file may not exist yet.
+// Path is the path that Stable would return. It writes nothing, so the file may not exist yet.
 func Path(h host.Host) (string, error) {
 	running, err := os.Executable()
 	if err != nil {
 		return "", err
 	}
-	return lasting(h, running), nil
+	return stablePath(h, running), nil
 }
 
-// Stable returns a lasting path of this program. A temporary binary, such as
+// Stable returns a stable path of this program. A temporary binary, such as
 // that of "go run", is first copied into the data folder.
 func Stable(h host.Host) (string, error) {
 	running, err := os.Executable()
 	if err != nil {
 		return "", err
 	}
-	return keep(h, running)
+	return copyIfTemporary(h, running)
 }
 
 // Copy is where a temporary binary is kept.
@@ -45,21 +44,21 @@ func Copy(h host.Host) string {
 	return filepath.Join(h.DataDir(), "bin", name)
 }
 
-func lasting(h host.Host, running string) string {
-	if temporary(h, running) {
+func stablePath(h host.Host, running string) string {
+	if isTemporary(h, running) {
 		return Copy(h)
 	}
-	// A package manager's link outlives the versioned folder that it leads to.
+	// A package manager's link survives an upgrade, unlike its versioned target.
 	for _, dir := range h.PathDirs() {
-		if path, found := h.ProgramIn(dir, Name); found && host.SameFile(path, running) && !temporary(h, path) {
+		if path, found := h.ProgramIn(dir, Name); found && host.SameFile(path, running) && !isTemporary(h, path) {
 			return path
 		}
 	}
 	return running
 }
 
-func keep(h host.Host, running string) (string, error) {
-	path := lasting(h, running)
+func copyIfTemporary(h host.Host, running string) (string, error) {
+	path := stablePath(h, running)
 	if sameBuild(path, running) {
 		return path, nil
 	}
@@ -73,9 +72,9 @@ func keep(h host.Host, running string) (string, error) {
 	return path, nil
 }
 
-// temporary is true in Go's build folders and in the system's temporary ones.
+// isTemporary is true in Go's build folders and in the system's temporary ones.
 // Where the data folder is in one of the latter too, a copy would last no longer.
-func temporary(h host.Host, path string) bool {
+func isTemporary(h host.Host, path string) bool {
 	isBuildDir := func(name string) bool { return strings.TrimRight(name, "0123456789") == "go-build" }
 	if slices.ContainsFunc(strings.Split(filepath.ToSlash(path), "/"), isBuildDir) {
 		return true
@@ -84,20 +83,20 @@ func temporary(h host.Host, path string) bool {
 	if hash, cached := strings.CutSuffix(filepath.Base(filepath.Dir(path)), "-d"); cached && len(hash) == 64 {
 		return true
 	}
-	scratch := []string{"/tmp", "/private/tmp", "/var/tmp", h.DirFrom("TMPDIR", "/tmp"), h.DirFrom("TEMP", "/tmp")}
-	inScratch := func(path string) bool {
-		return slices.ContainsFunc(scratch, func(dir string) bool { return host.Within(dir, path) })
+	tempDirs := []string{"/tmp", "/private/tmp", "/var/tmp", h.DirFrom("TMPDIR", "/tmp"), h.DirFrom("TEMP", "/tmp")}
+	inTempDir := func(path string) bool {
+		return slices.ContainsFunc(tempDirs, func(dir string) bool { return host.Within(dir, path) })
 	}
-	return inScratch(path) && !inScratch(h.DataDir())
+	return inTempDir(path) && !inTempDir(h.DataDir())
 }
 
-// Is reports whether path is the running binary, or a true copy of it.
+// Is reports whether path is the running binary, or an identical copy of it.
 func Is(path string) bool {
 	running, _ := os.Executable()
 	return sameBuild(path, running)
 }
 
-// Starts reports whether a client's command line starts the serve of some lcp-configure.
+// Starts reports whether a client's command line runs "serve" of any lcp-configure.
 func Starts(h host.Host, command string, args []string) bool {
 	name := strings.TrimSuffix(command[strings.LastIndexAny(command, `/\`)+1:], ".exe")
 	if len(args) == 0 || args[0] != "serve" {

@@ -10,7 +10,7 @@ import (
 	"lcp-configure/probe/probetest"
 )
 
-func TestTemporaryPlaces(t *testing.T) {
+func TestIsTemporary(t *testing.T) {
 	t.Parallel()
 	h := host.New(host.Linux, []string{"HOME=/home/ada", "TMPDIR=/scratch"})
 	for path, want := range map[string]bool{
@@ -23,8 +23,8 @@ func TestTemporaryPlaces(t *testing.T) {
 		"/home/ada/go-builder/bin/lcp-configure":                    false,
 		"/tmpfs/lcp-configure":                                      false,
 	} {
-		if got := temporary(h, path); got != want {
-			t.Errorf("temporary(%s) = %v", path, got)
+		if got := isTemporary(h, path); got != want {
+			t.Errorf("isTemporary(%s) = %v", path, got)
 		}
 	}
 }
@@ -34,7 +34,7 @@ func TestTemporaryBinaryIsCopiedAndRefreshed(t *testing.T) {
 	box := probetest.New(t)
 	for _, word := range []string{"first", "second"} {
 		running := box.Script(filepath.Join(box.Root, "go-build1", "exe", Name), "echo "+word)
-		path, err := keep(box.Host(), running)
+		path, err := copyIfTemporary(box.Host(), running)
 		if err != nil || path != Copy(box.Host()) || os.Remove(running) != nil {
 			t.Fatalf("kept at %s: %v", path, err)
 		}
@@ -44,16 +44,16 @@ func TestTemporaryBinaryIsCopiedAndRefreshed(t *testing.T) {
 	}
 }
 
-func TestLinkOnPathBeatsItsVersionedTarget(t *testing.T) {
+func TestLinkOnPathIsPreferredToItsTarget(t *testing.T) {
 	t.Parallel()
 	box := probetest.New(t)
 	running := box.Script(filepath.Join(box.Root, "Cellar", "1.0", Name), "true")
 	other := box.Script(filepath.Join(box.Root, "other", Name), "false")
 	box.Setenv("PATH", filepath.Dir(other)+":"+box.Bin)
-	if got := lasting(box.Host(), running); got != running {
+	if got := stablePath(box.Host(), running); got != running {
 		t.Errorf("with no link: %s", got)
 	}
-	if link := box.Link(running); lasting(box.Host(), running) != link {
-		t.Errorf("with a link: %s", lasting(box.Host(), running))
+	if link := box.Link(running); stablePath(box.Host(), running) != link {
+		t.Errorf("with a link: %s", stablePath(box.Host(), running))
 	}
 }

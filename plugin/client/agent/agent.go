@@ -1,6 +1,5 @@
-// Package agent proves the last link of the chain: that a real agent can call
-// the server's tool. It runs Claude Code once, and judges by the tool's result
-// in the event stream, never by what the model says.
+// Package agent checks that a real agent can call the server's tool. It runs Claude Code
+// once, and goes by the tool's result in the event stream, never by what the model says.
 package agent
 
 import (
@@ -23,7 +22,7 @@ type Limits struct {
 	Timeout   time.Duration
 }
 
-// Cheap are the default limits: ample for one tool call.
+// Cheap are the default limits: enough for one tool call.
 var Cheap = Limits{Model: "haiku", MaxTurns: 3, BudgetUSD: 0.10, Timeout: 3 * time.Minute}
 
 // Options say what to prove.
@@ -33,11 +32,11 @@ type Options struct {
 	Server []string
 	// Proof is doctor's own, which names the library and its version; nil if no server started.
 	Proof *doctor.Proof
-	// Progress, if set, hears of each stage as it begins and ends.
+	// Progress, if set, is called for each stage as it begins and ends.
 	Progress func(Step)
 }
 
-// Stage is a link of the chain.
+// Stage is one part of the check.
 type Stage string
 
 // The stages, in order.
@@ -75,82 +74,85 @@ type Result struct {
 	Findings []doctor.Finding `json:"-"`
 }
 
-type trial struct {
+// runner goes through the stages of one run.
+type runner struct {
 	Options
 	survey *probe.Survey
 	cli    claude.CLI
 	result Result
 }
 
-// Run goes through the stages until one fails. If the context ends, the result holds those reached.
+// Run goes through the stages until one fails. If the context ends, the result has those reached.
 func Run(ctx context.Context, survey *probe.Survey, options Options) Result {
-	t := &trial{Options: options, survey: survey}
-	failure := t.run(ctx)
+	r := &runner{Options: options, survey: survey}
+	failure := r.run(ctx)
 	switch {
 	case failure == nil:
 	case ctx.Err() != nil:
-		t.end(Interrupted, "")
+		r.end(Interrupted, "")
 	default:
-		t.end(Failed, "")
-		t.result.Findings = []doctor.Finding{*failure}
+		r.end(Failed, "")
+		r.result.Findings = []doctor.Finding{*failure}
 	}
-	return t.result
+	return r.result
 }
 
-func (t *trial) run(ctx context.Context) *doctor.Finding {
-	t.begin(StageCLI)
-	var found bool
-	if t.cli, found = claude.Find(t.survey.Host); !found {
+func (r *runner) run(ctx context.Context) *doctor.Finding {
+	r.begin(StageCLI)
+	cli, found := claude.Find(r.survey.Host)
+	if !found {
 		return new(cliMissing.Found("The claude command was not found, so no agent was asked.", "npm install -g @anthropic-ai/claude-code"))
 	}
+	r.cli = cli
 	workspace, remove, err := newWorkspace()
 	if err != nil {
-		return t.broke(fmt.Sprintf("There is no temporary folder to run in: %v.", err))
+		return r.runFailure(fmt.Sprintf("There is no temporary folder to run in: %v.", err))
 	}
 	defer remove()
-	t.end(Passed, t.cli.Path)
+	r.end(Passed, r.cli.Path)
 
-	t.begin(StageSignIn)
-	if failure := t.checkSignIn(ctx, workspace); failure != nil {
+	r.begin(StageSignIn)
+	if failure := r.checkSignIn(ctx, workspace); failure != nil {
 		return failure
 	}
-	t.end(Passed, "")
+	r.end(Passed, "")
 
-	t.begin(StageServer)
+	r.begin(StageServer)
 	switch {
-	case t.Proof == nil:
-		return new(notConnected.Found("The server does not start, so no agent was asked and nothing was spent.", t.command("doctor")))
-	case t.Proof.Library == "":
-		return new(nothingToAsk.Found("No scan was proven, so there is no version to hold an agent's result against. Nothing was spent.", t.command("doctor")))
+	case r.Proof == nil:
+		return new(notConnected.Found("The server does not start, so no agent was asked and nothing was spent.", r.command("doctor")))
+	case r.Proof.Library == "":
+		return new(nothingToAsk.Found("No scan was proven, so there is no version to compare an agent's result with. Nothing was spent.", r.command("doctor")))
 	}
-	return t.converse(ctx, workspace)
+	return r.runSession(ctx, workspace)
 }
 
 // checkSignIn asks Claude Code, so that no credential is read here.
-func (t *trial) checkSignIn(ctx context.Context, workspace string) *doctor.Finding {
-	status, err := t.cli.Run(ctx, workspace, "auth", "status")
+func (r *runner) checkSignIn(ctx context.Context, workspace string) *doctor.Finding {
+	status, err := r.cli.Run(ctx, workspace, "auth", "status")
 	switch signedIn := gjson.Get(status, "loggedIn"); {
 	case signedIn.Type == gjson.False:
 		return new(signedOut.Found("Claude Code is not signed in, so no agent was asked.", signInFix))
 	case err != nil:
-		return t.broke("Claude Code could not say whether it is signed in.", err.Error())
+		return r.runFailure("Claude Code could not say whether it is signed in.", err.Error())
 	}
 	return nil
 }
 
-func (t *trial) begin(stage Stage) {
-	t.result.Stages = append(t.result.Stages, Step{Stage: stage})
-	t.end(Running, "")
+func (r *runner) begin(stage Stage) {
+	r.result.Stages = append(r.result.Stages, Step{Stage: stage})
+	r.end(Running, "")
 }
 
-func (t *trial) end(state State, detail string) {
-	step := t.step()
-	step.State, step.Detail = state, detail
-	if t.Progress != nil {
-		t.Progress(*step)
+func (r *runner) end(state State, detail string) {
+	step := r.step()
+	step.State = state
+	step.Detail = detail
+	if r.Progress != nil {
+		r.Progress(*step)
 	}
 }
 
-func (t *trial) step() *Step { return &t.result.Stages[len(t.result.Stages)-1] }
+func (r *runner) step() *Step { return &r.result.Stages[len(r.result.Stages)-1] }
 
-func (t *trial) command(args ...string) string { return doctor.Command(t.survey, args...) }
+func (r *runner) command(args ...string) string { return doctor.Command(r.survey, args...) }

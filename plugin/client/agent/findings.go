@@ -33,15 +33,15 @@ var (
 	runFailed    = kind("agent-run-failed", "Claude Code failed for another reason, or wrote more than 10 MB.")
 )
 
-// judge names the cause of a run that ended with no verdict.
-func (s *session) judge(run proc.Result) *doctor.Finding {
-	subtype := s.last.Get("subtype").Str
+// explainFailure names the cause of a run that neither passed nor failed on an event.
+func (s *session) explainFailure(run proc.Result) *doctor.Finding {
+	subtype := s.final.Get("subtype").Str
 	switch {
-	case s.wrong != "":
+	case s.wrongResult != "":
 		message := fmt.Sprintf("The agent called resolve_library, but did not get %s %s, which the project has.", s.Proof.Library, s.Proof.Version)
-		return new(wrongResult.Found(message, s.command("doctor", "--library", s.Proof.Library), s.quote(s.wrong)))
+		return new(wrongResult.Found(message, s.command("doctor", "--library", s.Proof.Library), s.quote(s.wrongResult)))
 	case run.Flooded:
-		return s.broke("Claude Code wrote more than 10 MB, and was stopped.")
+		return s.runFailure("Claude Code wrote more than 10 MB, and was stopped.")
 	case run.TimedOut:
 		return new(timedOut.Found(fmt.Sprintf("Claude Code had not finished after %v, and was stopped.", s.Timeout), s.retryFix(func(l *Limits) { l.Timeout *= 2 })))
 	case subtype == "error_max_budget_usd":
@@ -49,37 +49,38 @@ func (s *session) judge(run proc.Result) *doctor.Finding {
 			s.retryFix(func(l *Limits) { l.BudgetUSD = max(2*l.BudgetUSD, Cheap.BudgetUSD) })))
 	case subtype == "error_max_turns":
 		return new(turnsSpent.Found(fmt.Sprintf("The agent reached --max-turns %d before the tool answered.", s.MaxTurns), s.retryFix(func(l *Limits) { l.MaxTurns = max(2*l.MaxTurns, Cheap.MaxTurns) })))
-	case s.last.Exists() && !s.last.Get("is_error").Bool():
+	case s.final.Exists() && !s.final.Get("is_error").Bool():
 		return new(notCalled.Found(fmt.Sprintf("The agent ended without a result of resolve_library for %s. What it said does not count.", s.Proof.Library), s.retryFix(useStrongerModel)))
 	case run.StartError != nil:
-		return s.broke("Claude Code could not start.", run.StartError.Error())
+		return s.runFailure("Claude Code could not start.", run.StartError.Error())
 	}
-	return s.broke("Claude Code ended before the tool answered.", cmp.Or(s.last.Get("result").Str, strings.TrimSpace(run.Stderr), run.Status))
+	output := cmp.Or(s.final.Get("result").Str, strings.TrimSpace(run.Stderr), run.Status)
+	return s.runFailure("Claude Code ended before the tool answered.", output)
 }
 
-func (t *trial) broke(message string, said ...string) *doctor.Finding {
-	for i, text := range said {
-		said[i] = t.quote(text)
+func (r *runner) runFailure(message string, output ...string) *doctor.Finding {
+	for i, text := range output {
+		output[i] = r.quote(text)
 	}
-	return new(runFailed.Found(message, "claude doctor", said...))
+	return new(runFailed.Found(message, "claude doctor", output...))
 }
 
 // retryFix is the same run with one limit changed. Dropping the others would raise a budget that the user lowered.
-func (t *trial) retryFix(change func(*Limits)) string {
-	limits := t.Limits
+func (r *runner) retryFix(change func(*Limits)) string {
+	limits := r.Limits
 	change(&limits)
 	args := []string{"doctor", "--agent"}
 	for _, flag := range []struct{ name, value, fallback, before string }{
-		{"--model", limits.Model, Cheap.Model, t.Model},
-		{"--max-turns", strconv.Itoa(limits.MaxTurns), strconv.Itoa(Cheap.MaxTurns), strconv.Itoa(t.MaxTurns)},
-		{"--max-budget-usd", dollars(limits.BudgetUSD), dollars(Cheap.BudgetUSD), dollars(t.BudgetUSD)},
-		{"--timeout", limits.Timeout.String(), Cheap.Timeout.String(), t.Timeout.String()},
+		{"--model", limits.Model, Cheap.Model, r.Model},
+		{"--max-turns", strconv.Itoa(limits.MaxTurns), strconv.Itoa(Cheap.MaxTurns), strconv.Itoa(r.MaxTurns)},
+		{"--max-budget-usd", dollars(limits.BudgetUSD), dollars(Cheap.BudgetUSD), dollars(r.BudgetUSD)},
+		{"--timeout", limits.Timeout.String(), Cheap.Timeout.String(), r.Timeout.String()},
 	} {
 		if flag.value != flag.fallback || flag.value != flag.before {
 			args = append(args, flag.name, flag.value)
 		}
 	}
-	return t.command(args...)
+	return r.command(args...)
 }
 
 // useStrongerModel leaves a model that the user chose.
@@ -93,8 +94,8 @@ func useStrongerModel(limits *Limits) {
 var credentialVariables = []string{"ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN"}
 
 // signInRefused names the variable in use, if any, since signing in again would not replace it.
-func (t *trial) signInRefused() doctor.Finding {
-	h := t.survey.Host
+func (r *runner) signInRefused() doctor.Finding {
+	h := r.survey.Host
 	for _, name := range credentialVariables {
 		if h.Getenv(name) == "" {
 			continue
@@ -110,10 +111,10 @@ func (t *trial) signInRefused() doctor.Finding {
 
 var credential = safetext.Pattern(`(?i)sk-ant-[\w-]+|bearer\s+\S+`)
 
-// quote shortens what Claude Code said, and hides a credential that a gateway may have echoed.
-func (t *trial) quote(text string) string {
+// quote shortens Claude Code's output, and hides a credential that a gateway may have echoed.
+func (r *runner) quote(text string) string {
 	for _, name := range credentialVariables {
-		if value := t.survey.Host.Getenv(name); value != "" {
+		if value := r.survey.Host.Getenv(name); value != "" {
 			text = strings.ReplaceAll(text, value, safetext.Masked)
 		}
 	}

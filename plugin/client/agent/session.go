@@ -16,70 +16,71 @@ import (
 
 const (
 	maxOutput = 10 << 20
-	// grace is the time between SIGTERM and SIGKILL.
-	grace = 5 * time.Second
+	// killDelay is the time between SIGTERM and SIGKILL.
+	killDelay = 5 * time.Second
 )
 
 // session follows the event stream of one "claude -p".
 type session struct {
-	*trial
+	*runner
 	stop    context.CancelFunc
 	partial []byte
 
-	calls   []string     // the ids of the calls for the library
-	wrong   string       // what such a call returned in place of the version
-	last    gjson.Result // the closing event
-	failure *doctor.Finding
+	calls       []string     // the ids of the calls for the library
+	wrongResult string       // what such a call returned in place of the version
+	final       gjson.Result // the final "result" event
+	failure     *doctor.Finding
 }
 
-func (t *trial) converse(ctx context.Context, workspace string) *doctor.Finding {
-	command, err := t.prompt(ctx, workspace)
+func (r *runner) runSession(ctx context.Context, workspace string) *doctor.Finding {
+	command, err := r.prompt(ctx, workspace)
 	if err != nil {
-		return t.broke("Claude Code could not list the plugins to switch off.", err.Error())
+		return r.runFailure("Claude Code could not list the plugins to switch off.", err.Error())
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	s := &session{trial: t, stop: stop}
-	run := proc.Run(ctx, command, proc.Options{Timeout: t.Timeout, MaxOutput: maxOutput, Grace: grace, Stdout: s})
-	s.hear(gjson.ParseBytes(s.partial))
-	if cost := s.last.Get("total_cost_usd"); cost.Exists() {
-		t.result.CostUSD = new(cost.Float())
+	s := &session{runner: r, stop: stop}
+	run := proc.Run(ctx, command, proc.Options{Timeout: r.Timeout, MaxOutput: maxOutput, Grace: killDelay, Stdout: s})
+	s.handleEvent(gjson.ParseBytes(s.partial))
+	if cost := s.final.Get("total_cost_usd"); cost.Exists() {
+		r.result.CostUSD = new(cost.Float())
 	}
-	if s.decided() {
+	if s.hasOutcome() {
 		return s.failure
 	}
-	return s.judge(run)
+	return s.explainFailure(run)
 }
 
-func (s *session) decided() bool { return s.failure != nil || s.step().State == Passed }
+func (s *session) hasOutcome() bool { return s.failure != nil || s.step().State == Passed }
 
-// Write takes the stream as it comes.
+// Write handles each complete line of the stream.
 func (s *session) Write(data []byte) (int, error) {
 	for piece := range bytes.Lines(data) {
-		if s.partial = append(s.partial, piece...); bytes.HasSuffix(piece, []byte("\n")) {
-			s.hear(gjson.ParseBytes(s.partial))
+		s.partial = append(s.partial, piece...)
+		if bytes.HasSuffix(piece, []byte("\n")) {
+			s.handleEvent(gjson.ParseBytes(s.partial))
 			s.partial = nil
 		}
 	}
 	return len(data), nil
 }
 
-func (s *session) hear(event gjson.Result) {
+func (s *session) handleEvent(event gjson.Result) {
 	switch kind := event.Get("type").Str; {
 	case kind == "result":
-		s.last = event
-	case s.decided():
+		s.final = event
+	case s.hasOutcome():
 	case event.Get("error").Str == "authentication_failed":
 		s.fail(s.signInRefused())
 	case kind == "system" && event.Get("subtype").Str == "init":
-		s.hearInit(event)
+		s.handleInit(event)
 	case kind == "assistant":
 		for _, call := range event.Get(`message.content.#(type=="tool_use")#`).Array() {
-			s.hearCall(call)
+			s.handleCall(call)
 		}
 	case kind == "user":
 		for _, result := range event.Get(`message.content.#(type=="tool_result")#`).Array() {
-			s.hearResult(result)
+			s.handleResult(result)
 		}
 	}
 }
@@ -90,7 +91,7 @@ func (s *session) fail(f doctor.Finding) {
 	s.stop()
 }
 
-func (s *session) hearInit(event gjson.Result) {
+func (s *session) handleInit(event gjson.Result) {
 	status := cmp.Or(event.Get(`mcp_servers.#(name=="`+serverName+`").status`).Str, "absent")
 	switch {
 	case s.step().Stage != StageServer:
@@ -104,24 +105,25 @@ func (s *session) hearInit(event gjson.Result) {
 	}
 }
 
-func (s *session) hearCall(call gjson.Result) {
+func (s *session) handleCall(call gjson.Result) {
 	if call.Get("name").Str != resolveTool || call.Get("input.name").Str != s.Proof.Library {
 		return
 	}
-	if s.calls = append(s.calls, call.Get("id").Str); s.step().Stage == StageCall {
+	s.calls = append(s.calls, call.Get("id").Str)
+	if s.step().Stage == StageCall {
 		s.end(Passed, "resolve_library "+s.Proof.Library)
 		s.begin(StageResult)
 	}
 }
 
-func (s *session) hearResult(result gjson.Result) {
+func (s *session) handleResult(result gjson.Result) {
 	if !slices.Contains(s.calls, result.Get("tool_use_id").Str) {
 		return
 	}
 	text := cmp.Or(result.Get("content").Str, result.Get(`content.#(type=="text").text`).Str)
 	reply := gjson.Parse(text)
 	if result.Get("is_error").Bool() || reply.Get("status").Str != "loaded" || reply.Get("version").Str != s.Proof.Version {
-		s.wrong = cmp.Or(strings.TrimSpace(text), "an empty result")
+		s.wrongResult = cmp.Or(strings.TrimSpace(text), "an empty result")
 		return
 	}
 	s.end(Passed, s.Proof.Library+" "+s.Proof.Version)

@@ -29,15 +29,15 @@ var (
 	pluginDoubled = define("plugin-doubled", doctor.Warning, "An lcp server that was added by hand runs beside the plugin's.")
 )
 
-// inspection is one look at Claude Code's side of a project.
+// inspection is a project together with Claude Code's state for it.
 type inspection struct {
 	*probe.Survey
 	state State
-	// added are the lcp servers that would start here without any plugin.
+	// added are the enabled lcp servers that do not come from a plugin.
 	added []Server
 }
 
-// Check is doctor's look at the plugin's side. It only reads Claude Code's files.
+// Check is doctor's check of the plugin. It only reads Claude Code's files.
 func Check(ctx context.Context, survey *probe.Survey) []doctor.Finding {
 	in := inspection{Survey: survey, state: ReadState(survey.Host, survey.Dir)}
 	in.added = slices.DeleteFunc(slices.Clone(in.state.Servers), func(s Server) bool {
@@ -116,8 +116,8 @@ func (in inspection) notRunning(serverOff bool) []doctor.Finding {
 
 func (in inspection) clash(enabled []Plugin) doctor.Finding {
 	var ids []string
-	for _, plugin := range enabled {
-		ids = append(ids, plugin.ID)
+	for _, p := range enabled {
+		ids = append(ids, p.ID)
 	}
 	return pluginClash.Found(strings.Join(ids, " and ")+" are enabled together. Claude Code may run the hooks of one and the server of the other.", installFix(in.Survey))
 }

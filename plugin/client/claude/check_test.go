@@ -16,7 +16,7 @@ import (
 
 type sandbox = *probetest.Sandbox
 
-func look(t *testing.T, box sandbox) (codes string, findings []doctor.Finding) {
+func runCheck(t *testing.T, box sandbox) (codes string, findings []doctor.Finding) {
 	findings = Check(t.Context(), probe.Look(box.Host(), box.Project))
 	for _, finding := range findings {
 		codes += " " + string(finding.Code)
@@ -44,7 +44,10 @@ func TestCheck(t *testing.T) {
 	byHand := func(b sandbox) {
 		save(b, ".claude.json", object{"mcpServers": object{"docs": object{"command": "lcp", "args": []string{"serve-all"}}}})
 	}
-	disable := func(b sandbox) { install(b, PluginID); save(b, ".claude/settings.json", object{}) }
+	disable := func(b sandbox) {
+		install(b, PluginID)
+		save(b, ".claude/settings.json", object{})
+	}
 	for name, c := range map[string]struct {
 		prepare func(sandbox)
 		want    string
@@ -78,13 +81,13 @@ func TestCheck(t *testing.T) {
 			b.Write(".mcp.json", `{"mcpServers":{"lcp":{}}}`)
 			b.Write(".claude/settings.local.json", `{"disabledMcpjsonServers":["lcp"]}`)
 		}, ""},
-		"a fresh failure":     {func(b sandbox) { failedAgo(b, time.Minute) }, "plugin-failure-cached"},
-		"a forgotten failure": {func(b sandbox) { failedAgo(b, 16*time.Minute) }, ""},
+		"a fresh failure":    {func(b sandbox) { failedAgo(b, time.Minute) }, "plugin-failure-cached"},
+		"an expired failure": {func(b sandbox) { failedAgo(b, 16*time.Minute) }, ""},
 	} {
 		box := probetest.New(t)
 		c.prepare(box)
 		before := probetest.Snapshot(t, box.Root)
-		if got, _ := look(t, box); got != c.want || probetest.Snapshot(t, box.Root) != before {
+		if got, _ := runCheck(t, box); got != c.want || probetest.Snapshot(t, box.Root) != before {
 			t.Errorf("%s: got %q, want %q and nothing written", name, got, c.want)
 		}
 	}
@@ -99,11 +102,11 @@ func TestLastFailureIsQuotedUntilAStartSucceeds(t *testing.T) {
 junk
 {"error":"Connection failed (CONNECTION_CLOSED): Connection closed","event":"dial_failed"}`)
 	box.Write(logs+"/2.jsonl", `{"debug":"Skipping connection"}`)
-	if codes, found := look(t, box); codes != "plugin-last-failure" || strings.Join(found[0].Evidence[:2], "|") != "line 1|line 2" {
+	if codes, found := runCheck(t, box); codes != "plugin-last-failure" || strings.Join(found[0].Evidence[:2], "|") != "line 1|line 2" {
 		t.Errorf("%+v", found)
 	}
 	box.Write(logs+"/3.jsonl", `{"debug":"Successfully connected (transport: stdio) in 9ms"}`)
-	if codes, _ := look(t, box); codes != "" {
+	if codes, _ := runCheck(t, box); codes != "" {
 		t.Error(codes)
 	}
 }

@@ -1,5 +1,5 @@
-// Package claude works with Claude Code: it reads its state files, drives its
-// command line to change them, and installs and checks the plugin.
+// Package claude works with Claude Code: it reads its state files, runs its
+// command to change them, and installs and checks the plugin.
 package claude
 
 import (
@@ -44,7 +44,7 @@ func (c CLI) Command(dir string, args ...string) proc.Command {
 }
 
 // Run runs a subcommand in dir and returns its stdout, also when it fails. The
-// error holds what claude said, but not the arguments, which may hold secrets.
+// error has claude's message, but not the arguments, which may contain secrets.
 func (c CLI) Run(ctx context.Context, dir string, args ...string) (stdout string, err error) {
 	if err := c.rejectPipes(dir); err != nil {
 		return "", err
@@ -60,8 +60,8 @@ func (c CLI) Run(ctx context.Context, dir string, args ...string) (stdout string
 	case result.TimedOut:
 		err = fmt.Errorf("%s did not finish in %s", name, commandTimeout)
 	default:
-		said := cmp.Or(strings.TrimSpace(result.Stderr), strings.TrimSpace(result.Stdout), result.Status)
-		err = fmt.Errorf("%s failed: %s", name, safetext.Mask(said))
+		message := cmp.Or(strings.TrimSpace(result.Stderr), strings.TrimSpace(result.Stdout), result.Status)
+		err = fmt.Errorf("%s failed: %s", name, safetext.Mask(message))
 	}
 	return result.Stdout, err
 }

@@ -19,11 +19,10 @@ import (
 )
 
 const (
-	failureMemory = 15 * time.Minute
-	maxLog        = 8 << 20
-	maxLogsRead   = 20
-	maxSlug       = 200 // a longer one is cut there and given a hash
-	stderrLines   = 10
+	failureCacheTTL = 15 * time.Minute
+	maxLogsRead     = 20
+	maxSlug         = 200 // Claude Code truncates a longer slug and appends a hash
+	stderrLines     = 10
 )
 
 var (
@@ -32,7 +31,7 @@ var (
 )
 
 func (in inspection) failureCached() []doctor.Finding {
-	if time.Since(in.state.FailedAt) >= failureMemory {
+	if time.Since(in.state.FailedAt) >= failureCacheTTL {
 		return nil
 	}
 	remove := "rm"
@@ -41,7 +40,7 @@ func (in inspection) failureCached() []doctor.Finding {
 	}
 	return []doctor.Finding{failureIsCached.Found(
 		fmt.Sprintf("The plugin's server failed to start at %s, so until %s new Claude Code sessions may skip it, even once it is repaired. Restarting does not help: type /mcp reconnect %s in the session, or delete the record.",
-			in.state.FailedAt.Format("15:04"), in.state.FailedAt.Add(failureMemory).Format("15:04"), PluginServerID),
+			in.state.FailedAt.Format("15:04"), in.state.FailedAt.Add(failureCacheTTL).Format("15:04"), PluginServerID),
 		safetext.Command(in.Host.OS, remove, failureCache(in.Host)))}
 }
 
@@ -69,19 +68,20 @@ func (in inspection) logs() (paths []string) {
 	name := slug(host.RealPath(in.Dir))
 	if len(name) > maxSlug {
 		projects, _ := os.ReadDir(root)
-		if project, found := first(projects, func(entry os.DirEntry) bool { return strings.HasPrefix(entry.Name(), name[:maxSlug]) }); found {
+		project, found := first(projects, func(entry os.DirEntry) bool { return strings.HasPrefix(entry.Name(), name[:maxSlug]) })
+		if found {
 			name = project.Name()
 		}
 	}
 	dir := filepath.Join(root, name, "mcp-logs-"+slug(PluginServerID))
-	entries, _ := os.ReadDir(dir) // their names are their times
+	entries, _ := os.ReadDir(dir) // the names are timestamps
 	for _, entry := range slices.Backward(entries[max(0, len(entries)-maxLogsRead):]) {
 		paths = append(paths, filepath.Join(dir, entry.Name()))
 	}
 	return paths
 }
 
-// slug works on UTF-16 units, as JavaScript does.
+// slug is the folder name that Claude Code derives from text. It works on UTF-16 units, as JavaScript does.
 func slug(text string) string {
 	var name []byte
 	for _, unit := range utf16.Encode([]rune(text)) {
@@ -94,24 +94,26 @@ func slug(text string) string {
 	return string(name)
 }
 
-// attempt is how a log's last start ended. One that was skipped has no end.
+// attempt is the outcome of a log's last start. It is zero if the start was skipped.
 type attempt struct {
 	connected       bool
 	failure, stderr string
 }
 
 func readLog(path string) (last attempt) {
-	data, _ := safefile.Read(path, maxLog)
+	data, _ := safefile.Read(path, maxFileSize)
 	var stderr string
 	for line := range strings.Lines(string(data)) {
 		entry := gjson.Parse(line)
-		said := entry.Get("error").Str
-		if text, isStderr := strings.CutPrefix(said, "Server stderr: "); isStderr {
+		message := entry.Get("error").Str
+		if text, isStderr := strings.CutPrefix(message, "Server stderr: "); isStderr {
 			stderr += text
-		} else if entry.Get("event").Str == "dial_failed" || strings.HasPrefix(said, "Connection failed") {
-			last, stderr = attempt{failure: said, stderr: cmp.Or(stderr, last.stderr)}, ""
+		} else if entry.Get("event").Str == "dial_failed" || strings.HasPrefix(message, "Connection failed") {
+			last = attempt{failure: message, stderr: cmp.Or(stderr, last.stderr)}
+			stderr = ""
 		} else if strings.HasPrefix(entry.Get("debug").Str, "Successfully connected") {
-			last, stderr = attempt{connected: true}, ""
+			last = attempt{connected: true}
+			stderr = ""
 		}
 	}
 	return last

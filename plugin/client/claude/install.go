@@ -10,16 +10,23 @@ import (
 	"lcp-configure/plugin/self"
 )
 
-// PlanInstall lists what stands between now and the plugin running on this
-// binary, for the user and in the project at dir. None means that it does.
-// A rival is disabled last, so that a failure leaves the person with a server.
+// PlanInstall lists the steps that make the plugin run this binary, for the user and in
+// the project at dir. It is empty if the plugin is up to date. Conflicting plugins
+// are disabled last, so that a failure leaves the user with a server.
 func (c CLI) PlanInstall(dir string) ([]Step, error) {
 	binary, err := self.Path(c.Host)
 	if err != nil {
 		return nil, err
 	}
-	bundle, state := plugin.For(c.Host.OS, binary), ReadState(c.Host, dir)
-	steps := slices.Concat(c.writeOut(binary, bundle), c.addMarketplace(dir), c.enable(dir, state, bundle), c.takeOver(dir, state))
+	bundle := plugin.For(c.Host.OS, binary)
+	state := ReadState(c.Host, dir)
+	steps := slices.Concat(
+		c.writeFiles(binary, bundle),
+		c.addMarketplace(dir),
+		c.update(dir, state, bundle), // early, so that unsafe hooks are replaced even if a later step fails
+		c.enable(dir, state),
+		c.disableConflicting(dir, state),
+	)
 	if slices.ContainsFunc(steps, func(step Step) bool { return step.Displaces != "" }) {
 		// Failing halfway would leave two plugins enabled.
 		if _, err := readReceipt(c.Host); err != nil {
@@ -29,10 +36,10 @@ func (c CLI) PlanInstall(dir string) ([]Step, error) {
 	return steps, nil
 }
 
-// VerifyInstall reads Claude Code's files back: its commands can exit 0 and not have done the thing.
+// VerifyInstall reads Claude Code's files back: its commands can exit 0 without making the change.
 func (c CLI) VerifyInstall(dir string) error { return nothingLeft(c.PlanInstall(dir)) }
 
-func (c CLI) writeOut(binary string, bundle plugin.Bundle) (steps []Step) {
+func (c CLI) writeFiles(binary string, bundle plugin.Bundle) (steps []Step) {
 	if !self.Is(binary) {
 		steps = append(steps, Step{What: "Copy this temporary binary to " + binary, Do: func(context.Context) error {
 			_, err := self.Stable(c.Host)
@@ -58,17 +65,21 @@ func (c CLI) addMarketplace(dir string) []Step {
 	return []Step{step}
 }
 
-func (c CLI) enable(dir string, state State, bundle plugin.Bundle) (steps []Step) {
-	ours, installed := state.Plugin(PluginID)
-	// Updates come first, so that unsafe hooks are replaced even if a later step fails.
+func (c CLI) update(dir string, state State, bundle plugin.Bundle) (steps []Step) {
+	ours, _ := state.Plugin(PluginID)
 	for _, install := range ours.Installs {
 		if install.Version != bundle.Version {
 			what := fmt.Sprintf("Update %s to %s in the %s scope", PluginID, bundle.Version, install.Scope)
 			steps = append(steps, c.step(cmp.Or(install.Project, dir), what, "update", PluginID, "--scope", string(install.Scope)))
 		}
 	}
+	return steps
+}
+
+func (c CLI) enable(dir string, state State) (steps []Step) {
+	ours, installed := state.Plugin(PluginID)
 	forUser, _ := ReadState(c.Host, c.Host.Home()).Plugin(PluginID)
-	if inherited := inheritedOptions(ours.Options, state.rivals()).pairs(); !forUser.Enabled || len(inherited) > 0 {
+	if inherited := inheritedOptions(ours.Options, state.conflicting()).configArgs(); !forUser.Enabled || len(inherited) > 0 {
 		what, args := "Install "+PluginID, []string{"install", PluginID, "--scope", string(ScopeUser)}
 		for _, pair := range inherited {
 			args = append(args, "--config", pair)
@@ -86,25 +97,25 @@ func (c CLI) enable(dir string, state State, bundle plugin.Bundle) (steps []Step
 	return steps
 }
 
-// inheritedOptions are the rivals' options that ours does not set itself.
-func inheritedOptions(ours Options, rivals []Plugin) (inherited Options) {
-	take := func(into *string, own, theirs string) {
+// inheritedOptions are the conflicting plugins' options that ours does not set itself.
+func inheritedOptions(ours Options, conflicting []Plugin) (inherited Options) {
+	inherit := func(into *string, own, theirs string) {
 		if own == "" {
 			*into = cmp.Or(*into, theirs)
 		}
 	}
-	for _, rival := range rivals {
-		take(&inherited.Command, ours.Command, rival.Options.Command)
-		take(&inherited.Python, ours.Python, rival.Options.Python)
-		take(&inherited.Registries, ours.Registries, rival.Options.Registries)
+	for _, other := range conflicting {
+		inherit(&inherited.Command, ours.Command, other.Options.Command)
+		inherit(&inherited.Python, ours.Python, other.Options.Python)
+		inherit(&inherited.Registries, ours.Registries, other.Options.Registries)
 	}
 	return inherited
 }
 
-// takeOver disables the other plugins named lcp. One that the team's settings
+// disableConflicting disables the other plugins named lcp. One that the team's settings
 // enable is overridden in the local ones, which are not committed.
-func (c CLI) takeOver(dir string, state State) (steps []Step) {
-	disable := func(entry displaced, where string) {
+func (c CLI) disableConflicting(dir string, state State) (steps []Step) {
+	disable := func(entry disabledPlugin, where string) {
 		why := entry.ID + " is enabled " + where + ", and Claude Code mixes up two plugins of one name."
 		step := c.step(dir, "Disable "+entry.ID+" "+where, "disable", entry.ID, "--scope", string(entry.Scope))
 		steps = append(steps, step.displacing(c.Host, why, func(r *receipt) {
@@ -113,12 +124,12 @@ func (c CLI) takeOver(dir string, state State) (steps []Step) {
 			}
 		}))
 	}
-	for _, rival := range ReadState(c.Host, c.Host.Home()).rivals() {
-		disable(displaced{rival.ID, ScopeUser, c.Host.Home()}, "for your user")
+	for _, other := range ReadState(c.Host, c.Host.Home()).conflicting() {
+		disable(disabledPlugin{ID: other.ID, Scope: ScopeUser, Dir: c.Host.Home()}, "for your user")
 	}
-	for _, rival := range state.rivals() {
-		if rival.DecidedBy != ScopeUser {
-			disable(displaced{rival.ID, ScopeLocal, dir}, "in this project")
+	for _, other := range state.conflicting() {
+		if other.DecidedBy != ScopeUser {
+			disable(disabledPlugin{ID: other.ID, Scope: ScopeLocal, Dir: dir}, "in this project")
 		}
 	}
 	return steps

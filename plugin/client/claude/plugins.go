@@ -37,19 +37,19 @@ type Options struct {
 	Command, Python, Registries string
 }
 
-// pairs are the options that are set, as the --config flag takes them.
-func (o Options) pairs() (pairs []string) {
+// configArgs are the options that are set, as the --config flag takes them.
+func (o Options) configArgs() (configArgs []string) {
 	for _, option := range [][2]string{{"lcpCommand", o.Command}, {"pythonPath", o.Python}, {"registries", o.Registries}} {
 		if option[1] != "" {
-			pairs = append(pairs, option[0]+"="+option[1])
+			configArgs = append(configArgs, option[0]+"="+option[1])
 		}
 	}
-	return pairs
+	return configArgs
 }
 
-// marketplaceSource is where Claude Code takes our marketplace from, as "marketplace add" would be told.
+// marketplaceSource is the source of our marketplace, as an argument for "marketplace add".
 func marketplaceSource(h host.Host) string {
-	source := member(readJSON(marketplacesFile(h)), marketplaceName).Get("source")
+	source := getKey(readJSON(marketplacesFile(h)), marketplaceName).Get("source")
 	return cmp.Or(source.Get("path").Str, source.Get("repo").Str, source.Get("url").Str)
 }
 
@@ -102,13 +102,17 @@ func readPlugins(h host.Host, projectDir string, files []settings) (found []Plug
 			continue
 		}
 		for _, file := range files {
-			if enabled := member(file.Get("enabledPlugins"), id.Str); enabled.IsBool() {
+			if enabled := getKey(file.Get("enabledPlugins"), id.Str); enabled.IsBool() {
 				plugin.Enabled, plugin.DecidedBy = enabled.Bool(), file.scope
 			}
 		}
 		// Only the user's own: a repository's settings must not choose the program that is run.
-		options := member(files[0].Get("pluginConfigs"), id.Str).Get("options")
-		plugin.Options = Options{options.Get("lcpCommand").Str, options.Get("pythonPath").Str, options.Get("registries").Str}
+		options := getKey(files[0].Get("pluginConfigs"), id.Str).Get("options")
+		plugin.Options = Options{
+			Command:    options.Get("lcpCommand").Str,
+			Python:     options.Get("pythonPath").Str,
+			Registries: options.Get("registries").Str,
+		}
 		found = append(found, plugin)
 	}
 	return found

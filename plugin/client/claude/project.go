@@ -12,10 +12,10 @@ import (
 
 // projectIn is the project's own part of .claude.json.
 func projectIn(main gjson.Result, dir string) gjson.Result {
-	return member(main.Get("projects"), filepath.ToSlash(projectKey(dir)))
+	return getKey(main.Get("projects"), filepath.ToSlash(projectKey(dir)))
 }
 
-// projectKey is what Claude Code knows a project by: the root of its repository, if it has one.
+// projectKey is Claude Code's key for a project: the root of its repository, if it has one.
 func projectKey(dir string) string {
 	dir = host.RealPath(dir)
 	if root, found := host.RepositoryRoot(dir); found {
@@ -26,19 +26,19 @@ func projectKey(dir string) string {
 
 // mainCheckout is the checkout that a worktree was made from, or the bare repository.
 func mainCheckout(root string) string {
-	follow := func(dir, file, prefix string) string {
-		data, _ := safefile.Read(filepath.Join(dir, file), maxLog)
+	readPath := func(dir, file, prefix string) string {
+		data, _ := safefile.Read(filepath.Join(dir, file), maxFileSize)
 		target := strings.TrimSpace(strings.TrimPrefix(string(data), prefix))
 		if target == "" || filepath.IsAbs(target) {
 			return target
 		}
 		return filepath.Join(dir, target)
 	}
-	gitDir := follow(root, ".git", "gitdir:")
+	gitDir := readPath(root, ".git", "gitdir:")
 	if gitDir == "" {
 		return root
 	}
-	common := follow(gitDir, "commondir", "")
+	common := readPath(gitDir, "commondir", "")
 	if common == "" { // a submodule
 		return root
 	}

@@ -18,12 +18,12 @@ type Server struct {
 	Scope   Scope
 	Command string
 	Args    []string
-	// Off says that the person has switched it off or, if it is a team's, declined it.
+	// Off says that the user has disabled it or, in the project scope, declined it.
 	Off bool
 }
 
 // ServerEntry is the lcp entry of the local or the user's scope in the bytes of
-// .claude.json; nil if there is none. It may hold secrets.
+// .claude.json; nil if there is none. It may contain secrets.
 func ServerEntry(stateFile []byte, projectDir string, scope Scope) []byte {
 	parent := parse(stateFile)
 	if scope == ScopeLocal {
@@ -46,16 +46,16 @@ func TeamFiles(dir string) (paths []string) {
 }
 
 func readServers(main, project gjson.Result, dir string, files []settings) (found []Server) {
-	declined := texts(project.Get("disabledMcpjsonServers"))
+	declined := stringList(project.Get("disabledMcpjsonServers"))
 	for _, file := range files {
-		declined = append(declined, texts(file.Get("disabledMcpjsonServers"))...)
+		declined = append(declined, stringList(file.Get("disabledMcpjsonServers"))...)
 	}
 	read := func(parent gjson.Result, scope Scope) {
 		for name, entry := range parent.Get("mcpServers").ForEach {
 			if name.Str != "" && entry.IsObject() {
 				found = append(found, Server{
-					Name: name.Str, Scope: scope, Command: entry.Get("command").Str, Args: texts(entry.Get("args")),
-					Off: switchedOff(project, name.Str) || scope == ScopeProject && slices.Contains(declined, name.Str),
+					Name: name.Str, Scope: scope, Command: entry.Get("command").Str, Args: stringList(entry.Get("args")),
+					Off: isDisabled(project, name.Str) || scope == ScopeProject && slices.Contains(declined, name.Str),
 				})
 			}
 		}
@@ -68,6 +68,6 @@ func readServers(main, project gjson.Result, dir string, files []settings) (foun
 	return found
 }
 
-func switchedOff(project gjson.Result, name string) bool {
-	return slices.Contains(texts(project.Get("disabledMcpServers")), name)
+func isDisabled(project gjson.Result, name string) bool {
+	return slices.Contains(stringList(project.Get("disabledMcpServers")), name)
 }

@@ -12,7 +12,7 @@ import (
 	"lcp-configure/config/safefile"
 )
 
-// The names that Claude Code knows the plugins and their server by.
+// Claude Code's names for the plugins and their server.
 const (
 	marketplaceName = "lcp-configure"
 	PluginID        = "lcp@" + marketplaceName
@@ -22,6 +22,9 @@ const (
 
 // MaxStateFile is generous: .claude.json grows with every project.
 const MaxStateFile = 256 << 20
+
+// maxFileSize limits the other files that are read: logs, scripts and git's records.
+const maxFileSize = 8 << 20
 
 // Scope is where Claude Code keeps a plugin or a server, as its --scope flag spells it.
 type Scope string
@@ -47,17 +50,18 @@ type State struct {
 	FailedAt time.Time
 }
 
-// ReadState never fails: a file that is absent or of an unknown shape says nothing.
+// ReadState never fails: a file that is absent or of an unknown shape counts as empty.
 func ReadState(h host.Host, projectDir string) State {
-	main, files := readJSON(StateFile(h)), readSettings(h, projectDir)
+	main := readJSON(StateFile(h))
+	files := readSettings(h, projectDir)
 	project := projectIn(main, projectDir)
 	state := State{
 		Plugins:         readPlugins(h, projectDir, files),
 		Servers:         readServers(main, project, projectDir, files),
-		PluginServerOff: switchedOff(project, PluginServerID),
+		PluginServerOff: isDisabled(project, PluginServerID),
 	}
 	state.Present = main.Exists() || len(state.Plugins) > 0
-	if at := member(readJSON(failureCache(h)), PluginServerID).Get("timestamp"); at.Type == gjson.Number {
+	if at := getKey(readJSON(failureCache(h)), PluginServerID).Get("timestamp"); at.Type == gjson.Number {
 		state.FailedAt = time.UnixMilli(at.Int())
 	}
 	return state
@@ -73,8 +77,8 @@ func (s State) EnabledPlugins() []Plugin {
 	return slices.DeleteFunc(slices.Clone(s.Plugins), func(plugin Plugin) bool { return !plugin.Enabled })
 }
 
-// rivals are the enabled plugins that share our plugin's name.
-func (s State) rivals() []Plugin {
+// conflicting are the enabled plugins that share our plugin's name.
+func (s State) conflicting() []Plugin {
 	return slices.DeleteFunc(s.EnabledPlugins(), func(plugin Plugin) bool { return plugin.ID == PluginID })
 }
 
@@ -106,10 +110,10 @@ func readJSON(path string) gjson.Result {
 
 func parse(data []byte) gjson.Result { return gjson.Parse(strings.TrimPrefix(string(data), "\ufeff")) }
 
-// member looks up a key that may hold dots and other characters of gjson's path syntax.
-func member(object gjson.Result, key string) gjson.Result { return object.Get(gjson.Escape(key)) }
+// getKey looks up a key that may contain dots and other characters of gjson's path syntax.
+func getKey(object gjson.Result, key string) gjson.Result { return object.Get(gjson.Escape(key)) }
 
-func texts(list gjson.Result) (found []string) {
+func stringList(list gjson.Result) (found []string) {
 	for _, item := range list.Array() {
 		found = append(found, item.String())
 	}

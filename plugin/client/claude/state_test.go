@@ -43,7 +43,7 @@ func TestNarrowestSettingsDecide(t *testing.T) {
 	}
 }
 
-func TestProjectIsKnownByItsMainCheckout(t *testing.T) {
+func TestProjectKeyIsTheMainCheckout(t *testing.T) {
 	t.Parallel()
 	box := probetest.New(t)
 	box.Commit(box.Write("sub/a.py", ""))
@@ -78,7 +78,7 @@ func TestOnlyTheUsersOptionsCount(t *testing.T) {
 	}
 }
 
-func TestOddFilesSayNothing(t *testing.T) {
+func TestMalformedFilesCountAsEmpty(t *testing.T) {
 	t.Parallel()
 	for _, text := range []string{"", "null", "[1]", "\x00\xff", `{"plugins": {"lcp@lcp": 7}, "mcpServers": [{}], "projects": 3, "plugin:lcp:lcp": []`} {
 		box := probetest.New(t)

@@ -2,7 +2,6 @@ package claude
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 
@@ -10,7 +9,7 @@ import (
 	"lcp-configure/plugin"
 )
 
-// PlanUninstall lists the steps that take the plugin out and put back what it
+// PlanUninstall lists the steps that remove the plugin and restore what it
 // displaced. Config files, connections and the binary stay.
 func (c CLI) PlanUninstall(dir string) ([]Step, error) {
 	r, err := readReceipt(c.Host)
@@ -23,13 +22,13 @@ func (c CLI) PlanUninstall(dir string) ([]Step, error) {
 	}
 	switch {
 	case !isOurFolder(c.Host, marketplaceSource(c.Host)):
-	case r.Marketplace != "" && !goneFolder(r.Marketplace):
+	case r.Marketplace != "" && !isMissingFolder(r.Marketplace):
 		steps = append(steps, c.step(dir, "Point the marketplace back at "+r.Marketplace, "marketplace", "add", r.Marketplace))
 	default:
 		steps = append(steps, c.step(dir, "Remove the marketplace "+marketplaceName, "marketplace", "remove", marketplaceName))
 	}
 	for _, entry := range r.Disabled {
-		if rival, installed := ReadState(c.Host, entry.Dir).Plugin(entry.ID); installed && !rival.Enabled && !goneFolder(entry.Dir) {
+		if other, installed := ReadState(c.Host, entry.Dir).Plugin(entry.ID); installed && !other.Enabled && !isMissingFolder(entry.Dir) {
 			steps = append(steps, c.step(entry.Dir, "Enable "+entry.ID+" again", "enable", entry.ID, "--scope", string(entry.Scope)))
 		}
 	}
@@ -44,16 +43,9 @@ func (c CLI) PlanUninstall(dir string) ([]Step, error) {
 // VerifyUninstall reads Claude Code's files back.
 func (c CLI) VerifyUninstall(dir string) error { return nothingLeft(c.PlanUninstall(dir)) }
 
-func nothingLeft(steps []Step, err error) error {
-	if err == nil && len(steps) > 0 {
-		return fmt.Errorf("claude reported success, but its settings show that this is still to do: %s", steps[0].What)
-	}
-	return err
-}
-
 func isOurFolder(h host.Host, source string) bool {
 	return source != "" && host.RealPath(source) == host.RealPath(plugin.Folder(h))
 }
 
-// goneFolder is false of a URL or a repository's name, which may well still be there.
-func goneFolder(path string) bool { return filepath.IsAbs(path) && !host.Exists(path) }
+// isMissingFolder is false for a URL or a repository's name, which cannot be checked here.
+func isMissingFolder(path string) bool { return filepath.IsAbs(path) && !host.Exists(path) }

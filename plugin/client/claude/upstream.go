@@ -45,7 +45,7 @@ func checkUpstream(ctx context.Context, survey *probe.Survey, upstream Plugin) [
 	if finding := cmp.Or(w.startFails(ctx, *chosen), w.wrongEnvironment(ctx, *chosen)); finding != nil {
 		found = append(found, *finding)
 	}
-	if chosen.overProject && w.uvProject() != "" {
+	if chosen.runsUVProject && w.uvProject() != "" {
 		found = append(found, *w.found(upstreamSyncs, "would start lcp with `uv run --project`. At every start that syncs .venv with uv.lock, and may create, downgrade or replace it."))
 	}
 	return found
@@ -56,13 +56,14 @@ func (w wrapper) found(kind doctor.Kind, format string, args ...any) *doctor.Fin
 	return new(kind.Found(upstreamName+fmt.Sprintf(format, args...), installFix(w.Survey)))
 }
 
-// mended gives a finding a setting as its fix, if the script would read the file that gets written.
-func (w wrapper) mended(f *doctor.Finding, remedy doctor.Remedy) *doctor.Finding {
+// withConfigFix replaces the fix with a config change, if the script would read the file that gets written.
+func (w wrapper) withConfigFix(f *doctor.Finding, remedy doctor.Remedy) *doctor.Finding {
 	draft := config.NewDraft(w.Host, w.Dir, w.Config, config.ScopeProject)
 	commented := slices.ContainsFunc(draft.File().Problems, func(p config.Problem) bool { return p.Code == config.CodeComments })
-	reached := w.readsProjectFile && filepath.Dir(draft.Path()) == w.Dir && w.Host.CanBeProject(w.Dir)
-	if (reached || remedy.Global) && !commented && w.hasProgram("python3") {
-		f.Fix, f.Remedy = doctor.Command(w.Survey, remedy.Args()...), &remedy
+	readByScript := w.readsProjectFile && filepath.Dir(draft.Path()) == w.Dir && w.Host.CanBeProject(w.Dir)
+	if (readByScript || remedy.Global) && !commented && w.hasProgram("python3") {
+		f.Fix = doctor.Command(w.Survey, remedy.Args()...)
+		f.Remedy = &remedy
 	}
 	return f
 }
@@ -95,17 +96,17 @@ func (w wrapper) configIgnored() *doctor.Finding {
 	case has(config.CodeComments):
 		return ignores("it cannot read comments")
 	case w.values == nil:
-		return w.mended(ignores("it reads only strict JSON in plain UTF-8"), repairs)
+		return w.withConfigFix(ignores("it reads only strict JSON in plain UTF-8"), repairs)
 	}
 	for _, key := range []config.Key{config.KeyExpose, config.KeyPreload, config.KeyRegistries} {
 		if has(config.CodeLooseValue, config.CodeMisspeltKey) && !slices.Equal(strings.Fields(w.value(key)), w.Settings.Values(key)) {
-			return w.mended(w.found(upstreamIgnores, "misreads %q as %s spells it.", key, w.show(active.Path)), repairs)
+			return w.withConfigFix(w.found(upstreamIgnores, "misreads %q as %s spells it.", key, w.show(active.Path)), repairs)
 		}
 	}
 	return nil
 }
 
-// noLauncher is news only if there is a launcher that the script overlooks.
+// noLauncher reports only a launcher that the script overlooks; doctor itself reports when there is none.
 func (w wrapper) noLauncher(ctx context.Context) []doctor.Finding {
 	picked, _ := w.Pick(ctx, probe.LaunchOptions{})
 	if picked == nil {
@@ -113,12 +114,12 @@ func (w wrapper) noLauncher(ctx context.Context) []doctor.Finding {
 	}
 	f := w.found(upstreamFails, "would find no lcp: it does not look at %s.", w.show(picked.Argv[0]))
 	if len(picked.Argv) == 1 && !strings.Contains(picked.Argv[0], " ") {
-		f = w.mended(f, setting(config.KeyCommand, picked.Argv[0]))
+		f = w.withConfigFix(f, setting(config.KeyCommand, picked.Argv[0]))
 	}
 	return []doctor.Finding{*f}
 }
 
-func (w wrapper) startFails(ctx context.Context, c choice) *doctor.Finding {
+func (w wrapper) startFails(ctx context.Context, c candidate) *doctor.Finding {
 	if word, found := first(c.words, func(word string) bool { return strings.ContainsAny(word, " \t") }); found {
 		return w.found(upstreamFails, "would fail to start: it splits %q at the space.", word)
 	}
@@ -133,15 +134,16 @@ func (w wrapper) startFails(ctx context.Context, c choice) *doctor.Finding {
 	}
 	f := w.found(upstreamFails, "would fail to start: it turns %q into a flag that lcp %s rejects.", unknown[0], c.Version)
 	// Without the settings nothing is lost, if this lcp runs in the environment to scan anyway.
-	if script, exists := c.Env.Script(w.Host, "lcp"); exists && w.Scan != nil && locate.SameEnv(c.Env, w.Scan.Env) && w.file != nil && w.file.Scope != config.ScopeGlobal {
+	script, exists := c.Env.Script(w.Host, "lcp")
+	if exists && w.Scan != nil && locate.SameEnv(c.Env, w.Scan.Env) && w.file != nil && w.file.Scope != config.ScopeGlobal {
 		remedy := setting(config.KeyCommand, script)
 		remedy.Unset = unknown
-		return w.mended(f, remedy)
+		return w.withConfigFix(f, remedy)
 	}
 	return f
 }
 
-func (w wrapper) wrongEnvironment(ctx context.Context, c choice) *doctor.Finding {
+func (w wrapper) wrongEnvironment(ctx context.Context, c candidate) *doctor.Finding {
 	if w.Scan == nil || w.Scan.Fault != nil {
 		return nil
 	}
@@ -154,14 +156,14 @@ func (w wrapper) wrongEnvironment(ctx context.Context, c choice) *doctor.Finding
 		return w.found(upstreamWrong, "would fail every scan: it takes %q in %q literally.", value, key)
 	}
 	if w.passesScan && !strings.Contains(w.Scan.Python, " ") && w.takesScanFlags(ctx, c) {
-		return w.mended(f, setting(config.KeyScanPython, w.Scan.Python))
+		return w.withConfigFix(f, setting(config.KeyScanPython, w.Scan.Python))
 	}
 	return f
 }
 
 // scanned is the environment whose libraries the script's server would describe,
-// and its name for a message. The name is empty if the files do not say.
-func (w wrapper) scanned(c choice) (env locate.Env, name string) {
+// and its name for a message. The name is empty if files cannot tell.
+func (w wrapper) scanned(c candidate) (env locate.Env, name string) {
 	_, value := w.scanSetting()
 	switch {
 	case value != "":
@@ -169,12 +171,13 @@ func (w wrapper) scanned(c choice) (env locate.Env, name string) {
 			env = locate.Inspect(w.Host, path)
 		}
 		return env, w.show(value)
-	case c.overProject:
+	case c.runsUVProject:
 		root := filepath.Join(cmp.Or(w.uvProject(), w.Dir), ".venv")
+		scansUVEnv := func(env locate.Env) bool { return env.Manager == locate.UV && locate.SameEnv(env, w.Scan.Env) }
 		if w.uvProject() == "" {
 			root = cmp.Or(w.Host.Getenv("VIRTUAL_ENV"), root)
-		} else if slices.ContainsFunc(w.Project.Envs, func(env locate.Env) bool { return env.Manager == locate.UV && locate.SameEnv(env, w.Scan.Env) }) {
-			return w.Scan.Env, w.show(w.Scan.Python) // uv knows its own, also in a workspace
+		} else if slices.ContainsFunc(w.Project.Envs, scansUVEnv) {
+			return w.Scan.Env, w.show(w.Scan.Python) // uv picks the same one, in a workspace too
 		}
 		return locate.Inspect(w.Host, filepath.Join(root, "bin", "python")), "the environment that `uv run` picks"
 	case c.Form == probe.Online:

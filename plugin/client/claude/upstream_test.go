@@ -24,9 +24,9 @@ func TestUpstreamsWrapperIsModelled(t *testing.T) {
 	withUV := func(b sandbox) { outside(b); b.Script(b.Bin+"/uv", "touch ran") }
 	oldWrapper := func(b sandbox) { inside(b); b.Write(filepath.Join(b.Root, UpstreamID, "bin/serve.sh"), "# .lcp.json") }
 	for name, c := range map[string]struct {
-		prepare func(sandbox)
-		want    string
-		mended  bool // by a setting, and not only by our plugin
+		prepare   func(sandbox)
+		want      string
+		configFix bool // by a setting, and not only by our plugin
 	}{
 		"lcp in the project":     {inside, "", false},
 		"scan_python set":        {with(outside, file, `{"scan_python": ".venv/bin/python"}`), "", false},
@@ -74,14 +74,14 @@ func TestUpstreamsWrapperIsModelled(t *testing.T) {
 			install(box, UpstreamID)
 			c.prepare(box)
 			before := probetest.Snapshot(t, box.Project)
-			codes, found := look(t, box)
+			codes, found := runCheck(t, box)
 			if codes != c.want || probetest.Snapshot(t, box.Project) != before {
 				t.Fatalf("want %q and an untouched project, got %+v", c.want, found)
 			}
 			if c.want == "" {
 				return
 			}
-			if !c.mended {
+			if !c.configFix {
 				if !strings.Contains(found[0].Fix, "plugin install") {
 					t.Errorf("the fix is %s", found[0].Fix)
 				}
@@ -94,14 +94,14 @@ func TestUpstreamsWrapperIsModelled(t *testing.T) {
 			if err != nil || change.Save(t.Context()) != nil {
 				t.Fatalf("%s failed: %v", found[0].Fix, err)
 			}
-			if _, left := look(t, box); len(left) > 0 {
+			if _, left := runCheck(t, box); len(left) > 0 {
 				t.Errorf("after %s: %+v", found[0].Fix, left)
 			}
 		})
 	}
 }
 
-func TestTheLegacyNameStaysWhileAWrapperReadsNoOther(t *testing.T) {
+func TestLegacyNameIsKeptForAnOlderWrapper(t *testing.T) {
 	t.Parallel()
 	for script, want := range map[string]string{"# .lcp.json": config.LegacyFileName, "# .lcp-config.json": config.ProjectFileName} {
 		box := probetest.New(t)

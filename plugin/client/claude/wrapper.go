@@ -21,27 +21,27 @@ import (
 // The script itself is never run: its probes can rewrite the project's environment.
 type wrapper struct {
 	*probe.Survey
-	// Older scripts know only .lcp.json, and have no scan settings.
+	// Older scripts read only .lcp.json, and have no scan settings.
 	readsProjectFile, passesScan bool
-	// file is the config that it opens, and values are what it gets out of that.
+	// file is the config that it opens, and values are what it parses from that file.
 	file   *config.File
 	values map[config.Key]json.RawMessage
 }
 
 func modelWrapper(survey *probe.Survey, upstream Plugin) wrapper {
-	script, err := safefile.Read(filepath.Join(upstream.Installs[0].Dir, "bin", "serve.sh"), maxLog)
-	knows := func(word string) bool { return err != nil || bytes.Contains(script, []byte(word)) }
-	w := wrapper{Survey: survey, readsProjectFile: knows(config.ProjectFileName), passesScan: knows("--scan-python")}
+	script, err := safefile.Read(filepath.Join(upstream.Installs[0].Dir, "bin", "serve.sh"), maxFileSize)
+	mentions := func(word string) bool { return err != nil || bytes.Contains(script, []byte(word)) }
+	w := wrapper{Survey: survey, readsProjectFile: mentions(config.ProjectFileName), passesScan: mentions("--scan-python")}
 	w.file, _ = first(survey.Config.Files(), func(f *config.File) bool {
 		inProject := filepath.Dir(f.Path) == survey.Dir
 		return f.Scope == config.ScopeGlobal || inProject && (filepath.Base(f.Path) == config.LegacyFileName || w.readsProjectFile)
 	})
 	switch {
-	case !w.hasProgram("python3"): // which it reads JSON with
+	case !w.hasProgram("python3"): // the script needs it to read JSON
 	case w.file == nil: // its hook is about to write the options into one
 		seeded, _ := json.Marshal(map[config.Key]string{config.KeyCommand: upstream.Options.Command, config.KeyPython: upstream.Options.Python})
 		_ = json.Unmarshal(seeded, &w.values)
-	default: // as strict as Python's reader, and a failure is as silent
+	default: // as strict as Python's reader, and as silent on failure
 		_ = json.Unmarshal(w.file.Raw, &w.values)
 	}
 	return w
@@ -54,7 +54,7 @@ func (w wrapper) hasProgram(name string) bool {
 
 // value is a setting as the script prints it: a list's entries are joined by spaces.
 func (w wrapper) value(key config.Key) string {
-	return strings.Join(texts(gjson.ParseBytes(w.values[key])), " ")
+	return strings.Join(stringList(gjson.ParseBytes(w.values[key])), " ")
 }
 
 // program finds what a setting names as a shell does, which expands no ~ in a variable.
@@ -79,35 +79,38 @@ func (w wrapper) scanSetting() (config.Key, string) {
 	return "", ""
 }
 
-// choice is a launcher in the script's list.
-type choice struct {
+// candidate is a launcher in the script's list.
+type candidate struct {
 	probe.Launcher
 	// words is the text that the script splits at spaces to run it.
 	words []string
-	// overProject is "uv run" on the project.
-	overProject bool
+	// runsUVProject is true for "uv run --project".
+	runsUVProject bool
 }
 
-func (w wrapper) choices() (list []choice) {
-	known := func(l probe.Launcher) probe.Launcher { // the survey's twin knows what the trust gate needs
-		if twin, found := first(w.Launchers, func(other probe.Launcher) bool { return slices.Equal(other.Label(), l.Label()) }); found {
-			return twin
+func (w wrapper) candidates() (list []candidate) {
+	surveyed := func(l probe.Launcher) probe.Launcher { // the survey's copy has what the trust gate needs
+		same, found := first(w.Launchers, func(other probe.Launcher) bool { return slices.Equal(other.Label(), l.Label()) })
+		if found {
+			return same
 		}
 		return l
 	}
 	script := func(name string) {
 		if path := w.program(name); path != "" {
-			list = append(list, choice{Launcher: known(probe.ProgramLauncher(w.Host, path, probe.FromConfig, "")), words: []string{name}})
+			launcher := surveyed(probe.ProgramLauncher(w.Host, path, probe.FromConfig, ""))
+			list = append(list, candidate{Launcher: launcher, words: []string{name}})
 		}
 	}
 	module := func(name string) {
 		if path := w.program(name); host.Exists(path) {
-			list = append(list, choice{Launcher: known(probe.ModuleLauncher(locate.Inspect(w.Host, path), probe.FromConfig)), words: []string{name, "-m", "lcp"}})
+			launcher := surveyed(probe.ModuleLauncher(locate.Inspect(w.Host, path), probe.FromConfig))
+			list = append(list, candidate{Launcher: launcher, words: []string{name, "-m", "lcp"}})
 		}
 	}
 	download := func(words ...string) {
 		if w.hasProgram(words[0]) {
-			list = append(list, choice{Launcher: probe.Launcher{Form: probe.Online}, words: words, overProject: words[0] == "uv"})
+			list = append(list, candidate{Launcher: probe.Launcher{Form: probe.Online}, words: words, runsUVProject: words[0] == "uv"})
 		}
 	}
 	script(w.value(config.KeyCommand))
@@ -125,10 +128,10 @@ func (w wrapper) choices() (list []choice) {
 	return list
 }
 
-// choose returns the first launcher that would answer, or nil. A download is taken
-// to succeed. It is not known which that is if one on the way waits for approval.
-func (w wrapper) choose(ctx context.Context) (chosen *choice, known bool) {
-	for _, c := range w.choices() {
+// choose returns the first launcher that would answer, or nil. A download is assumed
+// to succeed. known is false if an earlier candidate waits for approval.
+func (w wrapper) choose(ctx context.Context) (chosen *candidate, known bool) {
+	for _, c := range w.candidates() {
 		if c.Form == probe.Online {
 			return &c, true
 		}
@@ -147,8 +150,8 @@ func (w wrapper) choose(ctx context.Context) (chosen *choice, known bool) {
 	return nil, ctx.Err() == nil
 }
 
-// takesScanFlags is false only of a launcher that is seen to reject them.
-func (w wrapper) takesScanFlags(ctx context.Context, c choice) bool {
+// takesScanFlags is false only if the launcher was run and rejected them.
+func (w wrapper) takesScanFlags(ctx context.Context, c candidate) bool {
 	if c.Form == probe.Online {
 		return true
 	}

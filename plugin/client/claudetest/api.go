@@ -102,14 +102,17 @@ func stream(w io.Writer, reply Reply, number int, model string) {
 		encoded, _ := json.Marshal(data)
 		fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event, encoded)
 	}
-	block, delta, stop := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": reply.Text}, "end_turn"
+	block := object{"type": "text", "text": ""}
+	delta := object{"type": "text_delta", "text": reply.Text}
+	stop := "end_turn"
 	if reply.Tool != "" {
 		input := []byte("{}")
 		if reply.Input != nil {
 			input, _ = json.Marshal(reply.Input)
 		}
 		block = object{"type": "tool_use", "id": fmt.Sprint("toolu_", number), "name": reply.Tool, "input": object{}}
-		delta, stop = object{"type": "input_json_delta", "partial_json": string(input)}, "tool_use"
+		delta = object{"type": "input_json_delta", "partial_json": string(input)}
+		stop = "tool_use"
 	}
 	usage := object{"input_tokens": 1, "output_tokens": 1}
 	send("message_start", object{"message": object{

@@ -18,8 +18,8 @@ import (
 	"lcp-configure/probe/probetest"
 )
 
-// runLimit ends a run that hangs.
-const runLimit = 3 * time.Minute
+// runTimeout ends a run that hangs.
+const runTimeout = 3 * time.Minute
 
 // Claude is Claude Code on a sandbox's PATH. It sees the sandbox's variables and no others.
 type Claude struct {
@@ -92,7 +92,8 @@ func (c *Claude) Prompt(prompt string, flags []string, turns ...Turn) Transcript
 	api := NewAPI(c.t, turns...)
 	cmd := c.Command(append([]string{"-p", prompt, "--output-format", "stream-json", "--verbose", "--include-hook-events"}, flags...)...)
 	cmd.Env = append(cmd.Env, "ANTHROPIC_BASE_URL="+api.URL, "ANTHROPIC_API_KEY=mock", "CLAUDE_CODE_MAX_RETRIES=0")
-	defer time.AfterFunc(runLimit, func() { _ = cmd.Cancel() }).Stop()
+	timer := time.AfterFunc(runTimeout, func() { _ = cmd.Cancel() })
+	defer timer.Stop()
 	transcript := Transcript{Result: c.box.Finish(cmd), Requests: api.Requests()}
 	for line := range strings.Lines(transcript.Stdout) {
 		transcript.Events = append(transcript.Events, gjson.Parse(line))
@@ -123,5 +124,5 @@ func (t Transcript) ServerStatus(name string) string {
 	return ""
 }
 
-// Last is the model's last request, which holds the whole conversation.
+// Last is the model's last request, which has the whole conversation.
 func (t Transcript) Last() Request { return t.Requests[len(t.Requests)-1] }

@@ -43,7 +43,7 @@ func (o discoverOptions) run() error {
 type discovery struct {
 	Launchers    []discoveredLauncher    `json:"launchers"`
 	Interpreters []discoveredInterpreter `json:"interpreters"`
-	// Problem says why no interpreter is chosen, and Fix how to mend that.
+	// Problem says why no interpreter is chosen, and Fix how to repair that.
 	Problem string        `json:"problem,omitempty"`
 	Fix     string        `json:"fix,omitempty"`
 	Skipped []locate.Skip `json:"skipped,omitempty"`
@@ -70,7 +70,7 @@ type discoveredInterpreter struct {
 func newDiscovery(survey *probe.Survey) discovery {
 	found := discovery{Launchers: []discoveredLauncher{}, Interpreters: []discoveredInterpreter{}, Skipped: survey.Project.Skipped}
 	if fault := survey.ScanFault; fault != nil {
-		found.Problem, found.Fix = fault.Detail, fault.Fix
+		found.Problem, found.Fix = fault.Detail, fault.Repair.Line(survey.Host.OS)
 	}
 	for _, l := range survey.Launchers {
 		entry := discoveredLauncher{Argv: l.Argv, Source: l.Source, Origin: l.Origin, Python: l.Env.Python}

@@ -40,7 +40,7 @@ func TestDiscoverSaysWhyNothingIsChosenAndWhatItSkipped(t *testing.T) {
 	t.Parallel()
 	box := probetest.New(t)
 	box.Write("poetry.lock", "")
-	broken, fix := box.Write("pyproject.toml", "[project"), "poetry -C "+box.Project+" install"
+	broken, fix := box.Write("pyproject.toml", "[project"), "env -u VIRTUAL_ENV -u CONDA_PREFIX poetry -C "+box.Project+" install"
 
 	wantSaid(t, exits(t, box, 0, "discover"), "None is chosen: poetry.lock", "Fix: "+fix, "not valid TOML")
 	found := gjson.Parse(box.Run("discover", "--json").Stdout)

@@ -23,10 +23,10 @@ func Command(system host.OS, argv ...string) string {
 	return line
 }
 
-// Chain joins command lines into one that runs them in order.
+// Chain joins command lines into one that runs them in order, and stops at the first that fails.
 func Chain(system host.OS, lines ...string) string {
-	if system == host.Windows { // Windows PowerShell has no &&
-		return strings.Join(lines, "; ")
+	if system == host.Windows && len(lines) > 1 { // Windows PowerShell has no &&
+		return lines[0] + "; if ($?) { " + Chain(system, lines[1:]...) + " }"
 	}
 	return strings.Join(lines, " && ")
 }
@@ -38,13 +38,16 @@ func Quote(system host.OS, arg string) string {
 	case system == host.Windows && plainPowerShellWord().MatchString(arg):
 		return arg
 	case system == host.Windows:
-		return "'" + powerShellQuotes.Replace(arg) + "'"
+		return PowerShellString(arg)
 	case printable:
 		return shellescape.Quote(arg)
 	default:
 		return dollarQuote(arg)
 	}
 }
+
+// PowerShellString writes text as a PowerShell string literal.
+func PowerShellString(text string) string { return "'" + powerShellQuotes.Replace(text) + "'" }
 
 // dollarQuote keeps a control character out of the terminal and in the argument.
 func dollarQuote(arg string) string {

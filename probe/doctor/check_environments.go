@@ -50,8 +50,11 @@ func checkEnvironments(_ context.Context, e *exam) (found []Finding) {
 		found = append(found, noProject.Found(message, ""))
 	}
 	for _, stray := range project.Strays {
+		if e.scan != nil && locate.SameEnv(stray, e.scan.Env) { // the config chose it
+			continue
+		}
 		message := e.show(stray.Root) + " holds no library: uv made it in passing, beside the project's real environment, and the project's manager may adopt it."
-		found = append(found, strayEnv.Found(message, e.removeFolder(stray.Root)))
+		found = append(found, strayEnv.Found(message, stray.Removal(e.Host).Line(e.Host.OS)))
 	}
 	for _, skip := range project.Skipped {
 		if project.Fault != nil && project.Fault.Path == skip.Path {
@@ -89,17 +92,22 @@ func checkActivated(_ context.Context, e *exam) (found []Finding) {
 		if e.isProjects(env) {
 			continue
 		}
-		variable, fix := "VIRTUAL_ENV", e.unsetVariables("VIRTUAL_ENV")
-		if e.Host.Getenv(variable) == "" {
-			variable, fix = "CONDA_PREFIX", "conda deactivate"
-			if e.Host.Getenv("CONDA_EXE") == "" && e.Host.Getenv("MAMBA_EXE") != "" {
-				fix = "micromamba deactivate"
-			}
-		}
+		variable, fix := e.deactivation(env)
 		message := fmt.Sprintf("%s names %s, which is not this project's. lcp describes %s, so it will differ from what this shell runs.", variable, e.show(env.Root), e.show(e.scan.Root))
 		found = append(found, staleActive.Found(message, fix))
 	}
 	return found
+}
+
+// deactivation returns the variable that activates env, and the line that undoes that.
+func (e *exam) deactivation(env locate.Env) (variable, fix string) {
+	switch {
+	case e.Host.DirFrom("VIRTUAL_ENV", "") != "" && host.SameFile(e.Host.DirFrom("VIRTUAL_ENV", ""), env.Root):
+		return "VIRTUAL_ENV", e.unsetVariables("VIRTUAL_ENV")
+	case e.Host.Getenv("CONDA_EXE") == "" && e.Host.Getenv("MAMBA_EXE") != "":
+		return "CONDA_PREFIX", "micromamba deactivate"
+	}
+	return "CONDA_PREFIX", "conda deactivate"
 }
 
 func checkSharedCache(_ context.Context, e *exam) []Finding {

@@ -51,11 +51,11 @@ func checkLaunchers(_ context.Context, e *exam) (found []Finding) {
 	}
 	missing := e.noLauncher()
 	// A fix that only drops a setting leaves no lcp to fall back on; any other yields one.
-	mendable := slices.ContainsFunc(found, func(f Finding) bool { return f.Remedy == nil })
+	repairable := slices.ContainsFunc(found, func(f Finding) bool { return f.Remedy == nil })
 	// A broken environment may hold the lcp that is wanted.
-	mendable = mendable || e.scanFailure != nil && slices.ContainsFunc(e.passedOver, e.holdsLCP)
+	repairable = repairable || e.scanFailure != nil && slices.ContainsFunc(e.passedOver, e.holdsLCP)
 	switch {
-	case !mendable:
+	case !repairable:
 		return append(found, missing)
 	case missing.Code == wouldDownload.Code:
 		missing.Evidence = nil
@@ -122,7 +122,7 @@ func (e *exam) noLauncher() Finding {
 	}
 	f := noLCP.Found("No working lcp was found in the project's environments, on PATH, or among the tools of pipx and uv.", e.installFix(), tried...)
 	// With neither uv nor pipx it takes two long commands, which --install runs.
-	if installs := e.installs(); len(installs) > 0 && len(installs[0].Commands) > 1 {
+	if installs := e.installs(); len(installs) > 0 && !installs[0].InProject && len(installs[0].Commands) > 1 {
 		f.Message += ` The fix runs "pip install lcp" in a virtualenv of lcp-configure's own.`
 		f.Fix = e.self("--non-interactive", "--install")
 	}

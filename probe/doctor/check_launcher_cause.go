@@ -43,18 +43,21 @@ func (e *exam) launcherCause(attempt probe.Attempt) Finding {
 	case probe.CRLFScript:
 		f = found(crlfScript, "cannot run: "+failure.Summary, e.shell("perl", "-pi", "-e", `s/\r$//`, host.RealPath(failure.Path)))
 	case probe.StaleScript:
-		f = found(staleScript, "cannot run: "+failure.Summary+", so its environment was moved or deleted", e.mendFix(attempt))
+		f = found(staleScript, "cannot run: "+failure.Summary+", so its environment was moved or deleted", e.repairFix(attempt))
 	case probe.CopiedScript:
-		f = found(copiedScript, "is not used: "+failure.Summary, e.mendFix(attempt))
+		f = found(copiedScript, "is not used: "+failure.Summary, e.repairFix(attempt))
 	case probe.BrokenEnv:
 		f = e.environmentCause(failure.Fault, l.Key)
 		f.Message, f.Topic = name+" cannot run: "+f.Message, TopicLauncher
+		if e.belongsElsewhere(l.Env) {
+			return e.avoid(f, l)
+		}
 	case probe.Untrusted:
 		f = e.awaitingApproval(*failure.Hold).on(l.Key)
 	case probe.Impostor:
 		return e.replace(found(impostor, "is not lcp: it "+failure.Summary, ""), l)
 	case probe.TooOld:
-		f = found(tooOld, e.tooOldCause(attempt), e.mendFix(attempt))
+		f = found(tooOld, e.tooOldCause(attempt), e.repairFix(attempt))
 		f.Evidence = nil // the usage text adds nothing
 	case probe.Silent:
 		if l.Form == probe.Wrapper && l.Version != "" {
@@ -77,7 +80,16 @@ func (e *exam) launcherCause(attempt probe.Attempt) Finding {
 	return f
 }
 
-// replace gives the fix that gets past a launcher which cannot be mended.
+// avoid gives the fix that stops trying a launcher in an environment which is not ours to repair.
+func (e *exam) avoid(f Finding, l probe.Launcher) Finding {
+	if l.Origin != probe.FromActive {
+		return e.replace(f, l)
+	}
+	_, f.Fix = e.deactivation(l.Env)
+	return f
+}
+
+// replace gives the fix that gets past a launcher which cannot be repaired.
 func (e *exam) replace(f Finding, l probe.Launcher) Finding {
 	switch {
 	case l.Key != "":

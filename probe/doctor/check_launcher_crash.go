@@ -23,7 +23,7 @@ var (
 	shimError    = safetext.Pattern(`(?i)command not found|is not installed|no version is set|not a valid shim`)
 )
 
-// crashCause reads a launcher's last words. With no fix, the launcher cannot be mended.
+// crashCause reads the end of a launcher's stderr. With no fix, the launcher cannot be repaired.
 func (e *exam) crashCause(attempt probe.Attempt) (kind Kind, cause, fix string) {
 	l, summary, stderr := attempt.Launcher, attempt.Failure.Summary, ""
 	if run := attempt.Failure.Run; run != nil {
@@ -33,7 +33,7 @@ func (e *exam) crashCause(attempt probe.Attempt) (kind Kind, cause, fix string) 
 		name := "FASTMCP_" + strings.ToUpper(match[1])
 		return badSetting, "stops because FastMCP rejects the value of " + name + "; remove it wherever it is set", e.unsetVariables(name)
 	}
-	if install, found := e.mendInPlace(attempt); found {
+	if install, found := e.repairInPlace(attempt); found {
 		fix = e.installLine(install)
 	}
 	switch {

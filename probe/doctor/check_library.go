@@ -93,7 +93,7 @@ func (e *exam) absentLibrary(name string) Finding {
 			continue
 		}
 		f := elsewhere.Found(fmt.Sprintf("%s %s is installed in %s (%s), but lcp scans %s, which lacks it.", packages[i].Name, packages[i].Version, e.show(env.Root), env.Source, here),
-			e.shell(e.scan.InstallCommand(e.Host, false, packages[i].Name)...))
+			e.shell(e.pinnedInstall(e.scan.Env, false, packages[i].Name)...))
 		if e.isProjects(env) {
 			f.Topic = TopicScan
 			return e.remediedAsIs(f.on(e.scan.Key), set(config.KeyScanPython, env.Python))
@@ -101,7 +101,7 @@ func (e *exam) absentLibrary(name string) Finding {
 		return f
 	}
 	message := fmt.Sprintf("%s is not installed for %s. Check its distribution's name before installing: it may differ from the import name.", name, here)
-	return notInstalled.Found(message, e.shell(e.scan.InstallCommand(e.Host, false, strings.TrimLeft(topLevel(name), "-"))...))
+	return notInstalled.Found(message, e.shell(e.pinnedInstall(e.scan.Env, false, strings.TrimLeft(topLevel(name), "-"))...))
 }
 
 func (e *exam) otherEnvironments() (envs []locate.Env) {
@@ -118,13 +118,14 @@ func (e *exam) otherEnvironments() (envs []locate.Env) {
 
 func (e *exam) brokenImport(name string, run imported) Finding {
 	failure := probe.Explain(run.Result)
-	wanted := topLevel(name)
-	if pkg, found := e.installed().provider(name); found {
-		wanted = pkg.Name + "==" + pkg.Version // installing it again brings what it requires
-	}
-	fix := e.scan.InstallCommand(e.Host, false, wanted)
-	if !strings.HasPrefix(failure.Summary, "ModuleNotFoundError") {
-		fix = append(fix, "--force-reinstall", "--no-deps")
+	var fix []string
+	switch pkg, found := e.installed().provider(name); {
+	case !found:
+		fix = e.pinnedInstall(e.scan.Env, false, topLevel(name))
+	case strings.HasPrefix(failure.Summary, "ModuleNotFoundError") && !strings.Contains(failure.Summary, "'"+topLevel(name)+"."):
+		fix = e.pinnedInstall(e.scan.Env, false, exactRequirement(pkg)) // this brings what it requires
+	default:
+		fix = e.reinstallExactly(e.scan.Env, pkg)
 	}
 	return importFails.Found(sentence(name+" is installed, but importing it fails: "+failure.Summary), e.shell(fix...), lastLines(run.Stderr)...)
 }

@@ -23,6 +23,7 @@ var faultKinds = map[locate.FaultKind]Kind{
 	locate.BaseUpgraded:  TopicScan.define("env-base-upgraded", Error, "The Python that a virtualenv was made from is now another version, which does not see its packages."),
 	locate.NoInterpreter: TopicScan.define("env-no-interpreter", Error, "An environment has no interpreter that can run."),
 	locate.DanglingLink:  TopicScan.define("env-dangling-link", Error, "The link to the project's environment leads nowhere."),
+	locate.OtherMachine:  TopicScan.define("env-other-machine", Error, "An environment was made on another system and cannot run here. The fix leaves it alone."),
 	locate.Ambiguous:     TopicScan.define("env-ambiguous", Error, "Several sub-projects have environments, and nothing says which to scan."),
 }
 
@@ -74,11 +75,16 @@ func (e *exam) scanCause(scan probe.Interpreter, failure *probe.Failure) Finding
 }
 
 func (e *exam) environmentCause(fault *locate.Fault, key config.Key) Finding {
-	f := faultKinds[fault.Kind].Found(sentence(fault.Detail), cmp.Or(fault.Fix, e.installFix())).on(key)
+	for _, env := range e.Project.Envs { // a configured path does not say which manager would refill it
+		if env.Fault != nil && env.Fault.Path == fault.Path {
+			fault = env.Fault
+		}
+	}
+	f := faultKinds[fault.Kind].Found(sentence(fault.Detail), cmp.Or(fault.Repair.Line(e.Host.OS), e.installFix())).on(key)
 	switch {
 	case fault.Kind == locate.Ambiguous && len(e.Project.Rivals) > 0:
 		return e.remediedAsIs(f, set(config.KeyScanPython, e.Project.Rivals[0].Python))
-	case fault.Fix == "" && key != "":
+	case key != "" && (fault.Repair == nil || fault.Kind == locate.OtherMachine):
 		return e.without(f, key)
 	}
 	return f

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"lcp-configure/config/host"
-	"lcp-configure/config/safetext"
+	"lcp-configure/config/shell"
 	"lcp-configure/probe"
 )
 
@@ -22,7 +22,7 @@ func Command(survey *probe.Survey, args ...string) string {
 	return shellLine(survey, slices.Concat([]string{ownProgram(survey.Host)}, args)...)
 }
 
-// EditCommand writes the command line that opens a file, for a fault that only a person can mend.
+// EditCommand writes the command line that opens a file, for a fault that only a person can repair.
 func EditCommand(survey *probe.Survey, path string) string {
 	if survey.Host.OS == host.Windows {
 		return shellLine(survey, "notepad", path)
@@ -33,8 +33,12 @@ func EditCommand(survey *probe.Survey, path string) string {
 // shellIsIn reports whether a fix will be pasted in the project's folder.
 func shellIsIn(survey *probe.Survey) bool { return survey.Host.Getenv("PWD") == survey.Dir }
 
-// shellLine quotes a command, with the project's paths relative if the shell is there.
 func shellLine(survey *probe.Survey, argv ...string) string {
+	return shell.Run(shortenPaths(survey, argv)...).Line(survey.Host.OS)
+}
+
+// shortenPaths makes the project's paths relative if the shell is there.
+func shortenPaths(survey *probe.Survey, argv []string) []string {
 	argv = slices.Clone(argv)
 	for i, word := range argv {
 		relative, err := filepath.Rel(survey.Dir, word)
@@ -46,7 +50,7 @@ func shellLine(survey *probe.Survey, argv ...string) string {
 		}
 		argv[i] = relative
 	}
-	return safetext.Command(survey.Host.OS, argv...)
+	return argv
 }
 
 // ownProgram is this program's name or, if the shell would not find that, its path.
@@ -80,10 +84,5 @@ func (e *exam) unsetVariables(names ...string) string {
 
 // move never replaces a file that is there.
 func (e *exam) move(from, to string) string {
-	return e.either(e.shell("mv", "-i", from, to), e.shell("Move-Item", from, to))
-}
-
-// removeFolder keeps the whole path, so that it is harmless if pasted in another project.
-func (e *exam) removeFolder(dir string) string {
-	return e.either("rm -r ", "Remove-Item -Recurse ") + safetext.Quote(e.Host.OS, dir)
+	return e.either(e.shell("mv", "-i", from, to), e.shell("Move-Item", "-LiteralPath", from, "-Destination", to))
 }

@@ -2,11 +2,14 @@ package doctor
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"lcp-configure/config/host"
-	"lcp-configure/config/safetext"
+	"lcp-configure/config/shell"
 	"lcp-configure/probe"
 	"lcp-configure/probe/locate"
 )
@@ -20,14 +23,16 @@ type Install struct {
 	InProject bool
 }
 
-// Line is the install as one line for the system's shell.
-func (i Install) Line(system host.OS) string {
-	lines := make([]string, len(i.Commands))
-	for n, argv := range i.Commands {
-		lines[n] = safetext.Command(system, argv...)
+// Script is the install's commands.
+func (i Install) Script() (script shell.Script) {
+	for _, argv := range i.Commands {
+		script = append(script, shell.Command{Argv: argv})
 	}
-	return safetext.Chain(system, lines...)
+	return script
 }
+
+// Line is the install as one line for the system's shell.
+func (i Install) Line(system host.OS) string { return i.Script().Line(system) }
 
 // Installs lists the ways to get a working lcp here, the fitting one first.
 // Those that change the project's environment come last.
@@ -38,14 +43,16 @@ func Installs(survey *probe.Survey, outcome probe.Outcome) []Install {
 func (e *exam) installs() []Install {
 	var all []Install
 	for _, attempt := range e.passedOver {
-		if install, found := e.mendInPlace(attempt); found {
+		if install, found := e.repairInPlace(attempt); found {
 			all = append(all, install)
 		}
 	}
 	all = append(all, e.freshInstalls()...)
-	if own := e.Project.Own; own != nil && takesLCP(*own) && !slices.ContainsFunc(all, func(i Install) bool { return i.InProject }) {
+	own := e.Project.Own
+	if own != nil && takesLCP(*own) && !e.projectPins(*own, "lcp") && !slices.ContainsFunc(all, func(i Install) bool { return i.InProject }) {
 		_, upgrade := locate.Installed(own.SitePackages(), "lcp")
-		all = append(all, Install{Label: "Install lcp into the project's environment", Commands: [][]string{own.InstallCommand(e.Host, upgrade, "lcp")}, InProject: true})
+		argv := e.pinnedInstall(*own, upgrade, "lcp")
+		all = append(all, Install{Label: "Install lcp into the project's environment", Commands: [][]string{argv}, InProject: true})
 	}
 	var outside, inside []Install
 	for _, install := range all {
@@ -69,8 +76,8 @@ func tooOldForLCP(env locate.Env) bool {
 	return env.Version != "" && !probe.PythonAtLeast(env.Version, 3, 10)
 }
 
-// mendInPlace upgrades an lcp that is too old, or reinstalls a damaged one, where it lies.
-func (e *exam) mendInPlace(attempt probe.Attempt) (install Install, found bool) {
+// repairInPlace upgrades an lcp that is too old, or reinstalls a damaged one, where it lies.
+func (e *exam) repairInPlace(attempt probe.Attempt) (install Install, found bool) {
 	l, env, scriptOnly := attempt.Launcher, attempt.Launcher.Env, false
 	switch attempt.Failure.Kind {
 	case probe.StaleScript, probe.CopiedScript:
@@ -83,28 +90,67 @@ func (e *exam) mendInPlace(attempt probe.Attempt) (install Install, found bool) 
 	default:
 		return install, false
 	}
-	if l.Origin == probe.FromDownload || !takesLCP(env) {
+	if l.Origin == probe.FromDownload || !takesLCP(env) || e.belongsElsewhere(env) {
 		return install, false
 	}
-	install = Install{Label: "Reinstall lcp in " + e.show(env.Root), Commands: [][]string{e.reinstall(env, scriptOnly)}, InProject: e.isProjects(env)}
-	if attempt.Failure.Kind == probe.TooOld {
-		install.Label, install.Commands = "Upgrade lcp in "+e.show(env.Root), [][]string{env.InstallCommand(e.Host, true, "lcp")}
+	install = Install{Label: "Reinstall lcp in " + e.show(env.Root), InProject: e.isProjects(env)}
+	switch {
+	case attempt.Failure.Kind != probe.TooOld:
+		install.Commands = e.reinstall(env, attempt.Failure, scriptOnly)
+	case !e.projectPins(env, "lcp"):
+		install.Label, install.Commands = "Upgrade lcp in "+e.show(env.Root), [][]string{e.pinnedInstall(env, true, "lcp")}
 	}
-	return install, true
+	return install, len(install.Commands) > 0
 }
 
-// reinstall leaves every version as it is if only the script needs writing again.
-func (e *exam) reinstall(env locate.Env, scriptOnly bool) []string {
-	switch env.Manager {
-	case locate.Pipx:
-		return []string{"pipx", "reinstall", filepath.Base(env.Root)}
-	case locate.UVTool:
-		return env.InstallCommand(e.Host, false, "lcp")
+// belongsElsewhere is true of another project's environment, and of another tool's. No fix may change those.
+func (e *exam) belongsElsewhere(env locate.Env) bool {
+	switch {
+	case e.isProjects(env) || e.scan != nil && locate.SameEnv(env, e.scan.Env):
+		return false
+	case env.Isolated():
+		return !strings.HasPrefix(filepath.Base(env.Root), "lcp")
 	}
-	if version, found := locate.Installed(env.SitePackages(), "lcp"); found && scriptOnly {
-		return append(env.InstallCommand(e.Host, false, "lcp=="+version), "--force-reinstall", "--no-deps")
+	return e.isActivated(env) || env.HasProject(e.Host)
+}
+
+func (e *exam) isActivated(env locate.Env) bool {
+	return slices.ContainsFunc(e.Project.Active, func(active locate.Env) bool { return locate.SameEnv(env, active) })
+}
+
+// reinstall writes lcp and the packages that its failure names again, at the
+// same versions, and then adds whatever lcp requires and lacks.
+func (e *exam) reinstall(env locate.Env, failure *probe.Failure, scriptOnly bool) (commands [][]string) {
+	if script := env.ToolReinstall(); script != nil {
+		return [][]string{script[0].Argv}
 	}
-	return append(env.InstallCommand(e.Host, false, "lcp"), "--force-reinstall")
+	requirement := "lcp"
+	var damaged []locate.Package
+	for _, pkg := range locate.Packages(env.SitePackages()) {
+		isLCP := normalName(pkg.Name) == "lcp"
+		if isLCP {
+			requirement = exactRequirement(pkg)
+		}
+		if !pkg.Editable && (isLCP || !scriptOnly && namedInFailure(pkg, failure)) {
+			damaged = append(damaged, pkg)
+		}
+	}
+	if len(damaged) > 0 {
+		commands = append(commands, e.reinstallExactly(env, damaged...))
+	}
+	if scriptOnly && len(commands) > 0 {
+		return commands
+	}
+	return append(commands, e.pinnedInstall(env, false, requirement))
+}
+
+// namedInFailure reports whether a traceback passes through the package, or fails to import it.
+func namedInFailure(pkg locate.Package, failure *probe.Failure) bool {
+	return failure.Run != nil && slices.ContainsFunc(pkg.Imports, func(name string) bool {
+		path, quoted := filepath.Join(pkg.Dir, name), "'"+name
+		mentions := []string{path + string(filepath.Separator), path + ".", quoted + "'", quoted + "."}
+		return slices.ContainsFunc(mentions, func(mention string) bool { return strings.Contains(failure.Run.Stderr, mention) })
+	})
 }
 
 // homeOf is the environment in which a script lies, whatever its first line says.
@@ -122,23 +168,38 @@ func (e *exam) freshInstalls() (installs []Install) {
 	add := func(label string, commands ...[]string) {
 		installs = append(installs, Install{Label: label, Commands: commands})
 	}
-	// Both tools refuse to replace a program that is in their way.
-	var force []string
-	if slices.ContainsFunc(e.passedOver, func(a probe.Attempt) bool { return filepath.Dir(a.Launcher.Argv[0]) == e.userBin() }) {
-		force = []string{"--force"}
+	private := probe.PrivateEnv(e.Host)
+	const privateLabel = "Install lcp into a virtualenv of lcp-configure's own"
+	_, hasUV := e.Host.LookPath("uv")
+	uvFlags, uvCanLink := e.linkFlags(e.Host.DirFrom("UV_TOOL_BIN_DIR", e.Host.DirFrom("XDG_BIN_HOME", e.userBin())))
+	if hasUV && uvCanLink {
+		add("Install lcp with uv", slices.Concat([]string{"uv", "tool", "install"}, uvFlags, []string{"lcp"}))
 	}
-	if _, found := e.Host.LookPath("uv"); found {
-		add("Install lcp with uv", slices.Concat([]string{"uv", "tool", "install"}, force, []string{"lcp"}))
-	}
-	if _, found := e.Host.LookPath("pipx"); found {
-		add("Install lcp with pipx", slices.Concat([]string{"pipx", "install"}, force, []string{"lcp"}))
+	if _, found := e.Host.LookPath("pipx"); found { // without its link, the install is still found
+		flags, _ := e.linkFlags(e.Host.DirFrom("PIPX_BIN_DIR", e.userBin()))
+		add("Install lcp with pipx", slices.Concat([]string{"pipx", "install"}, flags, []string{"lcp"}))
 	}
 	if python, found := e.pythonForVenv(); found {
-		private := probe.PrivateEnv(e.Host)
-		add("Install lcp into a virtualenv of lcp-configure's own",
-			[]string{python, "-m", "venv", "--clear", private.Root}, []string{private.Python, "-m", "pip", "install", "lcp"})
+		add(privateLabel, []string{python, "-I", "-m", "venv", "--clear", private.Root}, []string{private.Python, "-I", "-m", "pip", "install", "lcp"})
+	} else if hasUV && !uvCanLink {
+		add(privateLabel, []string{"uv", "venv", "--no-project", "--clear", "--python", ">=3.10", private.Root},
+			[]string{"uv", "pip", "install", "--python", private.Python, "lcp"})
 	}
 	return installs
+}
+
+// linkFlags returns the flags with which uv or pipx can put lcp into bin. Only a dead link or lcp's
+// own script is replaced; any other file of that name, a wrapper included, is the user's.
+func (e *exam) linkFlags(bin string) (flags []string, canLink bool) {
+	path := filepath.Join(bin, e.either("lcp", "lcp.exe"))
+	if !host.Exists(path) {
+		return nil, true
+	}
+	script, err := locate.ReadScript(e.Host, path)
+	if script.ImportsLCP || errors.Is(err, fs.ErrNotExist) {
+		return []string{"--force"}, true
+	}
+	return nil, false
 }
 
 func (e *exam) userBin() string { return filepath.Join(e.Host.Home(), ".local", "bin") }

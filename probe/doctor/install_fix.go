@@ -22,9 +22,9 @@ func (e *exam) installFix() string {
 	return "curl -LsSf https://astral.sh/uv/install.sh | sh && ~/.local/bin/uv tool install lcp"
 }
 
-// mendFix repairs a launcher where it lies, or else installs another.
-func (e *exam) mendFix(attempt probe.Attempt) string {
-	if install, found := e.mendInPlace(attempt); found {
+// repairFix repairs a launcher where it lies, or else installs another.
+func (e *exam) repairFix(attempt probe.Attempt) string {
+	if install, found := e.repairInPlace(attempt); found {
 		return e.installLine(install)
 	}
 	return e.installFix()
@@ -32,7 +32,7 @@ func (e *exam) mendFix(attempt probe.Attempt) string {
 
 // upgradeFix upgrades the chosen launcher.
 func (e *exam) upgradeFix() string {
-	return e.mendFix(probe.Attempt{Launcher: *e.launcher, Failure: &probe.Failure{Kind: probe.TooOld}})
+	return e.repairFix(probe.Attempt{Launcher: *e.launcher, Failure: &probe.Failure{Kind: probe.TooOld}})
 }
 
 // trustingInstall has uv use the system's certificates, which hold such a proxy's.
@@ -44,8 +44,9 @@ func (e *exam) trustingInstall() string {
 }
 
 func (e *exam) installLine(install Install) string {
-	if len(install.Commands) == 1 {
-		return e.shell(install.Commands[0]...)
+	script := install.Script()
+	for i := range script {
+		script[i].Argv = shortenPaths(e.Survey, script[i].Argv)
 	}
-	return install.Line(e.Host.OS)
+	return script.Line(e.Host.OS)
 }

@@ -96,6 +96,18 @@ var launcherScenarios = []scenario{
 		w.global.Uninstall("fastmcp")
 		w.index(lcp2)
 	}},
+	{code: "lcp-damaged", variant: "in the project", severity: warns, says: "install lcp==2.0.1 demo==1.0", build: func(w *world) {
+		w.Write("requirements.txt", "demo==1.0\n")
+		w.venv.InstallLCP(lcp2)
+		w.venv.Uninstall("fastmcp")
+		w.index(lcp2, probetest.LCP{Version: "2.5.0"}, probetest.Package{Name: "demo", Version: "2.0"})
+	}},
+	{code: "lcp-too-old", variant: "in another project", severity: fails, unrun: "pipx install lcp", build: func(w *world) {
+		w.withoutGlobal()
+		w.Script(filepath.Join(w.Bin, "pipx"), "exit 1")
+		w.Write(w.home("other/requirements.txt"), "lcp==1.0.2\n")
+		w.setting("command", w.Venv(w.home("other/.venv")).InstallLCP(lcp1))
+	}},
 	{code: "native-module-mismatch", severity: fails, unrun: "--force-reinstall", build: func(w *world) {
 		w.global.Uninstall("click")
 		w.Write(filepath.Join(w.global.Site, "click.so"), "not for this machine")

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"lcp-configure/config"
+	"lcp-configure/probe/probetest"
 )
 
 var scanScenarios = []scenario{
@@ -28,6 +29,27 @@ var scanScenarios = []scenario{
 		w.remove(".venv")
 		w.must(os.Symlink(w.home("gone"), w.Path(".venv")))
 	}},
+	{code: "env-base-deleted", variant: "with the user's files", severity: fails, build: func(w *world) {
+		w.PathPython()
+		w.Write(".venv/.DS_Store", "")
+		w.Write(".venv/notes.txt", "mine")
+		w.loseBasePython(w.venv)
+	}, after: func(w *world) {
+		w.Output(w.venv.Python, "-c", "import demo")
+		wantText(w, ".venv/notes.txt", "mine")
+	}},
+	{code: "env-other-machine", severity: fails, says: "made on Windows", build: func(w *world) {
+		w.PathPython()
+		w.remove(".venv")
+		w.Write(".venv/Scripts/python.exe", "MZ")
+		w.Write(".venv/pyvenv.cfg", windowsPyvenv)
+	}, after: func(w *world) { wantText(w, ".venv/pyvenv.cfg", windowsPyvenv) }},
+	{code: "env-stray", variant: "with the user's files", severity: warns, build: func(w *world) {
+		w.venv.Uninstall("demo")
+		w.Write(".venv/pyvenv.cfg", w.Read(".venv/pyvenv.cfg")+"uv = 0.12.0\n")
+		w.Write(".venv/notes.txt", "mine")
+		w.Venv("venv").Install("demo", "1.0")
+	}, after: func(w *world) { wantText(w, ".venv/notes.txt", "mine") }},
 	{code: "env-ambiguous", severity: fails, says: "worker", build: func(w *world) {
 		w.remove(".venv")
 		for _, part := range []string{"api", "worker"} {
@@ -100,5 +122,18 @@ func scanPythonClaims(version string) func(*world) {
 		old := w.Venv(w.home("old"))
 		old.AtStart("import sys; sys.version_info = (" + version + ", 'final', 0)")
 		w.setting("scan_python", old.Python)
+	}
+}
+
+const windowsPyvenv = "home = C:\\Python312\nversion = 3.12.4\n"
+
+func (w *world) loseBasePython(venv *probetest.Venv) {
+	w.remove(venv.Python)
+	w.must(os.Symlink(w.home("gone/bin/python3"), venv.Python))
+}
+
+func wantText(w *world, path, want string) {
+	if got := w.Read(path); got != want {
+		w.t.Errorf("%s holds %q, want %q", path, got, want)
 	}
 }

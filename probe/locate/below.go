@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"lcp-configure/config/host"
+	"lcp-configure/config/shell"
 )
 
 const (
@@ -77,8 +78,9 @@ func (p *Project) chooseAmong(start *folder, subs []subProject) {
 		Kind:   Ambiguous,
 		Path:   start.dir,
 		Detail: "several sub-projects have their own environment: " + strings.Join(names, ", "),
-		Fix:    start.command("lcp-configure", "--non-interactive", "--project", start.dir, "--scan-python", example.Python),
 	}
+	choose := shell.Run("lcp-configure", "--non-interactive", "--project", start.dir, "--scan-python", example.Python)
+	p.Fault.withRepair(start.Host, repair{script: choose})
 }
 
 // subProjects looks two levels down, nearest first.

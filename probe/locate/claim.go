@@ -7,23 +7,8 @@ import (
 	"slices"
 
 	"lcp-configure/config/host"
+	"lcp-configure/config/shell"
 )
-
-// managers lists every source of environments. Each returns its claims on one
-// folder, best first. Order breaks ties, and names an environment that several claim.
-var managers = []func(*folder) []claim{
-	uvClaims,
-	poetryClaims,
-	pipenvClaims,
-	pdmClaims,
-	pixiClaims,
-	miseClaims,
-	direnvClaims,
-	venvClaims,
-	hatchClaims,
-	condaClaims,
-	pyenvClaims,
-}
 
 // rank is the strength of a claim; lower is stronger.
 type rank int
@@ -64,9 +49,8 @@ type evidence struct {
 	source      string
 	marker      string // what shows that there should be one, such as "poetry.lock"; "" if nothing does
 	pointer     string
-	create      string // the command that makes it
-	rebuild     string // the command that repairs it, if that is another
 	takesActive bool
+	commands
 }
 
 // lockedIf ranks a missing environment by whether its manager has a lock file here.
@@ -97,10 +81,18 @@ func (f *folder) claim(e Env, ev evidence) []claim {
 		f.skip(e.Root, "a conda environment without Python")
 		return nil
 	}
-	e.Manager, e.Source, e.Pointer = cmp.Or(ev.manager, e.Manager), ev.source, cmp.Or(f.linkTo(e.Root), ev.pointer)
 	if e.Fault != nil {
-		e.Fault.Fix = cmp.Or(ev.rebuild, ev.create, e.Fault.Fix)
+		e.Fault.withRepair(f.Host, ev.repair(f.Host, e, f.dir))
+		if e.Fault.Kind == OtherMachine { // one made for this machine comes first
+			ev.rank = max(ev.rank, missingDeclared)
+		}
 	}
+	return f.claimAsIs(e, ev)
+}
+
+// claimAsIs keeps the repair that e's fault already has.
+func (f *folder) claimAsIs(e Env, ev evidence) []claim {
+	e.Manager, e.Source, e.Pointer = cmp.Or(ev.manager, e.Manager), ev.source, cmp.Or(f.linkTo(e.Root), ev.pointer)
 	return []claim{{Env: e, rank: ev.rank, owner: f.dir}}
 }
 
@@ -122,23 +114,14 @@ func (f *folder) absent(root string, ev evidence) []claim {
 	if root != "" {
 		detail += " at " + root
 	}
-	fault := &Fault{Kind: NotCreated, Path: cmp.Or(root, f.dir), Detail: detail, Fix: ev.create}
+	fault := &Fault{Kind: NotCreated, Path: cmp.Or(root, f.dir), Detail: detail}
+	script := ev.create
 	if isLink(root) && !isDir(root) { // managers refuse to replace it
 		fault.Detail += ", where a link leads nowhere"
-		fault.Fix = f.sequence(f.command("rm", root), ev.create)
+		script = append(shell.Remove(f.OS, root), script...)
 	}
-	e := Env{Root: root, Manager: ev.manager, Source: ev.source, Fault: fault}
+	e := Env{Root: root, Manager: ev.manager, Source: ev.source, Fault: fault.withRepair(f.Host, repair{script: script})}
 	return []claim{{Env: e, rank: ev.ifMissing, owner: f.dir, takesActive: ev.takesActive}}
-}
-
-// keepOwnFix is for the managers that create an environment but never repair one.
-func keepOwnFix(h host.Host, claims []claim) []claim {
-	for _, c := range claims {
-		if c.Fault != nil && !c.missing() {
-			c.Fault.Fix = rebuildCommand(h, c.Env)
-		}
-	}
-	return claims
 }
 
 // linkTo returns the link in this folder through which root is reached, if any.
@@ -155,8 +138,11 @@ func (f *folder) linkTo(root string) (link string) {
 func (f *folder) claims() []claim {
 	var claims []claim
 	var seen fileSet
-	for _, manager := range managers {
-		for _, c := range manager(f) {
+	for _, m := range managers() {
+		if m.claims == nil {
+			continue
+		}
+		for _, c := range m.claims(f) {
 			i := -1
 			if identity, err := c.identity(); err != nil || !seen.add(identity) {
 				i = slices.IndexFunc(claims, c.sameAs)

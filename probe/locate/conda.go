@@ -5,13 +5,22 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"lcp-configure/config/host"
-	"lcp-configure/config/safetext"
+	"lcp-configure/config/shell"
 )
+
+// Conda also stands for mamba and micromamba.
+const Conda Manager = "conda"
+
+func condaManager() manager {
+	return manager{name: Conda, claims: condaClaims}
+}
 
 type condaFile struct {
 	Name, Prefix string
-	Dependencies []any // names, and a table for pip
+	Dependencies []yaml.Node // names, and a table for pip
 }
 
 type condaConfig struct {
@@ -26,13 +35,19 @@ func condaClaims(f *folder) (claims []claim) {
 	}
 	spec := readYAML[condaFile](f.search, f.path(file))
 	ev := evidence{manager: Conda, rank: named, ifMissing: missingDeclared, takesActive: true}
+	ev.createAt = func(root string) shell.Script {
+		return shell.Run(condaProgram(f.Host), "env", "create", "--prefix", root, "--file", f.path(file))
+	}
 	prefix := spec.Prefix
 	switch {
 	case isPlainName(spec.Name) && spec.Name != "base":
 		ev.source = "the conda environment that " + file + " names"
 		for _, root := range f.condaPrefixes(spec.Name) {
-			ev.rebuild = condaRebuild(f.Host, root, "--file", f.path(file))
-			claims = append(claims, f.found(root, ev)...)
+			each := ev
+			if program := condaProgram(f.Host); program != "conda" {
+				each.rebuild = shell.Run(program, "create", "--prefix", root, "--file", f.path(file))
+			}
+			claims = append(claims, f.found(root, each)...)
 		}
 		if len(claims) > 0 {
 			return claims
@@ -41,21 +56,21 @@ func condaClaims(f *folder) (claims []claim) {
 		prefix = spec.Name
 	}
 	if prefix != "" { // `conda env export` writes its author's, which is seldom here
-		ev.source, ev.pointer, ev.rebuild = "the prefix in "+file, f.path(file), ""
+		ev.source, ev.pointer = "the prefix in "+file, f.path(file)
 		claims = f.found(resolve(f.Host, f.dir, prefix), ev)
 	}
 	// Other tools use this file name too, and conda serves other languages.
 	if len(claims) > 0 || spec.Name == "" || spec.Name == "base" || len(spec.Dependencies) == 0 || !spec.mentionsPython() && !f.isPython() {
 		return claims
 	}
-	ev.marker, ev.create = file, f.command(condaProgram(f.Host), "env", "create", "--file", f.path(file))
+	ev.marker, ev.create = file, shell.Run(condaProgram(f.Host), "env", "create", "--file", f.path(file))
 	return f.absent("", ev)
 }
 
 func (c condaFile) mentionsPython() bool {
-	return slices.ContainsFunc(c.Dependencies, func(dependency any) bool {
-		name, isName := dependency.(string)
-		return !isName || strings.Contains(name, "py") || strings.HasPrefix(name, "pip")
+	return slices.ContainsFunc(c.Dependencies, func(dependency yaml.Node) bool {
+		name := dependency.Value
+		return dependency.Kind != yaml.ScalarNode || strings.Contains(name, "py") || strings.HasPrefix(name, "pip")
 	})
 }
 
@@ -64,7 +79,7 @@ func (f *folder) condaPrefixes(name string) (prefixes []string) {
 	for _, dir := range f.condaEnvDirs() {
 		prefixes = append(prefixes, filepath.Join(dir, name))
 	}
-	// The register also lists other projects' ./env and .pixi/envs/default.
+	// environments.txt also lists other projects' ./env and .pixi/envs/default.
 	for line := range strings.Lines(f.text(filepath.Join(f.Home(), ".conda", "environments.txt"))) {
 		prefix := strings.TrimSpace(line)
 		byName := filepath.Base(filepath.Dir(prefix)) == "envs" || !slices.Contains(usualNames, name)
@@ -135,11 +150,15 @@ func condaProgram(h host.Host) string {
 	return "conda"
 }
 
-// condaRebuild puts Python back into a prefix. mamba cannot change a prefix
-// whose Python is gone, so it makes the prefix again from spec, asking first.
-func condaRebuild(h host.Host, root string, spec ...string) string {
-	if program := condaProgram(h); program != "conda" {
-		return safetext.Command(h.OS, append([]string{program, "create", "--prefix", root}, spec...)...)
+// condaRepair puts the same Python back into a prefix. mamba cannot change a prefix
+// whose Python is gone, so it makes the prefix again, asking first.
+func condaRepair(h host.Host, e Env) repair {
+	python := "python"
+	if e.Version != "" {
+		python += "=" + e.Version
 	}
-	return safetext.Command(h.OS, "conda", "install", "--prefix", root, "--force-reinstall", "python")
+	if program := condaProgram(h); program != "conda" {
+		return repair{script: shell.Run(program, "create", "--prefix", e.Root, python), deletes: true}
+	}
+	return repair{script: shell.Run("conda", "install", "--prefix", e.Root, "--force-reinstall", "--no-deps", python)}
 }

@@ -4,11 +4,21 @@ import (
 	"cmp"
 	"path/filepath"
 	"strings"
+
+	"lcp-configure/config/shell"
 )
+
+// Direnv makes or activates a virtualenv in .envrc.
+const Direnv Manager = "direnv"
+
+func direnvManager() manager {
+	return manager{name: Direnv, claims: direnvClaims}
+}
 
 // envrc is what can be told from .envrc without running it.
 type envrc struct {
 	layout     bool   // layout python, python3 or pyenv
+	version    string // the Python version that the layout names, if any
 	layoutDir  string // direnv_layout_dir
 	virtualEnv string // VIRTUAL_ENV, or the environment whose activate script it sources
 }
@@ -21,14 +31,14 @@ func direnvClaims(f *folder) (claims []claim) {
 	ev := evidence{manager: Direnv, rank: named, ifMissing: missingDeclared}
 	if rc.layout {
 		ev.rank, ev.marker = managed, ".envrc"
-		ev.create = f.sequence(f.command("direnv", "allow", f.dir), f.command("direnv", "exec", f.dir, "true"))
 	}
 	if root, known := f.envrcPath(rc.virtualEnv); known {
 		ev.rank, ev.source, ev.pointer = pointed, "the environment that .envrc names", f.path(".envrc")
 		if !rc.layout { // it is only activated here; something else made it
 			ev.manager = ""
 		}
-		return keepOwnFix(f.Host, f.expect(root, ev))
+		ev.create = f.direnvCreate(rc, root)
+		return f.expect(root, ev)
 	}
 	dir, known := f.envrcPath(cmp.Or(rc.layoutDir, ".direnv"))
 	if !known || rc.virtualEnv != "" {
@@ -45,13 +55,34 @@ func direnvClaims(f *folder) (claims []claim) {
 		}
 	}
 	if len(claims) > 0 {
-		return keepOwnFix(f.Host, f.likeliestFirst(claims))
+		return f.likeliestFirst(claims)
 	}
 	if rc.layout && f.Getenv("DIRENV_DIR") == "-"+f.dir && f.DirFrom("VIRTUAL_ENV", "") != "" {
 		// The user's direnvrc keeps layouts elsewhere, and direnv has loaded this one.
-		return keepOwnFix(f.Host, f.expect(f.DirFrom("VIRTUAL_ENV", ""), ev))
+		root := f.DirFrom("VIRTUAL_ENV", "")
+		ev.create = f.direnvCreate(rc, root)
+		return f.expect(root, ev)
+	}
+	if rc.layout {
+		ev.create = f.direnvCreate(rc, filepath.Join(dir, f.direnvLayoutName(rc)))
 	}
 	return f.absent("", ev)
+}
+
+// direnvCreate makes the virtualenv that `layout python` would. `direnv allow` would run the whole .envrc unread.
+func (f *folder) direnvCreate(rc envrc, root string) shell.Script {
+	return createVenv(f.Host, Env{}, pythonOfVersion(f.Host, rc.version), root)
+}
+
+// direnvLayoutName is direnv's name for the virtualenv, or its older name if the Python's version is unknown.
+func (f *folder) direnvLayoutName(rc envrc) string {
+	if pythonOfVersion(f.Host, rc.version) != "" {
+		return "python-" + minorOf(rc.version)
+	}
+	if pythons := PathPythons(f.Host); len(pythons) > 0 && pythons[0].Version != "" {
+		return "python-" + minorOf(pythons[0].Version)
+	}
+	return "virtualenv"
 }
 
 func parseEnvrc(text string) (rc envrc) {
@@ -68,6 +99,11 @@ func parseEnvrc(text string) (rc envrc) {
 		switch command {
 		case "layout":
 			rc.layout = rc.layout || strings.HasPrefix(rest, "python") || strings.HasPrefix(rest, "pyenv ")
+			for word := range strings.FieldsSeq(rest) {
+				if strings.HasPrefix(rest, "py") {
+					rc.version = cmp.Or(rc.version, leadingVersion(word), versionInName(filepath.Base(word)))
+				}
+			}
 		case "source", ".", "source_env":
 			if root, found := strings.CutSuffix(shellWord(rest), "/bin/activate"); found {
 				rc.virtualEnv = root

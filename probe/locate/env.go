@@ -11,27 +11,6 @@ import (
 	"lcp-configure/config/host"
 )
 
-// Manager is the tool that made an environment, as a person would name it.
-type Manager string
-
-// The managers. System stands for a base install that none of them made.
-const (
-	System Manager = "system"
-	Venv   Manager = "venv"
-	UV     Manager = "uv"
-	Poetry Manager = "poetry"
-	Pipenv Manager = "pipenv"
-	PDM    Manager = "pdm"
-	Hatch  Manager = "hatch"
-	Pixi   Manager = "pixi"
-	Conda  Manager = "conda"
-	Pyenv  Manager = "pyenv"
-	Direnv Manager = "direnv"
-	Mise   Manager = "mise"
-	Pipx   Manager = "pipx"
-	UVTool Manager = "uv tool"
-)
-
 // Layout is how an environment is arranged on disk.
 type Layout int
 
@@ -60,12 +39,14 @@ type Env struct {
 	MadeByUV   bool   // whichever manager asked uv to make it
 	SystemRoot string // the base install whose packages a virtualenv also sees
 	UserSite   string // the `pip install --user` folder, if it sees one
+
+	seesSystem bool // made with --system-site-packages
 }
 
 // Isolated reports whether the environment exists only to run a tool, which
 // makes it the wrong one to scan.
 func (e Env) Isolated() bool {
-	return e.Manager == Pipx || e.Manager == UVTool || e.Throwaway
+	return managerNamed(e.Manager).tool != nil || e.Throwaway
 }
 
 // SitePackages lists the folders that hold its packages, in import order.
@@ -122,41 +103,6 @@ func (e Env) Script(h host.Host, name string) (path string, exists bool) {
 		path = filepath.Join(e.Root, "Scripts", name+".exe")
 	}
 	return path, host.Exists(path)
-}
-
-// InstallCommand returns the command that puts a package into this environment
-// and leaves the project's manifest alone.
-func (e Env) InstallCommand(h host.Host, upgrade bool, pkg string) []string {
-	switch e.Manager {
-	case Pipx:
-		return pipxInstall(filepath.Base(e.Root), upgrade, pkg)
-	case UVTool:
-		return uvToolInstall(filepath.Base(e.Root), upgrade, pkg)
-	}
-	argv := e.installer(h)
-	switch {
-	case upgrade && slices.Contains(argv, "uv"): // its --upgrade would also move the project's own dependencies
-		argv = append(argv, "--upgrade-package", pkg)
-	case upgrade:
-		argv = append(argv, "--upgrade")
-	}
-	return append(argv, pkg)
-}
-
-// installer is the environment's own pip or, as uv, PDM and pixi leave that
-// out, one from outside.
-func (e Env) installer(h host.Host) []string {
-	_, hasPip := Installed(e.SitePackages(), "pip")
-	_, hasUV := h.LookPath("uv")
-	switch {
-	case hasPip || e.Layout == BaseInstall:
-		return []string{e.Python, "-m", "pip", "install"}
-	case hasUV || e.MadeByUV:
-		return []string{"uv", "pip", "install", "--python", e.Python}
-	case e.Manager == Pixi:
-		return []string{"pixi", "exec", "uv", "pip", "install", "--python", e.Python}
-	}
-	return []string{"pip", "--python", e.Python, "install"}
 }
 
 // SameEnv reports whether two interpreters see the same packages.

@@ -15,7 +15,7 @@ import (
 	"lcp-configure/config/host"
 )
 
-// maxFileSize is far above any real manifest. Lock files are never read.
+// maxFileSize is far above any real manifest.
 const maxFileSize = 1 << 20
 
 var (

@@ -23,6 +23,7 @@ type scenario struct {
 	manager                 locate.Manager // checked if given
 	fault                   locate.FaultKind
 	fix                     string // checked if given
+	deletes                 bool   // checked with fix
 	rivals, strays, skipped []string
 }
 
@@ -46,8 +47,9 @@ func check(t *testing.T, scenarios []scenario) {
 			if s.manager != "" && own.Manager != s.manager {
 				t.Errorf("manager is %q, want %q", own.Manager, s.manager)
 			}
-			if fault.Kind != s.fault || s.fix != "" && fault.Fix != m.expand(s.fix) {
-				t.Errorf("fault is %+v, want %q with the fix %q", fault, s.fault, m.expand(s.fix))
+			fix := fault.Repair.Line(m.OS)
+			if fault.Kind != s.fault || s.fix != "" && (fix != m.expand(s.fix) || fault.RepairDeletes != s.deletes) {
+				t.Errorf("fault is %q, deletes %v: %s\nwant %q, deletes %v: %s", fault.Kind, fault.RepairDeletes, fix, s.fault, s.deletes, m.expand(s.fix))
 			}
 			checkInvariants(t, p)
 		})
@@ -56,7 +58,7 @@ func check(t *testing.T, scenarios []scenario) {
 
 func checkInvariants(t *testing.T, p locate.Project) {
 	t.Helper()
-	if p.Fault != nil && (p.Own != nil || p.Fault.Fix == "" || p.Fault.Detail == "") {
+	if p.Fault != nil && (p.Own != nil || p.Fault.Repair == nil || p.Fault.Detail == "") {
 		t.Errorf("a fault needs words, a fix and no environment: %+v, own %+v", p.Fault, p.Own)
 	}
 	if p.Own != nil && (p.Own.Fault != nil || p.Own.Isolated() || p.Own.Source == "" || !slices.Contains(roots(slices.Concat(p.Envs, p.Active)), p.Own.Root)) {
@@ -112,14 +114,14 @@ func TestEnvironmentsInTheTree(t *testing.T) {
 		{name: "a link out of the project", tree: files{"~/e": "venv", ".venv": "-> $HOME/e"}, own: ".venv", pointer: ".venv"},
 		{name: "the project is the virtualenv", tree: files{".": "venv", "main.py": ""}, own: "."},
 
-		{name: "base deleted", tree: files{".venv": "broken", "venv": "venv"}, fault: locate.BaseDeleted, fix: "python3 -m venv --clear $P/.venv"},
-		{name: "the fix spares a project that is a virtualenv", tree: files{".": "broken", "main.py": ""}, fault: locate.BaseDeleted, fix: "python3 -m venv $P/.venv"},
+		{name: "base deleted", tree: files{".venv": "broken", "venv": "venv"}, fault: locate.BaseDeleted, fix: "python3 -I -m venv --clear $P/.venv", deletes: true},
+		{name: "the fix spares a project that is a virtualenv", tree: files{".": "broken", "main.py": ""}, fault: locate.BaseDeleted, fix: "python3 -I -m venv $P/.venv"},
 		{name: "an old wreck does not matter", tree: files{"a-old": "broken", "b-new": "venv"}, own: "b-new"},
-		{name: "base upgraded", tree: files{".venv": "uv-venv", ".venv/bin/python": "-> $HOME/python3.13", "~/python3.13": ""}, fault: locate.BaseUpgraded, fix: "uv venv --clear $P/.venv"},
-		{name: "no interpreter", tree: files{".venv/pyvenv.cfg": "home = /usr/bin"}, fault: locate.NoInterpreter, fix: "python3 -m venv $P/.venv"},
-		{name: "broken behind a link", tree: files{"~/e": "broken", ".venv": "-> $HOME/e"}, fault: locate.BaseDeleted, fix: "python3 -m venv --clear $HOME/e"},
-		{name: "only packages", tree: files{".venv/lib/python3.12/site-packages/a.py": ""}, fault: locate.NoInterpreter, fix: "python3 -m venv $P/.venv"},
-		{name: "no pyvenv.cfg", tree: files{".venv/bin/python": ""}, fault: locate.NoInterpreter, fix: "python3 -m venv $P/.venv"},
+		{name: "base upgraded", tree: files{".venv": "uv-venv", ".venv/bin/python": "-> $HOME/python3.13", "~/python3.13": ""}, fault: locate.BaseUpgraded, fix: "uv venv --clear $P/.venv", deletes: true},
+		{name: "no interpreter", tree: files{".venv/pyvenv.cfg": "home = /usr/bin"}, fault: locate.NoInterpreter, fix: "python3 -I -m venv $P/.venv"},
+		{name: "broken behind a link", tree: files{"~/e": "broken", ".venv": "-> $HOME/e"}, fault: locate.BaseDeleted, fix: "python3 -I -m venv --clear $HOME/e", deletes: true},
+		{name: "only packages", tree: files{".venv/lib/python3.12/site-packages/a.py": ""}, fault: locate.NoInterpreter, fix: "python3 -I -m venv $P/.venv"},
+		{name: "no pyvenv.cfg", tree: files{".venv/bin/python": ""}, fault: locate.NoInterpreter, fix: "rm -r $P/.venv/bin/python && python3 -I -m venv $P/.venv"},
 		{name: "a dangling link", tree: files{".venv": "-> gone"}, fault: locate.DanglingLink, skipped: []string{".venv"}},
 		{name: "a looping link", tree: files{"env": "-> env", "venv": "venv"}, own: "venv", skipped: []string{"env"}},
 

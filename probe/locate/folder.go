@@ -58,14 +58,9 @@ func (f *folder) spellings() []string {
 	return slices.Compact([]string{host.RealPath(f.dir), f.dir})
 }
 
-// commandHere is for the managers that have no option to name the project.
-func (f *folder) commandHere(commands ...string) string {
-	return f.sequence(slices.Insert(commands, 0, f.command("cd", f.dir))...)
-}
+var manifestNames = []string{"pyproject.toml", "requirements.txt", "setup.py", "setup.cfg", "Pipfile", "requirements.in", "tox.ini"}
 
-func (f *folder) hasManifest() bool {
-	return f.first("pyproject.toml", "requirements.txt", "setup.py", "setup.cfg", "Pipfile", "requirements.in", "tox.ini") != ""
-}
+func (f *folder) hasManifest() bool { return f.first(manifestNames...) != "" }
 
 func (f *folder) isPython() bool {
 	return f.hasManifest() || f.has(".python-version") || slices.ContainsFunc(f.entries, func(entry fs.DirEntry) bool {

@@ -8,7 +8,15 @@ import (
 	"strings"
 
 	"lcp-configure/config/host"
+	"lcp-configure/config/shell"
 )
+
+// Hatch keeps several named environments for a project.
+const Hatch Manager = "hatch"
+
+func hatchManager() manager {
+	return manager{name: Hatch, claims: hatchClaims}
+}
 
 // hatchSettings is [tool.hatch], or hatch.toml.
 type hatchSettings struct {
@@ -31,13 +39,9 @@ func hatchClaims(f *folder) []claim {
 	}
 	settings, file := f.hatchSettings()
 	wanted := cmp.Or(f.Getenv("HATCH_ENV"), "default")
-	create := f.command("hatch", "env", "create", wanted)
 	// Many projects declare Hatch environments that a contributor never uses,
 	// so one does not outrank a virtualenv in the project.
-	ev := evidence{
-		manager: Hatch, rank: named, ifMissing: missingDeclared,
-		create: f.commandHere(create), rebuild: f.commandHere(f.command("hatch", "env", "remove", wanted), create),
-	}
+	ev := evidence{manager: Hatch, rank: named, ifMissing: missingDeclared, commands: f.hatchCommands(wanted)}
 	if kind := settings.Envs[wanted].Type; len(settings.Envs) > 0 && (kind == "" || kind == "virtual") {
 		ev.marker = file
 	}
@@ -46,6 +50,23 @@ func hatchClaims(f *folder) []claim {
 		claims = append(claims, f.absent("", ev)...)
 	}
 	return claims
+}
+
+// hatchCommands act on the named environment alone.
+func (f *folder) hatchCommands(name string) commands {
+	hatch := func(variables map[string]string, args ...string) shell.Script {
+		// Another project's `hatch shell` sets HATCH_ENV_ACTIVE, which makes Hatch refuse or skip the work.
+		unset := []string{"HATCH_ENV_ACTIVE", "HATCH_PROJECT"}
+		return shell.Script{{Argv: append([]string{"hatch"}, args...), Dir: f.dir, Unset: unset, Env: variables}}
+	}
+	at := func(root string) map[string]string { return map[string]string{"HATCH_ENV_TYPE_VIRTUAL_PATH": root} }
+	create := hatch(nil, "env", "create", name)
+	return commands{
+		create:      create,
+		rebuild:     append(hatch(nil, "env", "remove", name), create...),
+		createAt:    func(root string) shell.Script { return hatch(at(root), "env", "create", name) },
+		installInto: func(root string) shell.Script { return hatch(at(root), "--env", name, "run", "python", "--version") },
+	}
 }
 
 func (f *folder) hatchSettings() (settings hatchSettings, file string) {
@@ -70,6 +91,7 @@ func (f *folder) hatchPlaced(settings hatchSettings, file, wanted string, ev evi
 			continue
 		}
 		each := ev
+		each.commands = f.hatchCommands(name)
 		each.source, each.pointer = "the path of Hatch's "+name+" environment in "+file, f.path(file)
 		if name != wanted {
 			each.rank, each.marker = spare, ""
@@ -110,6 +132,7 @@ func (f *folder) hatchStored(settings hatchSettings, wanted string, ev evidence)
 			if !settings.makes(wanted, label) {
 				each.rank = spare
 			}
+			each.commands = f.hatchCommands(label)
 			each.source = "Hatch's " + label + " environment for this folder"
 			claims = append(claims, f.found(filepath.Join(dir, name), each)...)
 		}

@@ -19,13 +19,15 @@ func Inspect(h host.Host, python string) Env {
 	if isShim(python) {
 		return Env{Python: python, Manager: shimManager(python), Shim: true, Fault: interpreterFault(h, python)}
 	}
-	if settings, found := readPyvenv(e.Root); found {
+	settings, isVirtualEnv := readPyvenv(e.Root)
+	if isVirtualEnv {
 		e.describeVirtualEnv(h, settings)
 	} else {
 		e.describePrefix(h)
 	}
-	if e.Fault != nil {
-		e.Fault.Fix = rebuildCommand(h, e)
+	if e.Fault != nil && e.Layout != BaseInstall {
+		e.Fault = cmp.Or(e.otherMachineFault(h, settings), e.Fault)
+		e.Fault.withRepair(h, standaloneRepair(h, e))
 	}
 	return e
 }
@@ -79,19 +81,15 @@ func (e *Env) describeVirtualEnv(h host.Host, settings map[string]string) {
 	if e.Version == "" {
 		e.Version = versionOfLibrary(e.Root)
 	}
-	switch {
-	case host.Exists(filepath.Join(e.Root, "uv-receipt.toml")):
-		e.Manager = UVTool
-	case host.Exists(filepath.Join(e.Root, "pipx_metadata.json")):
-		e.Manager = Pipx
-	case e.MadeByUV:
+	e.Manager = Venv
+	if e.MadeByUV {
 		e.Manager = UV
-	default:
-		e.Manager = Venv
 	}
+	e.Manager = cmp.Or(markedManager(e.Root), e.Manager)
 	e.Throwaway = isThrowaway(h, e.Root)
 	home := settings["home"]
-	if home != "" && strings.EqualFold(settings["include-system-site-packages"], "true") {
+	e.seesSystem = strings.EqualFold(settings["include-system-site-packages"], "true")
+	if home != "" && e.seesSystem {
 		e.SystemRoot, e.UserSite = prefixOf(filepath.Join(home, "python")), userSite(h, e.Version)
 	}
 	e.Fault = e.baseFault(h, home)
@@ -140,10 +138,7 @@ func (e *Env) describePrefix(h host.Host) {
 	e.Version = versionInName(filepath.Base(target))
 	switch {
 	case host.Exists(filepath.Join(e.Root, "conda-meta", "history")):
-		e.Layout, e.Manager, e.Version = CondaPrefix, Conda, cmp.Or(versionOfConda(e.Root), e.Version)
-		if host.Exists(filepath.Join(e.Root, "conda-meta", "pixi")) {
-			e.Manager = Pixi
-		}
+		e.Layout, e.Manager, e.Version = CondaPrefix, cmp.Or(markedManager(e.Root), Conda), cmp.Or(versionOfConda(e.Root), e.Version)
 	case filepath.Dir(e.Root) == filepath.Join(pyenvRoot(h), "versions"):
 		e.Manager, e.Version = Pyenv, cmp.Or(leadingVersion(filepath.Base(e.Root)), e.Version)
 	}

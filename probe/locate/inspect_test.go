@@ -68,7 +68,7 @@ func TestInstallCommandFitsTheEnvironment(t *testing.T) {
 		"a/lcp": "venv", "a/lcp/pipx_metadata.json": "", "b/lcp": "uv-venv", "b/lcp/uv-receipt.toml": "",
 	}, nil)
 	for root, want := range map[string]string{
-		"pip":   "$P/pip/bin/python -m pip install --upgrade lcp",
+		"pip":   "$P/pip/bin/python -I -m pip install --upgrade lcp",
 		"uv":    "uv pip install --python $P/uv/bin/python --upgrade-package lcp lcp",
 		"bare":  "pip --python $P/bare/bin/python install --upgrade lcp",
 		"a/lcp": "pipx upgrade lcp",

@@ -126,12 +126,22 @@ func (l lab) serves(dir string, own locate.Env) {
 	}
 }
 
-// repair expects a fault, and pastes its fix in a sub-folder.
+// repair expects a fault, and pastes its fix in a sub-folder, with other environments activated that must not change.
 func (l lab) repair(dir string, kind locate.FaultKind) {
 	l.t.Helper()
 	p := locate.Find(l.Host(), l.Path(dir))
 	if p.Own != nil || p.Fault == nil || p.Fault.Kind != kind {
 		l.t.Fatalf("want a %s fault, got own %+v, fault %+v", kind, p.Own, p.Fault)
 	}
-	l.sh("src/deep", p.Fault.Fix)
+	others := filepath.Join(l.Root, "others")
+	if !host.Exists(others) {
+		l.Venv(filepath.Join(others, "venv"))
+		l.Venv(filepath.Join(others, "conda"))
+	}
+	before := probetest.Snapshot(l.t, others)
+	activate := safetext.Command(host.Linux, "export", "VIRTUAL_ENV="+others+"/venv", "CONDA_PREFIX="+others+"/conda", "CONDA_DEFAULT_ENV=other")
+	l.sh("src/deep", activate+"; "+p.Fault.Repair.Line(host.Linux))
+	if diff := cmp.Diff(before, probetest.Snapshot(l.t, others)); diff != "" {
+		l.t.Errorf("%s changed an activated environment:\n%s", p.Fault.Repair.Line(host.Linux), diff)
+	}
 }

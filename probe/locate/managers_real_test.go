@@ -77,6 +77,10 @@ var realProjects = []struct {
 		env: files{"WORKON_HOME": "~/envs"}, create: "pipenv install; pipenv run" + pipInstall, ask: "pipenv --py",
 	},
 	{
+		name: "pipenv moved by .env", program: "pipenv", manager: locate.Pipenv, files: files{"Pipfile": pipfile, ".env": "WORKON_HOME=$HOME/envs\n"},
+		create: "pipenv install; pipenv run" + pipInstall, ask: "pipenv run " + whichPython,
+	},
+	{
 		name: "PDM", program: "pdm", manager: locate.PDM, files: files{"pyproject.toml": pdm},
 		create: "pdm install", ask: "pdm info --python",
 	},

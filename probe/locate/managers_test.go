@@ -15,14 +15,14 @@ func TestUV(t *testing.T) {
 		{name: "not synced", tree: files{"pyproject.toml": pyproject + "[tool.uv]"}, fault: locate.NotCreated, fix: "uv sync --project $P"},
 		{name: "made by hand under another name", tree: files{"uv.lock": "", "venv": "venv"}, own: "venv"},
 		{name: "unmanaged", tree: files{"pyproject.toml": pyproject + "[tool.uv]\nmanaged = false"}},
-		{name: "the lock file names the manager", tree: files{"pyproject.toml": pyproject + "[tool.uv]", "poetry.lock": ""}, fault: locate.NotCreated, fix: "poetry -C $P install"},
+		{name: "the lock file names the manager", tree: files{"pyproject.toml": pyproject + "[tool.uv]", "poetry.lock": ""}, fault: locate.NotCreated, fix: deactivated + "poetry -C $P install"},
 		{name: "moved", tree: files{"uv.lock": "", ".venv": "venv", "a/b": "venv"}, env: files{"UV_PROJECT_ENVIRONMENT": "a/b"}, own: "a/b"},
 		{name: "moved and missing", tree: files{"uv.lock": "", ".venv": "venv"}, env: files{"UV_PROJECT_ENVIRONMENT": "a/b"}, fault: locate.NotCreated},
 		{name: "moved, with no lock file", tree: files{"pyproject.toml": pyproject, "~/e": "venv"}, env: files{"UV_PROJECT_ENVIRONMENT": "$HOME/e"}, own: "~/e"},
 		{name: "moved, but another manager's project", tree: with("poetry.lock", files{"~/e": "venv"}), env: files{"UV_PROJECT_ENVIRONMENT": "$HOME/e"}, fault: locate.NotCreated},
 		{name: "moved to the system", tree: files{"uv.lock": "", "~/usr": "base"}, env: files{"UV_PROJECT_ENVIRONMENT": "$HOME/usr"}, own: "~/usr"},
 		{name: "centralised", tree: files{"uv.lock": "", ".venv": "-> $HOME/.cache/uv/environments-v2/x", "~/.cache/uv/environments-v2/x": "uv-venv"}, own: ".venv", pointer: ".venv"},
-		{name: "centralised and pruned", tree: files{"uv.lock": "", ".venv": "-> gone"}, fault: locate.NotCreated, fix: "rm $P/.venv && uv sync --project $P", skipped: []string{".venv"}},
+		{name: "centralised and pruned", tree: files{"uv.lock": "", ".venv": "-> gone"}, fault: locate.NotCreated, fix: "rm -r $P/.venv && uv sync --project $P", skipped: []string{".venv"}},
 		{name: "member", tree: files{"pyproject.toml": workspace, ".venv": "venv", "libs/a/pyproject.toml": pyproject, "libs/a/.venv": "venv"}, from: "libs/a", own: ".venv"},
 		{name: "member, not synced", tree: files{"pyproject.toml": workspace, "libs/a/pyproject.toml": pyproject}, from: "libs/a", fault: locate.NotCreated, fix: "uv sync --project $P --all-packages"},
 		{name: "excluded", tree: files{"pyproject.toml": workspace, ".venv": "venv", "libs/odd/pyproject.toml": pyproject}, from: "libs/odd", fault: locate.NotCreated, fix: "uv sync --project $P/libs/odd"},
@@ -53,7 +53,7 @@ func TestPoetry(t *testing.T) {
 		{name: "Windows", os: host.Windows, tree: with(lock, files{windows: "venv"}), own: windows},
 		{name: "only [project]", tree: files{"pyproject.toml": pyproject, recent: "venv"}, own: recent},
 		{name: "through a link", tree: with(lock, files{recent: "venv", "~/link": "-> $P"}), from: "~/link", own: recent},
-		{name: "not installed", tree: files{"pyproject.toml": "[tool.poetry]"}, fault: locate.NotCreated, fix: "poetry -C $P install"},
+		{name: "not installed", tree: files{"pyproject.toml": "[tool.poetry]"}, fault: locate.NotCreated, fix: deactivated + "poetry -C $P install"},
 		{name: "renamed", tree: files{"pyproject.toml": "[tool.poetry]\nname = \"new\"", recent: "venv"}, fault: locate.NotCreated},
 		{name: "two Pythons", tree: with(lock, files{old: "venv 3.9.1", recent: "venv"}), own: recent, rivals: []string{old}},
 		{name: "the one on PATH", tree: with(lock, files{old: "venv 3.9.1", recent: "venv", "~/py": "base 3.9.2"}), env: files{"PATH": "$HOME/py/bin"}, own: old, rivals: []string{recent}},
@@ -80,13 +80,14 @@ func TestPipenv(t *testing.T) {
 		{name: "Windows", os: host.Windows, tree: files{"Pipfile": "", "~/.virtualenvs" + name: "venv"}, own: "~/.virtualenvs" + name},
 		{name: "by .project", tree: files{"Pipfile": "", store + "/x": "venv", store + "/x/.project": "$P", store + "/a": "venv"}, own: store + "/x"},
 		{name: "custom name", tree: files{"Pipfile": "", "~/w/x": "venv"}, env: files{"WORKON_HOME": "~/w", "PIPENV_CUSTOM_VENV_NAME": "x"}, own: "~/w/x"},
+		{name: "moved by .env", tree: files{"Pipfile": "", ".env": "WORKON_HOME=${HOME}/w", "~/w" + name: "venv"}, own: "~/w" + name, pointer: ".env"},
 		{name: "PIPENV_PYTHON", tree: files{"Pipfile": "", store + name: "venv", store + name + "-py3": "venv"}, env: files{"PIPENV_PYTHON": "/bin/py3"}, own: store + name + "-py3"},
 		{name: "keeps its own over .venv", tree: files{"Pipfile": "", store + name: "venv", ".venv": "venv"}, own: store + name},
 		{name: "unless told", tree: files{"Pipfile": "[pipenv]\nvenv_in_project = true", store + name: "venv", ".venv": "venv"}, own: ".venv"},
 		{name: "a .venv file with a name", tree: files{"Pipfile": "", ".venv": "x\r\n", store + "/x": "venv"}, own: store + "/x"},
 		{name: "a .venv file with a path", tree: files{"Pipfile": "", ".venv": "a/b", "a/b": "venv", "venv": "venv"}, own: "a/b", pointer: ".venv"},
 		{name: "an empty .venv file", tree: files{"Pipfile": "", ".venv": "", store + name: "venv"}, own: store + name},
-		{name: "not installed", tree: files{"Pipfile": ""}, fault: locate.NotCreated, fix: "cd $P && pipenv install"},
+		{name: "not installed", tree: files{"Pipfile": ""}, fault: locate.NotCreated, fix: "(cd $P && env -u VIRTUAL_ENV -u PIPENV_ACTIVE -u PIPENV_PIPFILE pipenv install)"},
 	})
 }
 
@@ -105,7 +106,7 @@ func TestPDM(t *testing.T) {
 		{name: "macOS", os: host.MacOS, tree: files{"pdm.lock": "", mac: "venv"}, own: mac},
 		{name: "Windows", os: host.Windows, tree: files{"pdm.lock": "", windows: "venv"}, own: windows},
 		{name: "venv.location", tree: files{"pdm.lock": "", "~" + name: "venv", "~/.config/pdm/config.toml": "[venv]\nlocation = '~/venvs'"}, own: "~" + name},
-		{name: "not installed", tree: files{"pdm.lock": ""}, fault: locate.NotCreated, fix: "pdm install --project $P"},
+		{name: "not installed", tree: files{"pdm.lock": ""}, fault: locate.NotCreated, fix: deactivated + "pdm install --project $P"},
 		{name: "__pypackages__", tree: files{"pdm.lock": "", "__pypackages__/3.12/x": ""}, skipped: []string{"__pypackages__"}},
 	})
 }
@@ -125,7 +126,7 @@ func TestHatch(t *testing.T) {
 		{name: "Windows", os: host.Windows, tree: with(file, files{windows: "venv"}), own: windows},
 		{name: "no [project]", tree: files{file: envs, unmanaged: "venv"}, env: files{"HATCH_DATA_DIR": "$HOME/d"}, own: unmanaged},
 		{name: "HATCH_ENV", tree: with(file, files{store + "my-app": "venv", store + "docs": "venv"}), env: files{"HATCH_ENV": "docs"}, own: store + "docs"},
-		{name: "only another is made", tree: with(file, files{file: envs, store + "docs": "venv"}), fault: locate.NotCreated, fix: "cd $P && hatch env create default"},
+		{name: "only another is made", tree: with(file, files{file: envs, store + "docs": "venv"}), fault: locate.NotCreated, fix: hatchLine("env create default")},
 		{name: "a matrix", tree: with(file, files{file: "[[envs.default.matrix]]\npython = ['3.11', '3.12']", store + "py3.11": "venv", store + "py3.12": "venv"}), own: store + "py3.11", rivals: []string{store + "py3.12"}},
 		{name: "beside .venv", tree: with(file, files{store + "my-app": "venv", ".venv": "venv"}), own: ".venv", rivals: []string{store + "my-app"}},
 		{name: "a path", tree: files{"pyproject.toml": "[tool.hatch.envs.default]\npath = 'a/b'", "a/b": "venv", ".venv": "venv"}, own: "a/b", pointer: "pyproject.toml"},
@@ -185,8 +186,8 @@ func TestPyenv(t *testing.T) {
 		{name: "but hides no missing environment", tree: installed(files{file: "3.12", "uv.lock": ""}), fault: locate.NotCreated},
 		{name: "a virtualenv does not yield", tree: installed(files{file: "web"}), env: other, own: v + "web"},
 		{name: "a path", tree: installed(files{file: "../../other"}), own: "~/other", pointer: file},
-		{name: "version not installed", tree: installed(files{file: "3.7"}), fault: locate.NotCreated, fix: "pyenv install 3.7"},
-		{name: "virtualenv not created", tree: installed(files{file: "api"}), env: other, fault: locate.NotCreated, fix: "pyenv virtualenv 3.12.10 api"},
+		{name: "version not installed", tree: installed(files{file: "3.7"}), fault: locate.NotCreated, fix: "(cd $HOME/.pyenv && pyenv install 3.7)"},
+		{name: "virtualenv not created", tree: installed(files{file: "api"}), env: other, fault: locate.NotCreated, fix: "(cd $HOME/.pyenv && pyenv virtualenv 3.12.10 api)"},
 	})
 }
 
@@ -204,7 +205,7 @@ func TestDirenvAndMise(t *testing.T) {
 
 		{name: "mise table", tree: files{"mise.toml": "[env]\n_.python.venv = { path = '{{ config_root }}/a/b' }", "a/b": "venv", ".venv": "venv"}, own: "a/b", pointer: "mise.toml", manager: locate.Mise},
 		{name: "mise string", tree: files{".config/mise.toml": "[[env]]\nA = 1\n[[env]]\n_.python.venv = '.venv'", ".venv": "venv"}, own: ".venv"},
-		{name: "mise not created", tree: files{"mise.toml": "env._.python.venv = 'e'"}, fault: locate.NotCreated, fix: "python3 -m venv $P/e"},
+		{name: "mise not created", tree: files{"mise.toml": "env._.python.venv = 'e'"}, fault: locate.NotCreated, fix: "python3 -I -m venv $P/e"},
 		{name: "mise activating uv's", tree: files{"mise.toml": "env._.python.venv = '.venv'", "uv.lock": ""}, fault: locate.NotCreated, fix: "uv sync --project $P"},
 		{name: "mise template", tree: files{"mise.toml": "env._.python.venv = '{{exec(command=\"x\")}}'"}, skipped: []string{"mise.toml"}},
 		{name: "mise's Python", tree: files{"mise.toml": "tools.python = ['3.12', '3.11']", "~/.local/share/mise/installs/python/3.12": "base"}, own: "~/.local/share/mise/installs/python/3.12"},

@@ -7,6 +7,13 @@ import (
 	"lcp-configure/config/host"
 )
 
+// Mise names a virtualenv or a Python version in mise.toml.
+const Mise Manager = "mise"
+
+func miseManager() manager {
+	return manager{name: Mise, claims: miseClaims}
+}
+
 // miseFiles are in mise's order of precedence.
 var miseFiles = []string{
 	".mise.local.toml", "mise.local.toml", ".mise.toml", "mise.toml",
@@ -22,17 +29,22 @@ func miseClaims(f *folder) (claims []claim) {
 			continue
 		}
 		config := readTOML[miseConfig](f.search, f.path(file))
-		if venv := lookUpKeys(config.Env, "_", "python", "venv"); venv != nil {
-			return append(f.miseVenv(file, venv), claims...)
-		}
 		if version := textOr(lookUpKeys(config.Tools, "python"), "version"); len(claims) == 0 && isPlainName(version) {
 			claims = f.misePython(file, version)
+		}
+		if venv := lookUpKeys(config.Env, "_", "python", "venv"); venv != nil {
+			var python string
+			if len(claims) > 0 {
+				python = claims[0].Python
+			}
+			return append(f.miseVenv(file, venv, python), claims...)
 		}
 	}
 	return claims
 }
 
-func (f *folder) miseVenv(file string, venv any) []claim {
+// miseVenv claims the virtualenv in [env]. python is the one in [tools], if that is installed.
+func (f *folder) miseVenv(file string, venv any, python string) []claim {
 	path := strings.ReplaceAll(strings.ReplaceAll(textOr(venv, "path"), "{{ ", "{{"), " }}", "}}")
 	path = strings.NewReplacer("{{config_root}}", ".", "{{cwd}}", ".", "{{env.HOME}}", "~").Replace(path)
 	if path == "" || strings.Contains(path, "{{") || strings.Contains(path, "{%") {
@@ -42,12 +54,11 @@ func (f *folder) miseVenv(file string, venv any) []claim {
 	root := resolve(f.Host, f.dir, path)
 	ev := evidence{
 		manager: Mise, rank: pointed, ifMissing: missingPointed, marker: file, pointer: f.path(file),
-		source: "the virtualenv that " + file + " names", create: venvCommand(f.Host, false, root),
+		source: "the virtualenv that " + file + " names",
 	}
-	if lookUpKeys(venv, "create") == true {
-		ev.create = f.command("mise", "--cd", f.dir, "exec", "--", "python", "--version")
-	}
-	return keepOwnFix(f.Host, f.expect(root, ev))
+	// Having mise create it would need `mise trust`, and run the file's hooks and scripts unread.
+	ev.create = createVenv(f.Host, Env{}, python, root)
+	return f.expect(root, ev)
 }
 
 // misePython claims the Python in [tools]. mise links each prefix, such as 3.12, to its newest install.

@@ -7,7 +7,15 @@ import (
 	"slices"
 
 	"lcp-configure/config/host"
+	"lcp-configure/config/shell"
 )
+
+// PDM records its interpreter in .pdm-python.
+const PDM Manager = "pdm"
+
+func pdmManager() manager {
+	return manager{name: PDM, claims: pdmClaims}
+}
 
 type pdmConfig struct {
 	Venv   struct{ Location string }
@@ -21,12 +29,15 @@ func pdmClaims(f *folder) []claim {
 	if marker == "" {
 		return nil
 	}
-	install := f.command("pdm", "install", "--project", f.dir)
+	install := []string{"pdm", "install", "--project", f.dir}
 	ev := evidence{
 		manager: PDM, rank: managed, ifMissing: lockedIf(marker != "pdm.toml"), marker: marker,
 		takesActive: toggleOf(f.Getenv("PDM_IGNORE_ACTIVE_VENV")) != on,
-		create:      install,
-		rebuild:     f.sequence(f.command("pdm", "venv", "--project", f.dir, "create", "--force"), install),
+	}
+	ev.create = shell.Script{{Argv: install, Unset: activationVariables}}
+	// There is no rebuild: `pdm venv create --force` replaces .venv, whichever environment is broken.
+	ev.installInto = func(root string) shell.Script {
+		return shell.Script{{Argv: install, Env: map[string]string{"PDM_PYTHON": interpreterIn(f.Host, root)}}}
 	}
 	claims := append(f.pdmSaved(ev), f.pdmVenvs(ev)...)
 	if f.has("__pypackages__") {

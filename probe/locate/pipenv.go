@@ -6,7 +6,15 @@ import (
 	"strings"
 
 	"lcp-configure/config/host"
+	"lcp-configure/config/shell"
 )
+
+// Pipenv keeps its environments in WORKON_HOME.
+const Pipenv Manager = "pipenv"
+
+func pipenvManager() manager {
+	return manager{name: Pipenv, claims: pipenvClaims}
+}
 
 type pipfile struct {
 	Pipenv struct {
@@ -21,8 +29,7 @@ func pipenvClaims(f *folder) []claim {
 	ev := evidence{
 		manager: Pipenv, rank: managed, ifMissing: lockedIf(f.has("Pipfile.lock")), marker: "Pipfile",
 		takesActive: toggleOf(f.Getenv("PIPENV_IGNORE_VIRTUALENVS")) != on,
-		create:      f.commandHere("pipenv install"),
-		rebuild:     f.commandHere("pipenv --rm", "pipenv install"),
+		commands:    f.pipenvCommands(),
 	}
 	if f.has(".venv") && !isDir(f.path(".venv")) {
 		if target := firstLine(f.text(f.path(".venv"))); target != "" {
@@ -45,10 +52,28 @@ func pipenvClaims(f *folder) []claim {
 	return claims
 }
 
+func (f *folder) pipenvCommands() commands {
+	install := []string{"pipenv", "install"}
+	if f.has("Pipfile.lock") { // install may lock again, and move every pin
+		install = []string{"pipenv", "sync"}
+	}
+	return commands{
+		// Another project's `pipenv shell` sets all three.
+		create: shell.Script{{Argv: install, Dir: f.dir, Unset: []string{"VIRTUAL_ENV", "PIPENV_ACTIVE", "PIPENV_PIPFILE"}}},
+		installInto: func(root string) shell.Script {
+			unset := []string{"PIPENV_IGNORE_VIRTUALENVS", "PIPENV_ACTIVE", "PIPENV_PIPFILE"}
+			return shell.Script{{Argv: install, Dir: f.dir, Unset: unset, Env: map[string]string{"VIRTUAL_ENV": root}}}
+		},
+	}
+}
+
 // pipenvRedirected follows a .venv file, which holds a path or a name in pipenv's folder.
 func (f *folder) pipenvRedirected(target string, ev evidence) []claim {
 	ev.source, ev.rank, ev.ifMissing = "Pipfile, and the environment that its .venv file names", pointed, missingPointed
 	if isPlainName(target) {
+		if f.pipenvDotenvStore() != "" {
+			ev.pointer = f.path(".env")
+		}
 		return f.expect(filepath.Join(f.pipenvStore(), target), ev)
 	}
 	ev.pointer = f.path(".venv")
@@ -60,6 +85,9 @@ func (f *folder) pipenvRedirected(target string, ev evidence) []claim {
 func (f *folder) pipenvStored(ev evidence) (claims []claim) {
 	ev.source = "Pipfile, and pipenv's environment for this folder"
 	store := f.pipenvStore()
+	if f.pipenvDotenvStore() != "" {
+		ev.pointer = f.path(".env")
+	}
 	if custom := f.Getenv("PIPENV_CUSTOM_VENV_NAME"); custom != "" {
 		return f.found(filepath.Join(store, custom), ev)
 	}
@@ -73,6 +101,9 @@ func (f *folder) pipenvStored(ev evidence) (claims []claim) {
 	}
 	for _, name := range names {
 		each := ev
+		if len(names) == 1 && !f.has(".venv") {
+			each.rebuild = append(shell.Remove(f.OS, filepath.Join(store, name)), ev.create...)
+		}
 		if python := f.Getenv("PIPENV_PYTHON"); python != "" && strings.HasSuffix(name, "-"+filepath.Base(python)) {
 			each.rank = pointed
 		}
@@ -82,6 +113,9 @@ func (f *folder) pipenvStored(ev evidence) (claims []claim) {
 }
 
 func (f *folder) pipenvStore() string {
+	if store := f.pipenvDotenvStore(); store != "" {
+		return resolve(f.Host, f.dir, store)
+	}
 	if store := f.Getenv("WORKON_HOME"); store != "" {
 		return resolve(f.Host, f.dir, f.expandVariables(store))
 	}
@@ -89,4 +123,18 @@ func (f *folder) pipenvStore() string {
 		return filepath.Join(f.Home(), ".virtualenvs")
 	}
 	return filepath.Join(xdgDir(f.Host, "XDG_DATA_HOME", ".local/share"), "virtualenvs")
+}
+
+// pipenvDotenvStore returns the WORKON_HOME in the project's .env, which pipenv prefers to the shell's.
+func (f *folder) pipenvDotenvStore() (store string) {
+	if !f.has(".env") || toggleOf(f.Getenv("PIPENV_DONT_LOAD_ENV")) == on {
+		return ""
+	}
+	text, _ := readText(f.path(".env")) // it may be a virtualenv
+	for line := range strings.Lines(text) {
+		if value, found := strings.CutPrefix(strings.TrimPrefix(strings.TrimSpace(line), "export "), "WORKON_HOME="); found {
+			store = strings.NewReplacer("${HOME}", "~", "${PWD}", ".").Replace(shellWord(value))
+		}
+	}
+	return store
 }

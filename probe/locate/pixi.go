@@ -1,6 +1,17 @@
 package locate
 
-import "cmp"
+import (
+	"cmp"
+
+	"lcp-configure/config/shell"
+)
+
+// Pixi keeps conda environments in .pixi/envs.
+const Pixi Manager = "pixi"
+
+func pixiManager() manager {
+	return manager{name: Pixi, claims: pixiClaims, envMarker: "conda-meta/pixi", installer: pixiInstaller}
+}
 
 // pixiManifest is pixi.toml, or [tool.pixi]. One with neither table only builds a package.
 type pixiManifest struct{ Workspace, Project *struct{} }
@@ -17,12 +28,13 @@ func pixiClaims(f *folder) []claim {
 		return nil
 	}
 	about := func(name string) evidence {
-		pixi := func(verb string) string {
-			return f.command("pixi", verb, "--manifest-path", f.path(manifest), "--environment", name)
+		pixi := func(verb string) shell.Script {
+			return shell.Run("pixi", verb, "--manifest-path", f.path(manifest), "--environment", name)
 		}
 		return evidence{
 			manager: Pixi, rank: managed, ifMissing: lockedIf(f.has("pixi.lock")), marker: manifest,
-			source: manifest + ", and pixi's " + name + " environment", create: pixi("install"), rebuild: pixi("reinstall"),
+			source:   manifest + ", and pixi's " + name + " environment",
+			commands: commands{create: pixi("install"), rebuild: pixi("reinstall"), createAt: f.pixiChooseAnother},
 		}
 	}
 	claims := f.expect(f.path(".pixi", "envs", "default"), about("default"))
@@ -33,4 +45,13 @@ func pixiClaims(f *folder) []claim {
 		}
 	}
 	return claims
+}
+
+// pixiChooseAnother opens the wizard, as pixi cannot make a second copy of an environment in one project.
+func (f *folder) pixiChooseAnother(string) shell.Script {
+	return shell.Run("lcp-configure", "--project", f.dir)
+}
+
+func pixiInstaller(e Env) []string {
+	return []string{"pixi", "exec", "uv", "pip", "install", "--python", e.Python}
 }

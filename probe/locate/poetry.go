@@ -6,7 +6,15 @@ import (
 	"strings"
 
 	"lcp-configure/config/host"
+	"lcp-configure/config/shell"
 )
+
+// Poetry uses .venv, or an environment in its cache.
+const Poetry Manager = "poetry"
+
+func poetryManager() manager {
+	return manager{name: Poetry, claims: poetryClaims}
+}
 
 const poetryNameLimit = 42
 
@@ -33,7 +41,7 @@ func poetryClaims(f *folder) []claim {
 	}
 	ev := evidence{
 		manager: Poetry, rank: managed, ifMissing: lockedIf(f.has("poetry.lock")), takesActive: true,
-		marker: f.first("poetry.lock", "poetry.toml"), create: f.command("poetry", "-C", f.dir, "install"),
+		marker: f.first("poetry.lock", "poetry.toml"), commands: f.poetryCommands(),
 	}
 	if ev.marker == "" && f.pyproject().Tool.Poetry != nil {
 		ev.marker = "[tool.poetry]"
@@ -51,6 +59,9 @@ func poetryClaims(f *folder) []claim {
 	}
 	local := ev
 	local.source = cmp.Or(ev.marker, "Poetry's settings") + ", and the project's .venv"
+	if settings.create != off { // otherwise Poetry would install into the system's Python
+		local.rebuild = ev.create // Poetry replaces a broken .venv
+	}
 	claims := f.found(f.path(".venv"), local)
 	if len(claims) > 0 { // any .venv wins, even over `poetry env use`
 		ev.rank, ev.marker = named, ""
@@ -63,6 +74,18 @@ func poetryClaims(f *folder) []claim {
 	return f.poetryStored(settings, ev)
 }
 
+func (f *folder) poetryCommands() commands {
+	install := []string{"poetry", "-C", f.dir, "install"}
+	return commands{
+		create: shell.Script{{Argv: install, Unset: activationVariables}},
+		installInto: func(root string) shell.Script {
+			// Poetry ignores VIRTUAL_ENV under conda's base, and when its own folder records a `poetry env use`.
+			variables := map[string]string{"VIRTUAL_ENV": root, "POETRY_VIRTUALENVS_PATH": root}
+			return shell.Script{{Argv: install, Unset: []string{"CONDA_DEFAULT_ENV"}, Env: variables}}
+		},
+	}
+}
+
 // poetryStored claims the environments named NAME-HASH-py3.N in Poetry's own folder.
 func (f *folder) poetryStored(settings poetrySettings, ev evidence) (claims []claim) {
 	if settings.create == off {
@@ -73,10 +96,13 @@ func (f *folder) poetryStored(settings poetrySettings, ev evidence) (claims []cl
 		ev.source = ev.marker + ", and " + ev.source
 	}
 	usable := false
-	for _, name := range f.hashedNames(settings.store, f.poetryHash) {
+	names := f.hashedNames(settings.store, f.poetryHash)
+	for _, name := range names {
 		each := ev
 		if !f.poetryWouldUse(settings.store, name) {
 			each.rank = spare
+		} else if len(names) == 1 && (settings.inProject == off || !f.has(".venv")) {
+			each.rebuild = append(shell.Remove(f.OS, filepath.Join(settings.store, name)), ev.create...)
 		}
 		found := f.found(filepath.Join(settings.store, name), each)
 		claims, usable = append(claims, found...), usable || len(found) > 0 && each.rank != spare

@@ -7,7 +7,15 @@ import (
 	"strings"
 
 	"lcp-configure/config/host"
+	"lcp-configure/config/shell"
 )
+
+// Pyenv includes pyenv-virtualenv.
+const Pyenv Manager = "pyenv"
+
+func pyenvManager() manager {
+	return manager{name: Pyenv, claims: pyenvClaims}
+}
 
 func pyenvRoot(h host.Host) string {
 	root := filepath.Join(h.Home(), ".pyenv")
@@ -48,9 +56,12 @@ func pyenvClaims(f *folder) (claims []claim) {
 	return f.pyenvAbsent(versions, entries[0], ev)
 }
 
+// maxPyenvEntries bounds the versions that are tried from one file.
+const maxPyenvEntries = 64
+
 func pyenvEntries(text string) (entries []string) {
 	for line := range strings.Lines(text) {
-		if words := strings.Fields(line); len(words) > 0 && words[0][0] != '#' {
+		if words := strings.Fields(line); len(words) > 0 && words[0][0] != '#' && len(entries) < maxPyenvEntries {
 			entries = append(entries, words[0])
 		}
 	}
@@ -77,9 +88,9 @@ func (f *folder) pyenvEntry(versions, entry string, ev evidence) []claim {
 		root = filepath.Join(versions, slices.MinFunc(matches, newestFirst))
 	}
 	e := Inspect(f.Host, interpreterIn(f.Host, root))
-	ev.rank, ev.rebuild = interpreterOnly, f.command("pyenv", "install", "--force", filepath.Base(root))
+	ev.rank, ev.rebuild = interpreterOnly, f.pyenv("install", "--force", filepath.Base(root))
 	if e.Layout == VirtualEnv || filepath.Base(filepath.Dir(host.RealPath(root))) == "envs" {
-		ev.rank, ev.rebuild, ev.source = named, "", strings.Replace(ev.source, "version", "virtualenv", 1)
+		ev.rank, ev.rebuild, ev.source = named, nil, strings.Replace(ev.source, "version", "virtualenv", 1)
 	}
 	return f.claim(e, ev)
 }
@@ -87,16 +98,22 @@ func (f *folder) pyenvEntry(versions, entry string, ev evidence) []claim {
 func (f *folder) pyenvAbsent(versions, entry string, ev evidence) []claim {
 	ev.marker = ".python-version"
 	switch {
-	case !isPlainName(entry) || strings.Contains(entry, "@") || strings.HasPrefix(entry, "cpython"): // uv's spellings
+	case !isPlainName(entry) || entry[0] == '-':
+		return nil
+	case strings.Contains(entry, "@") || strings.HasPrefix(entry, "cpython"): // uv's spellings
 		return nil
 	case '0' <= entry[0] && entry[0] <= '9' || strings.HasPrefix(entry, "pypy"):
-		ev.ifMissing, ev.create = interpreterOnly, f.command("pyenv", "install", entry)
+		ev.ifMissing, ev.create = interpreterOnly, f.pyenv("install", entry)
 	default:
-		// From the project's folder pyenv would look for the missing name first.
 		ev.ifMissing = missingDeclared
 		bases := slices.DeleteFunc(slices.Clone(f.names(versions)), func(name string) bool { return name != leadingVersion(name) })
 		slices.SortFunc(bases, newestFirst)
-		ev.create = f.command("pyenv", "virtualenv", cmp.Or(append(bases, "system")...), entry)
+		ev.create = f.pyenv("virtualenv", cmp.Or(append(bases, "system")...), entry)
 	}
 	return f.absent(filepath.Join(versions, entry), ev)
+}
+
+// pyenv runs outside the project, where `pyenv install 3.12` would run a file named 3.12 as its build script.
+func (f *folder) pyenv(args ...string) shell.Script {
+	return shell.Script{{Argv: append([]string{"pyenv"}, args...), Dir: pyenvRoot(f.Host)}}
 }

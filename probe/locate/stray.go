@@ -9,7 +9,7 @@ import (
 // another manager's project, where it would hide the real environment.
 func withoutStrays(claims []claim) (kept []claim, strays []Env) {
 	i := slices.IndexFunc(claims, func(c claim) bool { return c.MadeByUV && filepath.Base(c.Root) == ".venv" })
-	if i < 0 {
+	if i < 0 || claims[i].Fault != nil && claims[i].Fault.Kind == OtherMachine {
 		return claims, nil
 	}
 	others := slices.Delete(slices.Clone(claims), i, i+1)
@@ -27,12 +27,19 @@ func isEmpty(e Env) bool {
 	for _, site := range e.SitePackages() {
 		names, _ := listNames(site)
 		for _, entry := range names {
-			name, _, ok := splitMetadataName(entry)
-			seeded := name == "pip" || name == "setuptools" || name == "wheel"
-			if ok && !seeded && !readPackage(filepath.Join(site, entry)).Editable {
+			if isLibrary(site, entry) {
 				return false
 			}
 		}
 	}
 	return true
+}
+
+// isLibrary is true of an installed package, and of a module that was copied in by hand.
+func isLibrary(site, entry string) bool {
+	seeds := []string{"pip", "setuptools", "wheel", "pkg_resources"}
+	if name, _, isMetadata := splitMetadataName(entry); isMetadata {
+		return !slices.Contains(seeds, name) && !readPackage(filepath.Join(site, entry)).Editable
+	}
+	return entry[0] != '_' && entry[0] != '.' && filepath.Ext(entry) != ".pth" && !slices.Contains(seeds, entry)
 }

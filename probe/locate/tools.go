@@ -6,19 +6,31 @@ import (
 	"strings"
 
 	"lcp-configure/config/host"
+	"lcp-configure/config/shell"
 )
+
+// toolManager is a manager that gives each program an environment of its own, named after it.
+type toolManager struct {
+	dirs      func(host.Host) []string // the folders that may hold those environments
+	install   func(tool string, upgrade bool, pkg string) []string
+	reinstall func(tool string) shell.Script
+}
+
+func reinstallTool(_ host.Host, e Env) repair {
+	return repair{script: e.ToolReinstall(), deletes: true}
+}
 
 // Tools lists lcp's uv tool and pipx environments, on PATH or not.
 func Tools(h host.Host) []Env {
 	var envs []Env
-	for _, tool := range []struct {
-		manager Manager
-		dirs    []string
-	}{{UVTool, uvToolDirs(h)}, {Pipx, pipxVenvDirs(h)}} {
-		for _, dir := range tool.dirs {
+	for _, m := range managers() {
+		if m.tool == nil {
+			continue
+		}
+		for _, dir := range m.tool.dirs(h) {
 			e, found := inspectRoot(h, filepath.Join(dir, "lcp"))
 			if found && !slices.ContainsFunc(envs, e.same) {
-				e.Manager, e.Source = tool.manager, "installed with "+string(tool.manager)
+				e.Manager, e.Source = m.name, "installed with "+string(m.name)
 				envs = append(envs, e)
 			}
 		}
@@ -33,29 +45,6 @@ func xdgDir(h host.Host, variable, fallback string) string {
 	return h.DirFrom(variable, filepath.Join(h.Home(), fallback))
 }
 
-func uvToolDirs(h host.Host) []string {
-	dirs := []string{filepath.Join(xdgDir(h, "XDG_DATA_HOME", ".local/share"), "uv/tools")}
-	if h.OS == host.Windows {
-		dirs = []string{filepath.Join(h.UserConfigDir(), "uv/tools"), filepath.Join(h.UserConfigDir(), "uv/data/tools")}
-	}
-	return slices.Insert(dirs, 0, h.DirFrom("UV_TOOL_DIR", dirs[0]))
-}
-
-// pipxVenvDirs covers every release: pipx has moved its home more than once.
-func pipxVenvDirs(h host.Host) []string {
-	homes := []string{filepath.Join(h.UserDataDir(), "pipx"), filepath.Join(h.Home(), ".local/pipx")}
-	if h.OS == host.Windows {
-		homes = []string{filepath.Join(h.Home(), "pipx"), homes[1], filepath.Join(homes[0], "pipx")}
-	} else {
-		homes = append(homes, h.DirFrom("PIPX_GLOBAL_HOME", "/opt/pipx"))
-	}
-	homes = slices.Insert(homes, 0, h.DirFrom("PIPX_HOME", homes[0]))
-	for i, home := range homes {
-		homes[i] = filepath.Join(home, "venvs")
-	}
-	return homes
-}
-
 // isThrowaway recognises what `uvx`, `uv run --with` and `pipx run` make. uv's
 // cache can be anywhere, so its buckets are known by name. A project's
 // centralised environment is a real folder in environments-vN, and is not one.
@@ -67,25 +56,4 @@ func isThrowaway(h host.Host, root string) bool {
 	}
 	inPipx := bucket == "pipx" || filepath.Base(filepath.Dir(parent)) == "pipx"
 	return inPipx && (host.Within(h.UserCacheDir(), root) || host.Exists(filepath.Join(parent, "CACHEDIR.TAG")))
-}
-
-func pipxInstall(tool string, upgrade bool, pkg string) []string {
-	switch {
-	case pkg != tool:
-		return []string{"pipx", "inject", "--force", tool, pkg}
-	case upgrade:
-		return []string{"pipx", "upgrade", tool}
-	}
-	return []string{"pipx", "install", "--force", tool}
-}
-
-func uvToolInstall(tool string, upgrade bool, pkg string) []string {
-	argv := []string{"uv", "tool", "install", "--reinstall", tool}
-	if upgrade { // unlike `uv tool upgrade`, this drops a version pinned at install
-		argv[3] = "--upgrade"
-	}
-	if pkg != tool {
-		argv = append(argv, "--with", pkg)
-	}
-	return argv
 }

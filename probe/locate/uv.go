@@ -3,11 +3,20 @@ package locate
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"lcp-configure/config/host"
+	"lcp-configure/config/shell"
 )
+
+// UV keeps a project's environment in .venv.
+const UV Manager = "uv"
+
+func uvManager() manager {
+	return manager{name: UV, claims: uvClaims}
+}
 
 type uvSettings struct {
 	Managed   *bool
@@ -50,17 +59,21 @@ func (f *folder) uvProject(hint string) []claim {
 	default:
 		return nil
 	}
-	ev.create = f.command("uv", "sync", "--project", f.dir)
-	why := ev.marker
+	sync, why := []string{"uv", "sync", "--project", f.dir}, ev.marker
 	if f.isUVWorkspace() {
-		why, ev.create = "the uv workspace", ev.create+" --all-packages"
+		sync, why = append(sync, "--all-packages"), "the uv workspace"
 	}
+	syncAt := func(root string) shell.Script {
+		return shell.Script{{Argv: sync, Env: map[string]string{"UV_PROJECT_ENVIRONMENT": root}}}
+	}
+	ev.commands = commands{create: shell.Run(sync...), rebuild: shell.Run(sync...), installInto: syncAt, createAt: syncAt}
 	if moved == "" {
 		ev.source = why + ", and its .venv"
 		return f.expect(f.path(".venv"), ev)
 	}
 	root := resolve(f.Host, f.dir, moved)
 	ev.source, ev.rank, ev.ifMissing = why+", and UV_PROJECT_ENVIRONMENT", pointed, missingPointed
+	ev.create, ev.rebuild = syncAt(root), syncAt(root)
 	if python := interpreterIn(f.Host, root); host.Exists(python) { // container images name the system's prefix
 		return f.claim(Inspect(f.Host, python), ev)
 	}
@@ -82,9 +95,12 @@ func (f *folder) uvWorkspaceAbove() *folder {
 	return root
 }
 
+// literalBraces follows uv, whose patterns have no alternatives. Matching those can take exponential time.
+var literalBraces = strings.NewReplacer("{", `\{`, "}", `\}`)
+
 func matchesAny(patterns []string, path string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		matched, _ := doublestar.Match(filepath.ToSlash(filepath.Clean(pattern)), filepath.ToSlash(path))
+		matched, _ := doublestar.Match(literalBraces.Replace(filepath.ToSlash(filepath.Clean(pattern))), filepath.ToSlash(path))
 		return matched
 	})
 }

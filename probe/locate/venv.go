@@ -1,6 +1,7 @@
 package locate
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,7 +11,15 @@ import (
 	"strings"
 
 	"lcp-configure/config/host"
+	"lcp-configure/config/shell"
 )
+
+// Venv stands for any virtualenv that no other manager claims.
+const Venv Manager = "venv"
+
+func venvManager() manager {
+	return manager{name: Venv, claims: venvClaims}
+}
 
 // usualNames are tried first, and even in a folder too large to list.
 var usualNames = []string{".venv", "venv", "env", ".env", ".conda"}
@@ -48,7 +57,7 @@ func inTreeEvidence(name string) evidence {
 	return evidence{rank: inTree, source: name + " in the project"}
 }
 
-// childClaims looks at a child with a usual name, where even a wreck is evidence.
+// childClaims looks at a child with a usual name, where even an incomplete environment counts.
 func (f *folder) childClaims(name string) []claim {
 	root := f.path(name)
 	claims := f.found(root, inTreeEvidence(name))
@@ -56,25 +65,33 @@ func (f *folder) childClaims(name string) []claim {
 		return claims
 	}
 	e := Env{Root: root, Python: interpreterIn(f.Host, root), Manager: Venv, Layout: VirtualEnv}
+	ev := inTreeEvidence(name)
+	var script shell.Script
 	switch _, err := os.Stat(root); {
 	case err != nil && isLink(root):
-		fix := f.commandHere(f.command("rm", name), venvCommand(f.Host, false, name))
-		e.Fault = &Fault{Kind: DanglingLink, Path: root, Detail: root + " is a link that leads to no environment", Fix: fix}
-	case isClosed(root): // any environment that works comes first, but never a general one
-		e.Fault = &Fault{Kind: NoInterpreter, Path: root, Detail: root + " cannot be read: permission denied", Fix: f.command("chmod", "u+rwx", root)}
-		return f.claim(e, evidence{rank: spare, source: inTreeEvidence(name).source})
+		e.Fault = &Fault{Kind: DanglingLink, Path: root, Detail: root + " is a link that leads to no environment"}
+		script = append(shell.Remove(f.OS, root), createVenv(f.Host, e, "", root)...)
+	case isUnreadable(root): // any environment that works comes first, but never a general one
+		e.Fault = &Fault{Kind: NoInterpreter, Path: root, Detail: root + " cannot be read: permission denied"}
+		script, ev.rank = shell.Run("chmod", "u+rwx", root), spare
+		if f.OS == host.Windows {
+			script = shell.Run("icacls", root, "/reset")
+		}
 	case host.Exists(filepath.Join(root, "pyvenv.cfg")) || host.Exists(filepath.Join(root, "conda-meta")):
 		return nil
 	case host.Exists(e.Python) || len(distinctDirs(siteDirs(root, versionOfLibrary(root)))) > 0:
-		detail := root + " has lost its pyvenv.cfg, so no interpreter sees its packages"
-		e.Fault = &Fault{Kind: NoInterpreter, Path: root, Detail: detail, Fix: venvCommand(f.Host, false, root)}
+		e.Version = versionOfLibrary(root)
+		e.Fault = &Fault{Kind: NoInterpreter, Path: root, Detail: root + " has lost its pyvenv.cfg, so no interpreter sees its packages"}
+		e.Fault = cmp.Or(e.otherMachineFault(f.Host, nil), e.Fault)
+		return f.claim(e, ev)
 	default:
 		return nil
 	}
-	return f.claim(e, inTreeEvidence(name))
+	e.Fault.withRepair(f.Host, repair{script: script})
+	return f.claimAsIs(e, ev)
 }
 
-func isClosed(root string) bool {
+func isUnreadable(root string) bool {
 	_, err := os.Lstat(filepath.Join(root, "pyvenv.cfg"))
 	return errors.Is(err, fs.ErrPermission)
 }

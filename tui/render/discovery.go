@@ -69,8 +69,8 @@ func (p Page) interpretersFound(survey *probe.Survey) string {
 	switch fault := survey.ScanFault; {
 	case fault != nil:
 		out.WriteString(p.Paragraph("  "+Bad.Render(MarkBad)+" ", "None is chosen: "+Text(fault.Detail)+"."))
-		if fault.Fix != "" {
-			out.WriteString("    Fix: " + Accent.Render(Text(fault.Fix)) + "\n")
+		if fault.Repair != nil {
+			out.WriteString("    Fix: " + Accent.Render(Text(fault.Repair.Line(survey.Host.OS))) + "\n")
 		}
 	case survey.Scan == nil:
 		out.WriteString(p.Paragraph("  "+MarkNote+" ", "The project has no environment, so the choice follows the launcher."))

@@ -30,16 +30,16 @@ func (app *App) followUps(_ context.Context, dir string) (offers []tui.FollowUp)
 		if !status.Found || status.State == client.Unreadable {
 			continue
 		}
-		if offer, works := here.connection(status.Client, dir); works {
+		if offer, works := here.connectOffer(status.Client, dir); works {
 			offers = append(offers, offer)
 		}
 	}
 	return offers
 }
 
-// connection offers an entry that the client could start. One in a project's file finds
+// connectOffer offers an entry that the client could start. One in a project's file finds
 // this program by name, so off PATH it takes the user's own file, which holds a full path.
-func (app *App) connection(c *client.Client, dir string) (offer tui.FollowUp, works bool) {
+func (app *App) connectOffer(c *client.Client, dir string) (offer tui.FollowUp, works bool) {
 	label, options := "Connect "+c.Title, clientOptions{App: app, global: !app.Host.CanBeProject(dir)}
 	plan, err := c.Connect(app.Host, dir, options.global)
 	if _, onPath := app.Host.LookPath(self.Name); err == nil && plan.Scope == client.Project && !onPath {

@@ -56,30 +56,29 @@ func (o undoOptions) run(ctx context.Context) error {
 	}
 	if errors.Is(err, safefile.ErrChanged) {
 		return fmt.Errorf("nothing was taken back: %w\nThe earlier bytes are in %s", err, step.Backup)
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	page := o.page(dir)
 	o.print(verb + " the write of " + step.Time.Local().Format(time.DateTime) + ":\n")
+	report := func(name string, before []byte) {
+		if before == nil {
+			o.print(removed + name + "\n")
+		} else {
+			o.print(restored + name + "\n")
+		}
+	}
 	// Only names are shown: a client's file may hold other servers' secrets.
 	for _, change := range step.Changes {
-		what := restored
-		if change.Before == nil {
-			what = removed
-		}
-		o.print(what + page.Path(change.Path) + "\n")
+		report(page.Path(change.Path), change.Before)
 	}
 	if step.Action == nil {
 		return nil
 	}
 	edit, err := client.ClaudeEditOf(*step.Action)
-	if err != nil {
-		return err
+	if err == nil {
+		report("Claude Code's lcp entry ("+string(edit.Scope)+" scope)", edit.Before)
 	}
-	what := restored
-	if edit.Before == nil {
-		what = removed
-	}
-	o.print(what + "Claude Code's lcp entry (" + string(edit.Scope) + " scope)\n")
-	return nil
+	return err
 }

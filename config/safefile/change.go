@@ -122,7 +122,7 @@ func (m move) notStarted() bool {
 	return err == nil && remaining.From == m.From && same(remaining.Before, m.Before)
 }
 
-// check refuses a move that would overwrite what its author has not seen.
+// check refuses a move whose file has changed since it was read.
 func (m move) check() error {
 	if _, err := m.remaining(); err != nil {
 		return err
@@ -179,7 +179,7 @@ func removeFile(m move) error {
 	return os.Remove(target)
 }
 
-// reverse returns the move that takes back as much of m as has happened.
+// reverse returns the move that undoes as much of m as has happened.
 func (m move) reverse() (move, error) {
 	back := move{From: m.To, To: m.From, Before: m.After, After: m.Before, Mode: m.Mode, Link: m.Link}
 	back.createdTarget = m.Before == nil && m.Link != ""

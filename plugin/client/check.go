@@ -57,13 +57,14 @@ func (plan *Plan) Verify(ctx context.Context) []doctor.Finding {
 	return slices.DeleteFunc(found, func(f doctor.Finding) bool { return f.Code == entryWorks.Code || ctx.Err() != nil })
 }
 
-// registered lists our entries that the clients would start, and the files that stop them.
+// registered lists our entries that the clients would start, and the files that they cannot read.
 func registered(survey *probe.Survey) (entries []invocation, broken []doctor.Finding) {
 	for _, c := range All {
 		for _, p := range c.Places(survey.Host, survey.Dir) {
 			entry, file, err := p.read()
 			if err != nil && strings.Contains(jsonc.Text(file), self.Name) {
-				broken = append(broken, fileBroken.Found(fmt.Sprintf("%s cannot read its servers: %v.", c.Title, err), doctor.EditCommand(survey, p.Path)))
+				message := fmt.Sprintf("%s cannot read its servers: %v.", c.Title, err)
+				broken = append(broken, fileBroken.Found(message, doctor.EditCommand(survey, p.Path)))
 			}
 			if entry == nil {
 				continue

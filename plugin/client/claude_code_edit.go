@@ -148,7 +148,8 @@ func (e ClaudeEdit) commands(from, to Entry) (commands [][]string) {
 		commands = append(commands, []string{"mcp", "remove", "--scope", string(e.Scope), serverName})
 	}
 	if to != nil {
-		commands = append(commands, []string{"mcp", "add-json", "--scope", string(e.Scope), serverName, string(encode(json.RawMessage(to)))})
+		compact := string(encode(json.RawMessage(to)))
+		commands = append(commands, []string{"mcp", "add-json", "--scope", string(e.Scope), serverName, compact})
 	}
 	return commands
 }

@@ -36,10 +36,10 @@ func connect(t *testing.T, box *probetest.Sandbox, c *client.Client, global bool
 	return apply(t, plan, err)
 }
 
-func disconnect(t *testing.T, box *probetest.Sandbox, c *client.Client, global bool) *client.Plan {
+func disconnect(t *testing.T, box *probetest.Sandbox, c *client.Client, global bool) {
 	t.Helper()
 	plan, err := c.Disconnect(box.Host(), box.Project, client.DisconnectOptions{Global: global})
-	return apply(t, plan, err)
+	apply(t, plan, err)
 }
 
 func apply(t *testing.T, plan *client.Plan, err error) *client.Plan {

@@ -21,11 +21,12 @@ var (
 	reference  = safetext.Pattern(`^\$(\{(env:|input:)?[\w.-]+\}|[A-Z_]+)$`)
 	secretFlag = safetext.Pattern(`(?i)^(-[hkpt]|--?[\w-]*` + secretWords + `[\w-]*)$`)
 	// labelled finds the start of a secret within one argument, such as a shell's script.
-	labelled = safetext.Pattern(`(?s)((?i:` + secretWords + `[\w-]*["']?\s*[=:]|(?:^|\s)--?[\w-]*` + secretWords + `[\w-]*\s|bearer\s)|\b[A-Z][A-Z0-9_]*=).+`)
-	opaque   = safetext.Pattern(`\b(sk|pk|gh[a-z]|xox[a-z]|glpat|pypi|hf)[-_][\w-]{4,}|[\w+-]{20,}`)
+	labelled = safetext.Pattern(`(?s)((?i:` + secretWords + `[\w-]*["']?\s*[=:]|` +
+		`(?:^|\s)--?[\w-]*` + secretWords + `[\w-]*\s|bearer\s)|\b[A-Z][A-Z0-9_]*=).+`)
+	opaque = safetext.Pattern(`\b(sk|pk|gh[a-z]|xox[a-z]|glpat|pypi|hf)[-_][\w-]{4,}|[\w+-]{20,}`)
 )
 
-// Masked is the entry for reading, under its name, without what may be a secret.
+// Masked formats the entry for display, with possible secrets hidden.
 func (e Entry) Masked() string {
 	if e == nil {
 		return ""

@@ -9,20 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"charm.land/huh/v2"
 	"charm.land/lipgloss/v2"
-
-	"lcp-configure/tui/render"
 )
-
-// theme uses the terminal's own palette, so the background need not be asked for.
-// The pointer shows the button in focus where there is no colour.
-var theme = huh.ThemeFunc(func(bool) *huh.Styles {
-	button := lipgloss.NewStyle().PaddingRight(1).MarginRight(2)
-	return &huh.Styles{Help: helpStyles, Focused: huh.FieldStyles{
-		Title:         render.Heading,
-		FocusedButton: button.Inherit(render.Accent).Reverse(true).SetString(pointer),
-		BlurredButton: button.SetString(" "),
-	}}
-})
 
 func newButtons(yes, no string, answer *bool) *huh.Confirm {
 	return huh.NewConfirm().Affirmative(yes).Negative(no).Value(answer).WithButtonAlignment(lipgloss.Left)

@@ -47,15 +47,15 @@ type person struct {
 	*model
 }
 
-// within completes the options for a sandbox.
-func within(box *probetest.Sandbox, options flow.Options) flow.Options {
+// optionsFor completes the options for a sandbox.
+func optionsFor(box *probetest.Sandbox, options flow.Options) flow.Options {
 	options.Host, options.Dir = box.Host(), cmp.Or(options.Dir, box.Project)
 	options.Look = func(dir string) *probe.Survey { return probe.Look(options.Host, dir) }
 	return options
 }
 
 func open(t testing.TB, box *probetest.Sandbox, options flow.Options) person {
-	wizard := flow.Start(context.Background(), within(box, options))
+	wizard := flow.Start(context.Background(), optionsFor(box, options))
 	t.Cleanup(func() { wizard.Close() })
 	return person{t, newModel(context.Background(), wizard)}.resize(80, 24)
 }
@@ -71,7 +71,7 @@ var namedKeys = map[string]tea.Key{
 	"enter": {Code: tea.KeyEnter}, "esc": {Code: tea.KeyEscape}, "tab": {Code: tea.KeyTab}, "space": {Code: tea.KeySpace, Text: " "},
 	"up": {Code: tea.KeyUp}, "down": {Code: tea.KeyDown}, "right": {Code: tea.KeyRight}, "home": {Code: tea.KeyHome},
 	"end": {Code: tea.KeyEnd}, "pgup": {Code: tea.KeyPgUp}, "pgdown": {Code: tea.KeyPgDown}, "backspace": {Code: tea.KeyBackspace},
-	"ctrl+c": {Code: 'c', Mod: tea.ModCtrl}, "ctrl+u": {Code: 'u', Mod: tea.ModCtrl},
+	"left": {Code: tea.KeyLeft}, "ctrl+c": {Code: 'c', Mod: tea.ModCtrl}, "ctrl+u": {Code: 'u', Mod: tea.ModCtrl},
 }
 
 // press presses the named keys, and types any other text.
@@ -94,7 +94,7 @@ func (p person) until(what string, done func() bool) person {
 	for !done() {
 		select {
 		case <-p.wizard.Changed():
-			p.Update(newsMsg{})
+			p.Update(changedMsg{})
 		case <-deadline:
 			p.t.Fatalf("waited in vain for %s:\n%s", what, p.text())
 		}

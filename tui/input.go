@@ -1,145 +1,73 @@
 package tui
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
-	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
-	"charm.land/lipgloss/v2"
-	"github.com/charmbracelet/x/ansi"
+	"charm.land/huh/v2"
 
 	"lcp-configure/config/safetext"
 	"lcp-configure/tui/flow"
 	"lcp-configure/tui/render"
 )
 
-func newInput(field *flow.Field) textinput.Model {
-	input := textinput.New()
-	input.SetVirtualCursor(false)
-	input.Focus()
-	if field != nil {
-		input.SetValue(field.Value)
-	}
-	return input
+// inputField is one line of text.
+type inputField struct {
+	huh      *huh.Input
+	text     string
+	complete func(string) []string
 }
 
-// edit hands a key or a paste to the text being typed, if any is.
-func (m *model) edit(msg tea.Msg) (next tea.Cmd) {
-	if !m.isTyping() {
-		return nil
+func newInputField(input flow.Input) *inputField {
+	f := &inputField{text: input.Value, complete: input.Complete}
+	f.huh = huh.NewInput().Placeholder(input.Placeholder).Value(&f.text)
+	f.huh.WithTheme(theme).Focus()
+	return f
+}
+
+func (f *inputField) actions(m *model) []action {
+	actions := []action{m.send("enter", "accept", flow.Submit{Text: f.text}, "enter")}
+	if f.complete != nil {
+		actions = append(actions, passOn(f, "tab", "complete", "tab"), passOn(f, "↑↓", "other paths", "up", "down"))
 	}
-	before := m.input.Value()
-	if m.input, next = m.input.Update(msg); m.input.Value() != before {
-		m.completions = nil
-		if m.screen.Picker != nil {
-			m.cursor = 0
+	return actions
+}
+
+func (f *inputField) update(msg tea.Msg) tea.Cmd {
+	before := f.text
+	_, cmd := f.huh.Update(msg)
+	if f.complete != nil && f.text != before {
+		f.huh.Suggestions(slices.DeleteFunc(f.complete(f.text), func(path string) bool { return safe(path) != path }))
+	}
+	return cmd
+}
+
+func (f *inputField) blocks(_ *model, page render.Page) []block {
+	return []block{fixedBlock(f.view(render.Accent.Render(pointer)+" ", page.Width), true)}
+}
+
+// unfinishedLogin matches a URL's login whose "@" is still to be typed. Digits alone may be a port.
+var unfinishedLogin = safetext.Pattern(`^(\s*\w+://[^/@:\[]*:)\d*[^\d/@][^/@]*$`)
+
+// view draws a copy of the input if the text has a secret, since huh masks all of a text or none.
+func (f *inputField) view(prompt string, width int) []string {
+	shown := f.huh.Prompt(prompt)
+	shown.WithWidth(width)
+	if masked := unfinishedLogin().ReplaceAllString(safe(f.text), "${1}"+safetext.Masked); masked != f.text {
+		shown = new(*f.huh).Value(&masked)
+		shown.Update(tea.KeyPressMsg{Code: tea.KeyEnd})
+		for range f.runesAfterCursor() {
+			shown.Update(tea.KeyPressMsg{Code: tea.KeyLeft})
 		}
 	}
-	return next
+	return strings.Split(shown.View(), "\n")
 }
 
-func (m *model) fieldActions() []action {
-	field := m.screen.Field
-	list := []action{on("enter", "accept", func() { field.Submit(m.input.Value()) }, "enter")}
-	if field.Complete != nil {
-		list = append(list, on("tab", "complete", m.complete, "tab"))
-	}
-	return list
-}
-
-// complete goes as far as the completions agree, and lists them if they differ, as a shell does.
-func (m *model) complete() {
-	found := m.screen.Field.Complete(m.input.Value())
-	if m.completions = nil; len(found) == 0 {
-		return
-	}
-	shared := []rune(found[0])
-	for _, other := range found {
-		for !strings.HasPrefix(other, string(shared)) && len(shared) > 0 {
-			shared = shared[:len(shared)-1]
-		}
-	}
-	if len(string(shared)) > len(m.input.Value()) {
-		m.input.SetValue(string(shared))
-		m.input.CursorEnd()
-	}
-	if len(found) > 1 {
-		m.completions = found
-	}
-}
-
-// inColumns lists the last part of each path, as a shell lists completions.
-func inColumns(paths []string, width int) string {
-	names, column := make([]string, len(paths)), 0
-	for i, path := range paths {
-		dir, _ := filepath.Split(strings.TrimSuffix(path, string(filepath.Separator)))
-		names[i] = "  " + safe(path[len(dir):])
-		column = max(column, ansi.StringWidth(names[i]))
-	}
-	var lines []string
-	for row := range slices.Chunk(names, max(width/column, 1)) {
-		for i := range row[:len(row)-1] {
-			row[i] = pad(row[i], column)
-		}
-		lines = append(lines, strings.Join(row, ""))
-	}
-	return strings.Join(lines, "\n")
-}
-
-func (m *model) pickerActions() []action {
-	picker, filtering := m.screen.Picker, m.input.Value() != ""
-	matches := picker.Matching(m.input.Value())
-	list := []action{m.moveAction("↑↓", "up", "down", "ctrl+p", "ctrl+n")}
-	if len(matches) == 0 {
-		return append(list, on("enter", "continue", func() { picker.Submit(picker.Ticked()) }, "enter"))
-	}
-	name := matches[m.cursor]
-	tickAndClear := func() {
-		for _, typed := range picker.Meant(name.Name) {
-			picker.Tick(typed)
-		}
-		m.clearFilter()
-		m.cursor = slices.IndexFunc(picker.Matching(""), func(other flow.Name) bool { return other.Name == name.Name })
-	}
-	toggle := func() { picker.Toggle(name.Name) }
-	if name.New || name.Name == m.input.Value() && !slices.Contains(picker.Ticked(), name.Name) {
-		toggle = tickAndClear // so that whole names can be typed one after another
-	}
-	list = append(list, on("space", "tick", toggle, "space", "tab"))
-	if m.cursorCut {
-		list = append(list, on("→", "details", func() { m.showDetail(&flow.Row{Label: name.Name, Note: name.Note}) }, "right"))
-	}
-	if !filtering {
-		return append(list, on("enter", "continue", func() { picker.Submit(picker.Ticked()) }, "enter"))
-	}
-	// Going on at once would lose a name that was typed and never ticked.
-	return append(list, on("enter", "tick and clear", tickAndClear, "enter"))
-}
-
-func (m *model) clearFilter() {
-	m.input.Reset()
-	m.cursor = 0
-}
-
-var caret = lipgloss.NewStyle().Reverse(true)
-
-// passwordSoFar matches a login whose "@" is still to be typed. Digits alone may be a port.
-var passwordSoFar = safetext.Pattern(`^(\s*\w+://[^/@:\[]*:)\d*[^\d/@][^/@]*$`)
-
-// drawInput wraps a long text instead of sliding it, and masks a URL's secrets.
-func (m *model) drawInput(prompt, placeholder string, width int) []string {
-	text, at := []rune(m.input.Value()), m.input.Position()
-	if masked := passwordSoFar().ReplaceAllString(safetext.Mask(string(text)), "${1}"+safetext.Masked); masked != string(text) {
-		fromEnd := len(text) - at
-		text = []rune(masked)
-		at = max(len(text)-fromEnd, 0)
-	}
-	rest := append(slices.Clone(text[at:]), ' ')
-	line := safetext.Line(string(text[:at])) + caret.Render(safetext.Line(string(rest[0]))) + safetext.Line(string(rest[1:]))
-	if len(text) == 0 {
-		line += render.Quiet.Render(placeholder)
-	}
-	return strings.Split(ansi.Hardwrap(prompt+line, width, true), "\n")
+// runesAfterCursor deletes up to the cursor in a copy, since huh does not say where its cursor is.
+func (f *inputField) runesAfterCursor() int {
+	rest := f.text
+	new(*f.huh).Value(&rest).Update(tea.KeyPressMsg{Code: 'u', Mod: tea.ModCtrl})
+	return utf8.RuneCountInString(rest)
 }

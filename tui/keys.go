@@ -13,121 +13,109 @@ import (
 	"lcp-configure/tui/render"
 )
 
-// action is a key on offer. The same list answers key presses and fills the help line.
+// action is a key that works now. The same list handles key presses and fills the help line.
 type action struct {
 	key.Binding
 	do func(tea.KeyPressMsg)
 }
 
-func on(label, help string, do func(), keys ...string) action {
-	return onEach(label, help, func(tea.KeyPressMsg) { do() }, keys...)
-}
-
-func onEach(label, help string, do func(tea.KeyPressMsg), keys ...string) action {
+func onKey(label, help string, do func(tea.KeyPressMsg), keys ...string) action {
 	return action{key.NewBinding(key.WithKeys(keys...), key.WithHelp(label, help)), do}
 }
 
-const longJump = 1 << 20
-
-// strides are the keys that move the cursor, and how far.
-var strides = map[string]int{
-	"up": -1, "down": 1, "ctrl+p": -1, "ctrl+n": 1, "k": -1, "j": 1,
-	"pgup": -8, "pgdown": 8, "home": -longJump, "end": longJump,
+func on(label, help string, do func(), keys ...string) action {
+	return onKey(label, help, func(tea.KeyPressMsg) { do() }, keys...)
 }
 
-func (m *model) moveAction(label string, keys ...string) action {
-	return onEach(label, "move", func(msg tea.KeyPressMsg) { m.move(strides[msg.String()]) }, keys...)
+// send is the action that gives the wizard a message.
+func (m *model) send(label, help string, msg flow.Msg, keys ...string) action {
+	return on(label, help, func() { m.wizard.Update(msg) }, keys...)
 }
 
-var scrollKeys = []string{"up", "down", "k", "j", "pgup", "pgdown", "home", "end"}
+// passOn lists keys that the field handles itself.
+func passOn(f field, label, help string, keys ...string) action {
+	return onKey(label, help, func(msg tea.KeyPressMsg) { f.update(msg) }, keys...)
+}
 
-// actions lists the keys that work now. Where text is typed, letters are text.
-func (m *model) actions() []action {
+var (
+	cursorMoves = map[string]int{
+		"up": -1, "down": 1, "ctrl+p": -1, "ctrl+n": 1, "k": -1, "j": 1, "pgup": -8, "pgdown": 8, "home": -1 << 20, "end": 1 << 20,
+	}
+	scrollKeys    = []string{"up", "down", "k", "j", "pgup", "pgdown", "home", "end"}
+	shortcutNames = map[string]string{flow.KeyYes: "yes", flow.KeyNo: "no", flow.KeySettings: "settings"}
+	helpStyles    = help.Styles{ShortDesc: render.Quiet, ShortSeparator: render.Quiet}
+)
+
+// actions lists the keys that work now; the first match wins. Where text is typed, letters are text.
+func (m *model) actions() (actions []action) {
+	cancel := on("ctrl+c", "cancel", func() { m.cancelled = true }, "ctrl+c")
 	if m.detail != nil {
-		list := []action{on("esc", "close", func() { m.showDetail(nil) }, "esc", "left", "enter", "q"), on("ctrl+c", "cancel", m.cancel, "ctrl+c")}
-		if len(m.cutTexts) > 0 {
-			list = slices.Insert(list, 0, m.scrollAction("↑↓", scrollKeys...))
+		return append(m.scrollActions(), on("esc", "close", func() { m.showDetail(nil) }, "esc", "left", "enter", "q"), cancel)
+	}
+	if m.field != nil {
+		actions = m.field.actions(m)
+	} else {
+		actions = m.rowActions()
+	}
+	for _, row := range m.screen.Rows() {
+		if row.Key != "" {
+			actions = append(actions, m.send(row.Key, shortcutNames[row.Key], row.Choose, row.Key, strings.ToUpper(row.Key)))
 		}
-		return list
 	}
-	var list []action
-	typing := m.isTyping()
-	switch {
-	case m.screen.Field != nil:
-		list = m.fieldActions()
-	case m.screen.Picker != nil:
-		list = m.pickerActions()
-	case m.buttons != nil:
-		list = m.buttons.actions()
-	default:
-		list = m.rowActions()
+	actions = append(actions, m.scrollActions()...)
+	backKeys, quit := []string{"esc", "shift+tab"}, []action{cancel}
+	if !m.isTyping() {
+		cancel.SetHelp("", "")
+		backKeys, quit = append(backKeys, "left"), []action{m.send("q", "quit", flow.Quit{}, "q"), cancel}
 	}
-	list = slices.Concat(list, m.shortcutActions(), m.pageActions())
-	if m.screen.Retry != nil && !typing {
-		list = append(list, on("r", "probe again", m.screen.Retry, "r"))
+	if m.screen.Retry != nil {
+		actions = append(actions, m.send("r", "probe again", m.screen.Retry, "r"))
 	}
-	switch {
-	case m.screen.Picker != nil && m.input.Value() != "":
-		list = append(list, on("esc", "clear", m.clearFilter, "esc"))
-	case m.screen.Back != nil && typing:
-		list = append(list, on("esc", "back", m.screen.Back, "esc", "shift+tab"))
-	case m.screen.Back != nil:
-		list = append(list, on("esc", "back", m.screen.Back, "esc", "shift+tab", "left"))
+	if m.screen.Back != nil && !slices.ContainsFunc(actions, func(a action) bool { return a.Help().Key == "esc" }) {
+		actions = append(actions, m.send("esc", "back", m.screen.Back, backKeys...))
 	}
-	if typing {
-		return append(list, on("ctrl+c", "cancel", m.cancel, "ctrl+c"))
-	}
-	return append(list, on("q", "quit", m.wizard.Quit, "q"), on("", "", m.cancel, "ctrl+c"))
+	return append(actions, quit...)
 }
 
 func (m *model) rowActions() []action {
-	var list []action
 	rows := m.screen.Rows()
-	if len(rows) > 0 {
-		list = append(list, m.moveAction("↑↓", "up", "down", "k", "j", "ctrl+p", "ctrl+n", "home", "end"))
+	if len(rows) == 0 {
+		return nil
 	}
-	if m.cursor >= 0 {
-		row := rows[m.cursor]
-		open := func() { m.showDetail(&row) }
-		switch {
-		case row.Choose == nil:
-			list = append(list, on("enter", "details", open, "enter", "right"))
-		case row.Detail != nil || m.cursorCut:
-			list = append(list, on("enter", "choose", row.Choose, "enter"), on("→", "details", open, "right"))
-		default:
-			list = append(list, on("enter", "choose", row.Choose, "enter"))
-		}
+	move := func(msg tea.KeyPressMsg) {
+		m.cursor, m.moved = min(max(m.cursor+cursorMoves[msg.String()], 0), len(rows)-1), true
 	}
-	return list
+	actions := []action{onKey("↑↓", "move", move, "up", "down", "k", "j", "ctrl+p", "ctrl+n", "home", "end")}
+	if len(m.cutTexts) == 0 {
+		actions = append(actions, onKey("", "", move, "pgup", "pgdown"))
+	}
+	if m.cursor < 0 {
+		return actions
+	}
+	row := rows[m.cursor]
+	showDetail := func() { m.showDetail(&row) }
+	if row.Choose == nil {
+		return append(actions, on("enter", "details", showDetail, "enter", "right"))
+	}
+	actions = append(actions, m.send("enter", "choose", row.Choose, "enter"))
+	if row.Detail != nil || m.cursorCut {
+		actions = append(actions, on("→", "details", showDetail, "right"))
+	}
+	return actions
 }
 
-func (m *model) shortcutActions() (list []action) {
-	for _, row := range m.screen.Rows() {
-		if row.Key != "" {
-			list = append(list, on(row.Key, shortcuts[row.Key], row.Choose, row.Key, strings.ToUpper(row.Key)))
-		}
+// scrollActions scroll the texts that do not fit, with the arrows too if no list needs them.
+func (m *model) scrollActions() []action {
+	switch _, isConfirm := m.field.(*confirmField); {
+	case len(m.cutTexts) == 0:
+		return nil
+	case isConfirm || m.detail != nil:
+		return []action{onKey("↑↓", "scroll", m.scroll, scrollKeys...)}
 	}
-	return list
+	return []action{onKey("pgup/dn", "scroll", m.scroll, "pgup", "pgdown")}
 }
 
-// pageActions scroll a text that does not fit, or else a long list.
-func (m *model) pageActions() []action {
-	switch cut := len(m.cutTexts) > 0; {
-	case cut && m.buttons != nil:
-		return []action{m.scrollAction("↑↓", scrollKeys...)}
-	case cut:
-		return []action{m.scrollAction("pgup/dn", "pgup", "pgdown")}
-	case m.screen.Field == nil:
-		return []action{m.moveAction("", "pgup", "pgdown")}
-	}
-	return nil
-}
-
-var shortcuts = map[string]string{flow.KeyYes: "yes", flow.KeyNo: "no", flow.KeySettings: "settings"}
-
-var helpStyles = help.Styles{ShortDesc: render.Quiet, ShortSeparator: render.Quiet}
-
-// helpLines does without its dots where that saves a line.
+// helpLines drops its dots where that saves a line.
 func helpLines(actions []action, width int) []string {
 	dotted, tight := wrapHelp(actions, " • ", width), wrapHelp(actions, "  ", width)
 	if len(tight) < len(dotted) {

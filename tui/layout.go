@@ -1,77 +1,40 @@
 package tui
 
-import (
-	"slices"
+import "slices"
 
-	"lcp-configure/tui/render"
+type blockKind int
+
+const (
+	fixedKind blockKind = iota
+	textKind
+	listKind
+	headedListKind
 )
 
 // block is a part of the screen. A list or a text gives up lines when there are too few.
 type block struct {
-	lines   []string
-	list    *list
-	scrolls bool
-	tail    bool // its end is what matters
-	joined  bool // no empty line comes before it
-	focused bool // it has the cursor, and is no list
-	height  int
+	kind         blockKind
+	full, height int
+	draw         func(height int) []string
+	joined       bool // no empty line comes before it
+	focused      bool // it has the cursor
 }
 
-func (b block) fullHeight() int {
-	if b.list != nil {
-		return b.list.height()
-	}
-	return len(b.lines)
-}
-
-func (b block) isCut() bool { return b.height < b.fullHeight() }
-
-func (b block) isHeaded() bool { return b.list != nil && b.list.heading != "" }
-
-func textBlock(page render.Page, text string) block {
-	return block{lines: wrap(page, text), scrolls: true}
-}
-
-// squeeze gives each block its height. Long ones shrink first, then the empty lines over
-// headings go, then the short ones shrink. The other empty lines go late: they tell the parts apart.
-func squeeze(blocks []block, height int) {
-	closeUp := func(may func(i int) bool) {
-		for i := 1; i < len(blocks) && total(blocks) > height; i++ {
-			blocks[i].joined = blocks[i].joined || may(i)
-		}
-	}
-	shrink(blocks, height, floors{headed: 3, list: 5, text: 8})
-	closeUp(func(i int) bool { return blocks[i].isHeaded() })
-	shrink(blocks, height, floors{headed: 3, list: 3, text: 5})
-	closeUp(func(i int) bool { return i == len(blocks)-1 }) // the one over the keys
-	shrink(blocks, height, floors{headed: 2, list: 3, text: 5})
-	closeUp(func(i int) bool { return blocks[i-1].isCut() && !blocks[i-1].isHeaded() })
-	closeUp(func(int) bool { return true })
-	shrink(blocks, height, floors{headed: 2, list: 3, text: 3})
+func fixedBlock(lines []string, focused bool) block {
+	return block{full: len(lines), focused: focused, draw: func(int) []string { return lines }}
 }
 
 // fit draws the blocks in the height, with an empty line after each where there is room.
-func (m *model) fit(blocks []block, width, height int) []string {
-	for i := range blocks {
-		blocks[i].height = blocks[i].fullHeight()
-	}
-	blocks = append(slices.DeleteFunc(blocks, func(b block) bool { return b.height == 0 }), block{})
-	squeeze(blocks, height)
-
-	var lines []string
+func fit(blocks []block, height int) (lines []string) {
+	blocks = append(slices.DeleteFunc(slices.Clone(blocks), func(b block) bool { return b.full == 0 }), fixedBlock(nil, false))
+	assignHeights(blocks, height)
 	focus := 0
-	m.cutTexts, m.cursorCut = nil, false
 	for i, b := range blocks {
 		if !b.joined && i > 0 {
 			lines = append(lines, "")
 		}
-		if b.list == nil {
-			lines = append(lines, m.drawText(i, b, width)...)
-		} else {
-			drawn, cut := b.list.draw(b.height)
-			lines, m.cursorCut = append(lines, drawn...), m.cursorCut || cut
-		}
-		if b.focused || b.list != nil && b.list.cursor == b.list.anchor {
+		lines = append(lines, b.draw(b.height)...)
+		if b.focused {
 			focus = len(lines)
 		}
 	}
@@ -80,45 +43,52 @@ func (m *model) fit(blocks []block, width, height int) []string {
 	return lines[from:min(from+max(height, 1), len(lines))]
 }
 
-func total(blocks []block) int {
-	sum := 0
+// assignHeights shrinks long blocks first, then drops the empty lines over headings, then shrinks short blocks.
+// The other empty lines go late: they tell the parts apart. A headed list needs three lines to show a row with its reason.
+func assignHeights(blocks []block, height int) {
+	for i := range blocks {
+		blocks[i].height = blocks[i].full
+	}
+	join := func(may func(i int) bool) {
+		for i := 1; i < len(blocks) && totalHeight(blocks) > height; i++ {
+			blocks[i].joined = blocks[i].joined || may(i)
+		}
+	}
+	shrink(blocks, height, minHeights{headedListKind: 3, listKind: 5, textKind: 8})
+	join(func(i int) bool { return blocks[i].kind == headedListKind })
+	shrink(blocks, height, minHeights{headedListKind: 3, listKind: 3, textKind: 5})
+	join(func(i int) bool { return i == len(blocks)-1 }) // the line over the keys
+	shrink(blocks, height, minHeights{headedListKind: 2, listKind: 3, textKind: 5})
+	join(func(i int) bool { return blocks[i-1].height < blocks[i-1].full && blocks[i-1].kind != headedListKind })
+	join(func(int) bool { return true })
+	shrink(blocks, height, minHeights{headedListKind: 2, listKind: 3, textKind: 3})
+}
+
+func totalHeight(blocks []block) (sum int) {
 	for i, b := range blocks {
-		if sum += b.height; !b.joined && i > 0 {
+		sum += b.height
+		if !b.joined && i > 0 {
 			sum++
 		}
 	}
 	return sum
 }
 
-// floors are the heights that blocks do not shrink below. A headed list takes
-// three lines for its heading and a row with its reason, and two without the reason.
-type floors struct{ headed, list, text int }
-
-// spare is how many lines a block can give up. One list of several gives most.
-func (b block) spare(floor floors) int {
-	switch {
-	case b.isHeaded():
-		return b.height - floor.headed
-	case b.list != nil:
-		return b.height - floor.list
-	case b.scrolls:
-		return b.height - floor.text
-	}
-	return 0
-}
+// minHeights has the kinds of block that may shrink.
+type minHeights map[blockKind]int
 
 // shrink takes lines from whichever block has most to spare, until all fit or none has any.
-func shrink(blocks []block, height int, floor floors) {
-	for over := total(blocks) - height; over > 0; over-- {
-		richest := 0
-		for i := range blocks {
-			if blocks[i].spare(floor) >= blocks[richest].spare(floor) {
-				richest = i
+func shrink(blocks []block, height int, minimum minHeights) {
+	for over := totalHeight(blocks) - height; over > 0; over-- {
+		tallest, most := -1, 1
+		for i, b := range blocks {
+			if least, shrinks := minimum[b.kind]; shrinks && b.height-least >= most {
+				tallest, most = i, b.height-least
 			}
 		}
-		if blocks[richest].spare(floor) <= 0 {
+		if tallest < 0 {
 			return
 		}
-		blocks[richest].height--
+		blocks[tallest].height--
 	}
 }

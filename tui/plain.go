@@ -15,108 +15,115 @@ import (
 // A wait shorter than this goes unmentioned, and what is typed during it answers the question that follows.
 const briefWait = time.Second
 
-// conversation is the line-by-line front end. It never moves the cursor, redraws
+// plainUI is the line-by-line front end. It never moves the cursor, redraws
 // or colours, and the end of its input cancels: it is never taken for a default.
-type conversation struct {
-	ctx    context.Context
-	wizard *flow.Wizard
-	in     *bufio.Reader
-	out    io.Writer
-	brief  time.Duration
+type plainUI struct {
+	ctx       context.Context
+	wizard    *flow.Wizard
+	in        *bufio.Reader
+	out       io.Writer
+	briefWait time.Duration
 
 	// A line is read only when one is wanted, so none is taken from what runs next.
 	pending chan string
-	over    bool
-	step    flow.Step
-	roles   []flow.Role // as last said
+	ended   bool // by the end of the input, or by the context
+	phase   flow.Phase
+	roles   []flow.Role // as last printed
 	shown   int         // the serial of the screen being printed
-	logged  int         // the lines of its log that have been
+	logged  int         // how many lines of its log are printed
 }
 
-func converse(ctx context.Context, wizard *flow.Wizard, in io.Reader, out io.Writer, brief time.Duration) {
-	c := &conversation{ctx: ctx, wizard: wizard, in: bufio.NewReader(in), out: out, brief: brief}
-	c.say("lcp-configure, for " + safe(c.page().Path(c.page().Dir)))
-	for !c.over && !wizard.Done() {
-		if screen, settled := c.await(); settled {
-			c.present(screen)
-			c.ask(screen)
+func runPlain(ctx context.Context, wizard *flow.Wizard, in io.Reader, out io.Writer, brief time.Duration) {
+	u := &plainUI{ctx: ctx, wizard: wizard, in: bufio.NewReader(in), out: out, briefWait: brief}
+	u.println("lcp-configure, for " + safe(u.page().Path(u.page().Dir)))
+	for !u.ended && !wizard.Done() {
+		if screen, settled := u.await(); settled {
+			u.printScreen(screen)
+			u.ask(screen)
 		}
 	}
-	c.say("")
+	u.println("")
 }
 
-func (c *conversation) page() render.Page { return c.wizard.Page(0) }
+func (u *plainUI) page() render.Page {
+	page := u.wizard.Page(0)
+	page.Spoken = true
+	return page
+}
 
 // await lets a screen fill in, unless the person would rather not wait.
-func (c *conversation) await() (screen flow.Screen, settled bool) {
-	c.wizard.Refresh()
-	announced, overdue := false, time.After(c.brief)
-	for screen = c.wizard.Screen(); ; screen = c.wizard.Screen() {
-		if screen.Serial != c.shown {
-			c.shown, c.logged, announced, overdue = screen.Serial, 0, false, time.After(c.brief)
-			if c.say(""); screen.Step != c.step {
-				c.step = screen.Step
-				c.say(fmt.Sprintf("Step %d of %d: %s", screen.Step, flow.Steps, screen.Step))
+func (u *plainUI) await() (screen flow.Screen, settled bool) {
+	u.wizard.Refresh()
+	announced, longWait := false, time.After(u.briefWait)
+	for screen = u.wizard.Screen(); ; screen = u.wizard.Screen() {
+		if screen.Serial != u.shown {
+			u.shown, u.logged, announced, longWait = screen.Serial, 0, false, time.After(u.briefWait)
+			u.println("")
+			if screen.Phase != u.phase {
+				u.phase = screen.Phase
+				u.println(fmt.Sprintf("Step %d of %d: %s", screen.Phase, flow.Phases, screen.Phase))
 			}
 		}
-		if c.printLog(screen); screen.Busy == "" {
+		u.printLog(screen)
+		if screen.Busy == "" {
 			return screen, true
 		}
 		if !announced {
 			select {
-			case <-overdue:
-				c.say(screen.Busy + ". Press Enter to stop waiting.")
+			case <-longWait:
+				u.println(screen.Busy + ". Press Enter to stop waiting.")
 				announced = true
-			case <-c.wizard.Changed():
-				c.wizard.Refresh()
-			case <-c.ctx.Done():
-				c.over = true
+			case <-u.wizard.Changed():
+				u.wizard.Refresh()
+			case <-u.ctx.Done():
+				u.ended = true
 				return screen, false
 			}
 			continue
 		}
-		line, answered := c.listen()
+		line, answered := u.readLine()
 		if line == "q" {
-			c.wizard.Quit()
+			u.wizard.Update(flow.Quit{})
 		}
-		if answered || c.over {
-			return screen, !c.over && !c.wizard.Done()
+		if answered || u.ended {
+			return screen, !u.ended && !u.wizard.Done()
 		}
 	}
 }
 
-// listen waits for a line, or for news, which it takes in.
-func (c *conversation) listen() (line string, answered bool) {
-	if c.pending == nil {
-		c.pending = make(chan string, 1)
+// readLine waits for a line, or for a change in the wizard.
+func (u *plainUI) readLine() (line string, answered bool) {
+	if u.pending == nil {
+		u.pending = make(chan string, 1)
 		go func(lines chan<- string) {
-			if line, err := c.in.ReadString('\n'); err == nil {
+			if line, err := u.in.ReadString('\n'); err == nil {
 				lines <- strings.TrimSpace(line)
 			}
 			close(lines)
-		}(c.pending)
+		}(u.pending)
 	}
 	select {
-	case line, answered = <-c.pending:
-		c.pending, c.over = nil, !answered
-	case <-c.wizard.Changed():
-		c.wizard.Refresh()
-	case <-c.ctx.Done():
-		c.over = true
+	case line, answered = <-u.pending:
+		u.pending, u.ended = nil, !answered
+	case <-u.wizard.Changed():
+		u.wizard.Refresh()
+	case <-u.ctx.Done():
+		u.ended = true
 	}
 	return line, answered
 }
 
 // prompt reads an answer to a screen. There is none if the screen has moved on meanwhile.
-func (c *conversation) prompt(screen flow.Screen, question string) (line string, answered bool) {
-	fmt.Fprint(c.out, question+": ")
-	for !c.over {
-		if line, answered = c.listen(); answered {
+func (u *plainUI) prompt(screen flow.Screen, question string) (line string, answered bool) {
+	fmt.Fprint(u.out, question+": ")
+	for !u.ended {
+		if line, answered = u.readLine(); answered {
 			return line, true
 		}
-		now := c.wizard.Screen()
-		if c.printLog(now); now.Serial != screen.Serial || now.Busy != screen.Busy {
-			c.say("")
+		now := u.wizard.Screen()
+		u.printLog(now)
+		if now.Serial != screen.Serial || now.Busy != screen.Busy {
+			u.println("")
 			break
 		}
 	}

@@ -8,34 +8,35 @@ import (
 	"lcp-configure/tui/flow"
 )
 
-func (c *conversation) ask(screen flow.Screen) {
+func (u *plainUI) ask(screen flow.Screen) {
 	switch {
-	case screen.Field != nil:
-		c.askText(screen)
+	case screen.Input != nil:
+		u.askText(screen)
 	case screen.Picker != nil:
-		c.askNames(screen)
+		u.askNames(screen)
 	default:
-		c.askChoice(screen)
+		u.askChoice(screen)
 	}
 }
 
-// commands maps what may be typed to what it does, and words that as a prompt.
-func (c *conversation) commands(screen flow.Screen) (commands map[string]func(), prompt string) {
+// choices maps what may be typed to its message, and each tag to its row, and words both as a prompt.
+func choices(screen flow.Screen) (commands map[string]flow.Msg, details map[string]flow.Row, prompt string) {
 	rows := slices.DeleteFunc(slices.Concat(tagRows(screen)...), func(row tagged) bool { return !hasTag(row) })
-	commands, opening := map[string]func(){}, "Type "
+	commands, details = map[string]flow.Msg{}, map[string]flow.Row{}
+	lead := "Type "
 	var offers []string
 	if len(rows) > 0 {
 		offers = append(offers, "a number")
 	}
 	for _, row := range rows {
 		tag := strings.ToLower(row.tag)
-		commands[tag], commands["d"+tag] = row.Choose, func() { c.write(describe(c.page(), row.Row)) }
+		commands[tag], details[tag] = row.Choose, row.Row
 		if row.Key != "" {
-			commands[row.Key], commands[shortcuts[row.Key]] = row.Choose, row.Choose
-			offers = append(offers, row.Key+" for "+shortcuts[row.Key])
+			commands[row.Key], commands[shortcutNames[row.Key]] = row.Choose, row.Choose
+			offers = append(offers, row.Key+" for "+shortcutNames[row.Key])
 		}
 		if row.Default && !screen.Consent {
-			commands[""], opening = row.Choose, "Press Enter for "+row.tag+", or type "
+			commands[""], lead = row.Choose, "Press Enter for "+row.tag+", or type "
 		}
 	}
 	if i := slices.IndexFunc(rows, func(row tagged) bool { return row.Detail != nil }); i >= 0 {
@@ -45,37 +46,35 @@ func (c *conversation) commands(screen flow.Screen) (commands map[string]func(),
 		}
 		offers = append(offers, example+" and so on for details")
 	}
-	offer := func(key, meaning string, do func()) {
-		if do != nil {
-			commands[key], offers = do, append(offers, key+" to "+meaning)
+	offer := func(key, meaning string, msg flow.Msg) {
+		if msg != nil {
+			commands[key], offers = msg, append(offers, key+" to "+meaning)
 		}
 	}
 	offer("r", "probe again", screen.Retry)
 	offer("b", "go back", screen.Back)
-	offer("q", "quit", c.wizard.Quit)
-	return commands, opening + strings.Join(offers, ", ")
+	offer("q", "quit", flow.Quit{})
+	return commands, details, lead + strings.Join(offers, ", ")
 }
 
-func (c *conversation) askChoice(screen flow.Screen) {
-	commands, question := c.commands(screen)
+func (u *plainUI) askChoice(screen flow.Screen) {
+	commands, details, question := choices(screen)
 	for {
-		line, answered := c.prompt(screen, question)
+		line, answered := u.prompt(screen, question)
 		if !answered {
 			return
 		}
 		line = strings.ToLower(strings.ReplaceAll(line, " ", ""))
-		switch do, details := commands[line], commands["d"+line]; {
-		case do != nil && strings.HasPrefix(line, "d"):
-			do()
-		case do != nil:
-			do()
+		switch row, hasDetail := details[strings.TrimPrefix(line, "d")]; {
+		case commands[line] != nil:
+			u.wizard.Update(commands[line])
 			return
-		case details != nil: // a row that cannot be chosen says why
-			details()
+		case hasDetail: // a row that cannot be chosen says why
+			u.print(describe(u.page(), row))
 		case line == "":
-			c.say("This question has no default.")
+			u.println("This question has no default.")
 		default:
-			c.say("That is not one of the choices.")
+			u.println("That is not one of the choices.")
 		}
 	}
 }
@@ -83,20 +82,20 @@ func (c *conversation) askChoice(screen flow.Screen) {
 // textCommands are set apart by a colon where any word could be the answer.
 const textCommands = ":b to go back, :q to quit"
 
-func (c *conversation) obeyed(screen flow.Screen, line string) bool {
+func (u *plainUI) runCommand(screen flow.Screen, line string) bool {
 	switch line {
 	case ":b":
-		screen.Back()
+		u.wizard.Update(screen.Back)
 	case ":q":
-		c.wizard.Quit()
+		u.wizard.Update(flow.Quit{})
 	default:
 		return false
 	}
 	return true
 }
 
-func (c *conversation) askText(screen flow.Screen) {
-	field := screen.Field
+func (u *plainUI) askText(screen flow.Screen) {
+	field := screen.Input
 	question := "Type the answer, "
 	switch {
 	case field.Value != "":
@@ -106,41 +105,42 @@ func (c *conversation) askText(screen flow.Screen) {
 	case field.Complete != nil:
 		question = "Type the path, or its beginning and ? to list how it may go on, "
 	}
-	line, answered := c.prompt(screen, question+textCommands)
+	line, answered := u.prompt(screen, question+textCommands)
 	switch {
-	case !answered || c.obeyed(screen, line):
+	case !answered || u.runCommand(screen, line):
 	case field.Complete != nil && strings.HasSuffix(line, "?"):
 		found := field.Complete(strings.TrimSuffix(line, "?"))
-		c.say(fmt.Sprintf("%d found: %s", len(found), safe(strings.Join(found, ", "))))
-		c.askText(screen)
+		u.println(fmt.Sprintf("%d found: %s", len(found), safe(strings.Join(found, ", "))))
+		u.askText(screen)
 	case line == "":
-		field.Submit(field.Value)
+		u.wizard.Update(flow.Submit{Text: field.Value})
 	case line == "-":
-		field.Submit("")
+		u.wizard.Update(flow.Submit{})
 	default:
-		field.Submit(line)
+		u.wizard.Update(flow.Submit{Text: line})
 	}
 }
 
-func (c *conversation) askNames(screen flow.Screen) {
+func (u *plainUI) askNames(screen flow.Screen) {
 	picker := screen.Picker
-	c.printNames(picker, "")
+	u.printNames(picker, "")
 	for {
-		c.say(safe(ticked(picker)))
-		line, answered := c.prompt(screen, "Press Enter to go on, or type names to tick or untick them, ? and any letters to list names, "+textCommands)
+		u.println(safe(tickedSummary(picker)))
+		const question = "Press Enter to go on, or type names to tick or untick them, ? and any letters to list names, "
+		line, answered := u.prompt(screen, question+textCommands)
 		filter, listing := strings.CutPrefix(line, "?")
 		switch {
-		case !answered || c.obeyed(screen, line):
+		case !answered || u.runCommand(screen, line):
 			return
 		case line == "":
-			picker.Submit(picker.Ticked())
+			u.wizard.Update(flow.Submit{})
 			return
 		case listing:
-			c.printNames(picker, filter)
+			u.printNames(picker, filter)
 		default:
-			for _, name := range picker.Meant(line) {
+			for _, name := range picker.ImportNames(line) {
 				picker.Toggle(name)
-				c.printName(picker, picker.Matching(name)[0])
+				u.printName(picker, picker.Matching(name)[0])
 			}
 		}
 	}

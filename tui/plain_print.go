@@ -6,14 +6,18 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"lcp-configure/tui/flow"
 	"lcp-configure/tui/render"
 )
 
-func (c *conversation) say(line string) { fmt.Fprintln(c.out, line) }
+func (u *plainUI) println(line string) { fmt.Fprintln(u.out, line) }
 
-// write prints rendered text without its colours and marks.
-func (c *conversation) write(text string) { fmt.Fprint(c.out, Spoken(text)) }
+// print writes rendered text without its colours.
+func (u *plainUI) print(text string) { u.println(strings.TrimRight(ansi.Strip(text), "\n")) }
+
+var stateWords = map[flow.State]string{flow.Works: "works", flow.Fails: "fails", flow.NeedsApproval: "held back"}
 
 // tagged is a row with what to type for it; nothing, if it has no choice or detail.
 type tagged struct {
@@ -21,11 +25,16 @@ type tagged struct {
 	tag string
 }
 
+// sections has the options as one more list of rows.
+func sections(screen flow.Screen) []flow.Section {
+	return append(slices.Clip(screen.Sections), flow.Section{Rows: screen.Options})
+}
+
 // tagRows numbers each section's rows. Those under a heading are candidates, and
 // take its initial, so that the choices count from 1 however many were found.
 func tagRows(screen flow.Screen) [][]tagged {
-	sections, counts := make([][]tagged, len(screen.Sections)), map[string]int{}
-	for i, section := range screen.Sections {
+	rows, counts := make([][]tagged, len(sections(screen))), map[string]int{}
+	for i, section := range sections(screen) {
 		initial := section.Heading[:min(1, len(section.Heading))]
 		for _, row := range section.Rows {
 			tag := ""
@@ -33,80 +42,83 @@ func tagRows(screen flow.Screen) [][]tagged {
 				counts[initial]++
 				tag = initial + strconv.Itoa(counts[initial])
 			}
-			sections[i] = append(sections[i], tagged{row, tag})
+			rows[i] = append(rows[i], tagged{row, tag})
 		}
 	}
-	return sections
+	return rows
 }
 
 func hasTag(row tagged) bool { return row.tag != "" }
 
-func (c *conversation) present(screen flow.Screen) {
-	c.printRoles(screen.Roles)
+func (u *plainUI) printScreen(screen flow.Screen) {
+	u.printRoles(screen.Roles)
 	if screen.Title != "" {
-		c.say(safe(screen.Title))
+		u.println(safe(screen.Title))
 	}
 	rows := tagRows(screen)
-	for i, section := range screen.Sections {
+	for i, section := range sections(screen) {
 		if section.Text != nil {
-			c.write(section.Text(c.page()))
+			u.print(section.Text(u.page()))
 		}
 		if section.Heading != "" {
-			c.say(section.Heading + ":")
+			u.println(section.Heading + ":")
 		} else if slices.ContainsFunc(rows[i], hasTag) {
-			c.say("Choices:")
+			u.println("Choices:")
 		}
 		for _, row := range rows[i] {
 			lead := "  "
 			if hasTag(row) {
 				lead += row.tag + ". "
 			}
-			parts := slices.DeleteFunc([]string{row.Label, stateWords[row.State], row.Note, row.Why}, func(part string) bool { return part == "" })
-			c.say(lead + safe(strings.Join(parts, "; ")))
+			u.println(lead + joinParts(row.Label, stateWords[row.State], row.Note, row.Why))
 		}
 	}
 	if screen.Refusal != "" {
-		c.say(markWords[render.MarkBad] + " " + render.Text(screen.Refusal))
+		u.print(refusal(u.page(), screen))
 	}
 }
 
 // printRoles says the roles once, and again when they change.
-func (c *conversation) printRoles(roles []flow.Role) {
-	if len(roles) == 0 || slices.Equal(roles, c.roles) {
+func (u *plainUI) printRoles(roles []flow.Role) {
+	if len(roles) == 0 || slices.Equal(roles, u.roles) {
 		return
 	}
-	c.roles = roles
+	u.roles = roles
 	for _, role := range roles {
-		c.say(role.Name + ": " + safe(role.Value+inBrackets(role.Why)))
+		u.println(role.Name + ": " + safe(role.Value+inBrackets(role.Why)))
 	}
 }
 
 // printLog prints the lines of a program's output that are new.
-func (c *conversation) printLog(screen flow.Screen) {
+func (u *plainUI) printLog(screen flow.Screen) {
 	for _, section := range screen.Sections {
-		for ; screen.Serial == c.shown && c.logged < len(section.Log); c.logged++ {
-			c.say(render.Text(section.Log[c.logged]))
+		for ; screen.Serial == u.shown && u.logged < len(section.Log); u.logged++ {
+			u.println(render.Text(section.Log[u.logged]))
 		}
 	}
 }
 
-func (c *conversation) printNames(picker *flow.Picker, filter string) {
+func (u *plainUI) printNames(picker *flow.Picker, filter string) {
 	const most = 10
 	names := slices.DeleteFunc(slices.Clone(picker.Matching(filter)), func(name flow.Name) bool { return name.New })
 	for _, name := range names[:min(len(names), most)] {
-		c.printName(picker, name)
+		u.printName(picker, name)
 	}
 	if len(names) > most {
-		c.say(fmt.Sprintf("%d more; type ? and some letters to narrow the list.", len(names)-most))
+		u.println(fmt.Sprintf("%d more; type ? and some letters to narrow the list.", len(names)-most))
 	} else if len(names) == 0 && filter != "" {
-		c.say("No listed name has those letters.")
+		u.println("No listed name has those letters.")
 	}
 }
 
-func (c *conversation) printName(picker *flow.Picker, name flow.Name) {
+func (u *plainUI) printName(picker *flow.Picker, name flow.Name) {
 	state := "not ticked"
 	if slices.Contains(picker.Ticked(), name.Name) {
 		state = "ticked"
 	}
-	c.say(strings.TrimSuffix("  "+safe(name.Name+"; "+state+"; "+name.Note), "; "))
+	u.println("  " + joinParts(name.Name, state, name.Note))
+}
+
+func joinParts(parts ...string) string {
+	return safe(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; "))
 }

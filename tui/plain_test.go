@@ -3,7 +3,6 @@ package tui
 import (
 	"context"
 	"io"
-	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -11,7 +10,6 @@ import (
 
 	"lcp-configure/probe/probetest"
 	"lcp-configure/tui/flow"
-	"lcp-configure/tui/render"
 )
 
 // listener answers each prompt as it appears, and ends the input when it has no answers left.
@@ -47,7 +45,7 @@ func (l *listener) Read(into []byte) (int, error) {
 func talk(t *testing.T, box *probetest.Sandbox, answers ...string) (flow.Result, string) {
 	t.Helper()
 	l := &listener{answers: answers, typed: make(chan string, 1)}
-	result, err := Run(context.Background(), Options{Options: within(box, flow.Options{}), In: l, Out: l, Accessible: true})
+	result, err := Run(context.Background(), Options{Options: optionsFor(box, flow.Options{}), In: l, Out: l, Accessible: true})
 	heard := l.heard.String()
 	if err != nil || strings.ContainsAny(heard, "\x1b\r✓✗❯·") {
 		t.Fatalf("error %v, or more than plain words:\n%s", err, heard)
@@ -61,9 +59,11 @@ func TestPlainWizardAsksEveryStep(t *testing.T) {
 	box.Write(configFile, `{"command": "~/gone/lcp", "scan_timeout": 30}`)
 	result, heard := talk(t, box, "L1", "99", "s", "", "1", "b", "", "", "-", "b", "", "", "?ya", "PyYAML, remote", "", "", "", "y", "")
 	for _, want := range []string{
-		"Launchers:\n  L1. ~/gone/lcp; fails; no such file", "Scan interpreters:\n  S1. .venv", "Choices:\n  1. Remove", "Press Enter for 1,",
+		"Launchers:\n  L1. ~/gone/lcp; fails; no such file", "Scan interpreters:\n  S1. .venv", "Choices:\n  1. Remove",
+		"Press Enter for 1,",
 		"L1 and so on for details", "d2 and so on for details", "Found as  command in", "not one of the choices",
-		"yaml; not ticked; PyYAML 6.0.2", "remote; ticked; not installed", "Press Enter for lcp's default", "Removed: ", "2 ticked: yaml, remote", "lcp works",
+		"yaml; not ticked; PyYAML 6.0.2", "remote; ticked; not installed", "Press Enter for lcp's default",
+		"Removed: ", "2 ticked: yaml, remote", "lcp works",
 	} {
 		if !strings.Contains(heard, want) {
 			t.Errorf("%q was not said:\n%s", want, heard)
@@ -88,24 +88,14 @@ func TestPlainWizardWritesOnNeitherEnterNorTheEndOfInput(t *testing.T) {
 	}
 }
 
-func TestSpokenDiffsSayWhatIsAddedAndRemoved(t *testing.T) {
-	t.Parallel()
-	text := render.TextDiff("old.json", "new.json", "{\n-- a\n! b", "{\n  c\n") + render.TextDiff(os.DevNull, "b.json", "", "d\n") + "! Mind this.\n"
-	const want = "Changes to old.json, which becomes new.json:\nKept: {\nRemoved: -- a\nRemoved: ! b\nAdded: c\n" +
-		"The new file b.json:\nAdded: d\nWarning: Mind this.\n"
-	if got := Spoken(text); got != want {
-		t.Errorf("got\n%s\nwant\n%s", got, want)
-	}
-}
-
 func TestLinesTypedAheadAnswerTheQuestionsAfterABriefWait(t *testing.T) {
 	t.Parallel()
 	box := healthy(t)
 	box.Write(configFile, `{"command": "~/gone/lcp"}`)
 	var heard strings.Builder
-	wizard := flow.Start(t.Context(), within(box, flow.Options{}))
+	wizard := flow.Start(t.Context(), optionsFor(box, flow.Options{}))
 	defer wizard.Close()
-	converse(t.Context(), wizard, strings.NewReader("\ny\n\n"), &heard, time.Hour)
+	runPlain(t.Context(), wizard, strings.NewReader("\ny\n\n"), &heard, time.Hour)
 	if !wizard.Done() || strings.Contains(heard.String(), "stop waiting") {
 		t.Errorf("heard:\n%s", heard.String())
 	}

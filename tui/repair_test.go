@@ -109,7 +109,7 @@ while [ ! -e `+gate+` ]; do /bin/sleep 0.02; done
 	p.sees("All is well")
 }
 
-func TestLibraryOpensOnTheStepThatMendsIt(t *testing.T) {
+func TestLibraryOpensOnTheStepThatFixesIt(t *testing.T) {
 	t.Parallel()
 	box := healthy(t)
 	box.Write(configFile, `{"expose": ["weather"]}`)
@@ -117,7 +117,7 @@ func TestLibraryOpensOnTheStepThatMendsIt(t *testing.T) {
 	wantFile(t, box, configFile, `{"expose": ["weather", "yaml"]}`)
 }
 
-func TestEqualRivalsAreAskedAbout(t *testing.T) {
+func TestTiedEnvironmentsAreAskedAbout(t *testing.T) {
 	t.Parallel()
 	box := probetest.New(t)
 	box.GlobalLCP(probetest.LCP{})
@@ -129,7 +129,7 @@ func TestEqualRivalsAreAskedAbout(t *testing.T) {
 	wantFile(t, box, configFile, `{"scan_python": "worker/.venv/bin/python"}`)
 }
 
-func TestRivalsAreAskedAboutEvenWhenTheFirstWorks(t *testing.T) {
+func TestTiedEnvironmentsAreAskedAboutEvenWhenTheFirstWorks(t *testing.T) {
 	t.Parallel()
 	box := healthy(t)
 	box.Venv("venv").Install("tides", "2.0")
@@ -137,7 +137,7 @@ func TestRivalsAreAskedAboutEvenWhenTheFirstWorks(t *testing.T) {
 	wantFile(t, box, configFile, `{"scan_python": ".venv/bin/python"}`)
 }
 
-func TestRepairingAtOnceKeepsWhatMayBeMeant(t *testing.T) {
+func TestRepairingAtOnceKeepsWhatMayBeDeliberate(t *testing.T) {
 	t.Parallel()
 	box := healthy(t)
 	box.Write(configFile, `{"command": "~/gone/lcp", "scan_python": "~/gone/bin/python", "team": "a", "expose": ["weather", "remote"]}`)
@@ -175,13 +175,14 @@ func TestFollowUpsAndChecksComeFromTheCaller(t *testing.T) {
 		return []doctor.Finding{{Code: "test", Severity: doctor.Warning, Topic: doctor.TopicClient, Message: "No client starts lcp."}}
 	}
 	followUps := func(context.Context, string) []FollowUp { return []FollowUp{{Label: "Connect Cursor"}} }
-	p := open(t, healthy(t), flow.Options{Checks: []doctor.Check{check}, FollowUps: followUps}).sees("No client starts lcp.").choose("Connect Cursor")
+	p := open(t, healthy(t), flow.Options{Checks: []doctor.Check{check}, FollowUps: followUps})
+	p.sees("No client starts lcp.").choose("Connect Cursor")
 	if result := p.wizard.Close(); result.Cancelled || result.FollowUp == nil || result.FollowUp.Label != "Connect Cursor" {
 		t.Errorf("result = %+v", result)
 	}
 }
 
-func TestAnAllowListInDoubtIsNeverDroppedByDefault(t *testing.T) {
+func TestAnUnreadableAllowListIsNeverDroppedByDefault(t *testing.T) {
 	t.Parallel()
 	box := healthy(t)
 	box.Write(configFile, `{"expose": 7}`)
@@ -190,7 +191,7 @@ func TestAnAllowListInDoubtIsNeverDroppedByDefault(t *testing.T) {
 	wantFile(t, box, configFile, `{}`)
 }
 
-func TestATypedProgramThatGitTracksMeetsTheGate(t *testing.T) {
+func TestATypedProgramThatGitTracksNeedsApproval(t *testing.T) {
 	t.Parallel()
 	box := healthy(t)
 	ran := filepath.Join(box.Root, "ran")
@@ -202,7 +203,7 @@ func TestATypedProgramThatGitTracksMeetsTheGate(t *testing.T) {
 	wantFile(t, box, configFile, `{"command": "tools/lcp"}`)
 }
 
-func TestQuittingDuringASaveTellsWhatBecameOfIt(t *testing.T) {
+func TestQuittingDuringASaveReportsWhetherItSaved(t *testing.T) {
 	t.Parallel()
 	box := healthy(t)
 	box.Write(configFile, `{"command": "~/gone/lcp"}`)
@@ -238,7 +239,7 @@ func TestBothRolesAreNamedWhileTheConfigStopsTheStart(t *testing.T) {
 	open(t, box, flow.Options{}).sees("chosen: on PATH", "chosen: .venv in the project").press("s").shows("today: .venv/bin/python")
 }
 
-func TestAllIsNotCalledWellWithoutAScan(t *testing.T) {
+func TestTheVerdictSaysWhenNoScanWasProven(t *testing.T) {
 	t.Parallel()
 	box := healthy(t)
 	box.Write(configFile, `{"expose": ["yaml"]}`)

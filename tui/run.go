@@ -34,12 +34,12 @@ func Run(ctx context.Context, options Options) (flow.Result, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	if !options.Accessible {
-		options.HeadStart = firstFrame
+		options.StartDelay = firstFrame
 	}
 	wizard := flow.Start(ctx, options.Options)
 	var err error
 	if options.Accessible {
-		converse(ctx, wizard, options.In, options.Out, briefWait)
+		runPlain(ctx, wizard, options.In, options.Out, briefWait)
 	} else {
 		settings := append(onTerminal(options.In, options.Out, options.Host.Environ()), tea.WithContext(ctx), tea.WithFPS(framesPerSecond))
 		_, err = tea.NewProgram(newModel(ctx, wizard), settings...).Run()

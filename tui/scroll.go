@@ -5,27 +5,32 @@ import (
 
 	"charm.land/bubbles/v2/viewport"
 	tea "charm.land/bubbletea/v2"
+
+	"lcp-configure/tui/render"
 )
 
-// drawText shows the part of a text that is scrolled to. A log follows its end until it is scrolled away from there.
-func (m *model) drawText(index int, b block, width int) []string {
-	if !b.isCut() {
-		return b.lines
-	}
-	text := m.texts[index]
-	if text == nil {
-		text = new(viewport.New())
-		m.texts[index] = text
-	}
-	follows := b.tail && text.AtBottom()
-	text.SetWidth(width)
-	text.SetHeight(b.height - 1)
-	if text.SetContentLines(b.lines); follows || text.PastBottom() {
-		text.GotoBottom()
-	}
-	m.cutTexts = append(m.cutTexts, text)
-	more := outOfView(text.YOffset(), len(b.lines)-text.YOffset()-text.Height(), "more line", "more lines")
-	return append(strings.Split(text.View(), "\n"), more)
+// textBlock scrolls if it does not fit, and keeps its position under id. A log follows its end until it is scrolled away.
+func (m *model) textBlock(id int, page render.Page, text string, isLog bool) block {
+	lines := wrap(page, text)
+	return block{kind: textKind, full: len(lines), draw: func(height int) []string {
+		if height >= len(lines) {
+			return lines
+		}
+		if m.texts[id] == nil {
+			m.texts[id] = new(viewport.New())
+		}
+		view := m.texts[id]
+		follows := isLog && view.AtBottom()
+		view.SetWidth(page.Width)
+		view.SetHeight(height - 1)
+		view.SetContentLines(lines)
+		if follows || view.PastBottom() {
+			view.GotoBottom()
+		}
+		m.cutTexts = append(m.cutTexts, view)
+		more := outOfView(view.YOffset(), len(lines)-view.YOffset()-view.Height(), "more line", "more lines")
+		return append(strings.Split(view.View(), "\n"), more)
+	}}
 }
 
 // scroll moves every text that does not fit.
@@ -40,8 +45,4 @@ func (m *model) scroll(msg tea.KeyPressMsg) {
 			*text, _ = text.Update(msg)
 		}
 	}
-}
-
-func (m *model) scrollAction(label string, keys ...string) action {
-	return onEach(label, "scroll", m.scroll, keys...)
 }

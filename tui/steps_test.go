@@ -2,11 +2,13 @@ package tui
 
 import (
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	tea "charm.land/bubbletea/v2"
 
+	"lcp-configure/probe"
 	"lcp-configure/probe/doctor/repair"
 	"lcp-configure/probe/probetest"
 	"lcp-configure/tui/flow"
@@ -59,7 +61,8 @@ func TestEveryStepWritesItsSetting(t *testing.T) {
 
 func TestBackKeepsAnswersAndTakingOneBackLeavesNoTrace(t *testing.T) {
 	t.Parallel()
-	p := open(t, healthy(t), flow.Options{}).settle().press("s").acceptUntil("How many seconds").press("45", "enter").acceptUntil("Save")
+	p := open(t, healthy(t), flow.Options{}).settle().press("s")
+	p.acceptUntil("How many seconds").press("45", "enter").acceptUntil("Save")
 	for range 8 {
 		p.press("esc").settle()
 	}
@@ -96,14 +99,15 @@ func TestTheGlobalFileCanBeTheTarget(t *testing.T) {
 func TestCancellingAtTheDiffWritesNothing(t *testing.T) {
 	t.Parallel()
 	box := healthy(t)
-	p := open(t, box, flow.Options{}).settle().press("s").acceptUntil("How many seconds").press("45").acceptUntil("Save").press("ctrl+c", "y")
+	p := open(t, box, flow.Options{}).settle().press("s")
+	p.acceptUntil("How many seconds").press("45").acceptUntil("Save").press("ctrl+c", "y")
 	if result := p.wizard.Close(); !result.Cancelled {
 		t.Errorf("result = %+v", result)
 	}
 	wantNoFile(t, box.Path(configFile))
 }
 
-func TestAKeyHardOnEscapeIsNotLost(t *testing.T) {
+func TestAKeyRightAfterEscapeIsNotLost(t *testing.T) {
 	t.Parallel()
 	p := open(t, healthy(t), flow.Options{}).press("s", "enter").shows("Launcher 3/6")
 	p.Update(tea.KeyPressMsg{Code: tea.KeyEscape, Mod: tea.ModAlt})
@@ -127,7 +131,8 @@ func TestADraggedPathMayHaveEscapedSpaces(t *testing.T) {
 	t.Parallel()
 	box := healthy(t)
 	box.Venv("../my env")
-	open(t, box, flow.Options{}).press("s").acceptUntil("Whose libraries").choose("Type a path").press(`~/my\ env `, "enter").sees("How many seconds")
+	p := open(t, box, flow.Options{}).press("s").acceptUntil("Whose libraries")
+	p.choose("Type a path").press(`~/my\ env `, "enter").sees("How many seconds")
 }
 
 func TestEveryQuestionShowsBothRolesWithTheirReasons(t *testing.T) {
@@ -160,4 +165,36 @@ func TestAPasswordIsMaskedWhileItIsTyped(t *testing.T) {
 	t.Parallel()
 	p := open(t, healthy(t), flow.Options{}).press("s").acceptUntil("Which registry").choose("Type a URL")
 	p.press("http://me:hunter2").shows("❯ http://me:*** ").press("ctrl+u", "http://example.com:8080").shows("❯ http://example.com:8080")
+}
+
+func TestAFailingPythonIsRunOnceAndTheProjectReadOnce(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	runs := box.Write(filepath.Join(box.Root, "runs"), "")
+	box.Script("../broken/bin/python", "echo run >>"+runs+"; exit 1")
+	box.Write(configFile, `{"scan_python": "~/broken/bin/python"}`)
+	options, reads := optionsFor(box, flow.Options{}), 0
+	look := options.Look
+	options.Look = func(dir string) *probe.Survey {
+		reads++
+		return look(dir)
+	}
+	wizard := flow.Start(t.Context(), options)
+	defer wizard.Close()
+	p := person{t, newModel(t.Context(), wizard)}.resize(80, 24).settle()
+	p.press("s").acceptUntil("Nothing to save").press("enter").sees("A problem remains").press("esc")
+	p.press("s").acceptUntil("How many seconds").press("45").acceptUntil("Which libraries may").shows("cannot be listed")
+	p.acceptUntil("Save")
+	if got := strings.Count(box.Read(runs), "run"); got != 1 || reads != 1 {
+		t.Errorf("the Python ran %d times, and the project was read %d times", got, reads)
+	}
+}
+
+func TestTheCursorEditsTheRealTextBehindAMask(t *testing.T) {
+	t.Parallel()
+	p := open(t, healthy(t), flow.Options{}).press("s").acceptUntil("Which registry").choose("Type a URL")
+	p.press("http://me:hunter2@host/ab", "left", "X").shows("❯ http://***@host/aXb")
+	if reversed := regexp.MustCompile(`aX(\x1b\[[\d;]*m)*\x1b\[7[\d;]*mb`); !reversed.MatchString(p.View().Content) {
+		t.Errorf("the cursor is not on the b: %q", p.View().Content)
+	}
 }

@@ -23,7 +23,7 @@ func TestRealWizardRepairsAndServeThenResolves(t *testing.T) {
 			box.Write(configFile, broken)
 			x := box.Terminal(box.Command(), probetest.TerminalOptions{})
 			x.Await("recommended").Type("\r").Await("y yes").Type("y").Await("Saved. lcp works").Type("\r")
-			ends(t, x, 0, "scanned weather 1.4.2")
+			wantExit(t, x, 0, "scanned weather 1.4.2")
 			wantFile(t, box, configFile, `{"expose": ["weather"]}`)
 			if reply := box.Connect(box.Command("serve")).Resolve("weather"); reply.Get("version").String() != "1.4.2" {
 				t.Errorf("resolve_library gave %s", reply)

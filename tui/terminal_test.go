@@ -15,8 +15,8 @@ import (
 	"lcp-configure/probe/probetest"
 )
 
-// ends checks the exit code and what stays in the scrollback.
-func ends(t *testing.T, x *probetest.Terminal, code int, summary string) {
+// wantExit checks the exit code and what stays in the scrollback.
+func wantExit(t *testing.T, x *probetest.Terminal, code int, summary string) {
 	t.Helper()
 	if got := x.Wait(); got != code {
 		t.Errorf("exit code %d, want %d", got, code)
@@ -31,7 +31,7 @@ func TestTerminalRepairAcrossAResize(t *testing.T) {
 	box.Write(configFile, `{"command": "~/gone/lcp", "expose": ["weather"]}`)
 	x := box.Terminal(box.Command(), probetest.TerminalOptions{}).Await("recommended").Resize(60, 20)
 	x.Await("Overview 1/6").Type("\r").Await("y yes").Type("y").Await("Saved. lcp works").Type("\r")
-	ends(t, x, 0, "Saved "+configFile)
+	wantExit(t, x, 0, "Saved "+configFile)
 	wantFile(t, box, configFile, `{"expose": ["weather"]}`)
 }
 
@@ -41,7 +41,7 @@ func TestTerminalThatIsSilentAndColourless(t *testing.T) {
 	box.Setenv("TERM", "xterm-256color")
 	box.Setenv("NO_COLOR", "1")
 	x := box.Terminal(box.Command(), probetest.TerminalOptions{Silent: true}).Await("✗").Type("q")
-	ends(t, x, 1, "✗")
+	wantExit(t, x, 1, "✗")
 	if regexp.MustCompile(`\x1b\[(\d+;)*[349][0-8][;m]`).MatchString(x.Raw()) {
 		t.Errorf("there is colour in %q", x.Raw())
 	}
@@ -52,7 +52,7 @@ func TestTerminalThatIsDumbGetsPlainLines(t *testing.T) {
 	box := healthy(t)
 	box.Setenv("TERM", "dumb")
 	x := box.Terminal(box.Command(), probetest.TerminalOptions{Silent: true}).Await("q to quit:").Type("\n")
-	ends(t, x, 0, "OK: Launcher")
+	wantExit(t, x, 0, "OK: Launcher")
 	if strings.Contains(x.Raw(), "\x1b") {
 		t.Errorf("there is an escape sequence in %q", x.Raw())
 	}
@@ -63,7 +63,7 @@ func TestTerminalWithNoSizeGetsPlainLines(t *testing.T) {
 	box := healthy(t)
 	box.Setenv("TERM", "xterm-256color")
 	cmd := box.Program("/bin/sh", "-c", `/bin/stty rows 0 columns 0 && exec "$0"`, probetest.Binary(t))
-	ends(t, box.Terminal(cmd, probetest.TerminalOptions{}).Await("q to quit:").Type("\n"), 0, "OK: Launcher")
+	wantExit(t, box.Terminal(cmd, probetest.TerminalOptions{}).Await("q to quit:").Type("\n"), 0, "OK: Launcher")
 }
 
 func TestTerminalCancelEndsAHangingProbe(t *testing.T) {
@@ -94,7 +94,7 @@ func TestTerminalCancelEndsAHangingProbe(t *testing.T) {
 			x := box.Terminal(cmd, probetest.TerminalOptions{})
 			probetest.Eventually(t, "the probe", func() bool { return box.Read(pids) != "" })
 			c.cancel(x, cmd.Process)
-			ends(t, x, 130, "Nothing was saved")
+			wantExit(t, x, 130, "Nothing was saved")
 			for field := range strings.FieldsSeq(box.Read(pids)) {
 				if pid, _ := strconv.Atoi(field); syscall.Kill(pid, 0) == nil {
 					t.Errorf("probe %d is still running", pid)

@@ -27,6 +27,10 @@ func describe(page render.Page, row flow.Row) string {
 	return out + page.Paragraph("", safe(row.Why))
 }
 
+func refusal(page render.Page, screen flow.Screen) string {
+	return page.Paragraph(render.Bad.Render(render.MarkBad)+" ", render.Text(screen.Refusal))
+}
+
 func inBrackets(reason string) string {
 	if reason == "" {
 		return ""
@@ -34,8 +38,8 @@ func inBrackets(reason string) string {
 	return " (" + reason + ")"
 }
 
-// ticked says what a picker would answer.
-func ticked(picker *flow.Picker) string {
+// tickedSummary says what a picker would answer.
+func tickedSummary(picker *flow.Picker) string {
 	names := picker.Ticked()
 	if len(names) == 0 {
 		return picker.Empty

@@ -30,8 +30,8 @@ func TestScreens(t *testing.T) {
 
 			var screens strings.Builder
 			p := open(t, box, flow.Options{}).resize(size[0], size[1])
-			for _, keys := range [][]string{nil, {"s"}, {"enter"}, {"home", "enter"}, {"enter"}, {"enter"}, {"enter"}, {"enter"}, {"enter"}, {"y"}, {"esc"}} {
-				screens.WriteString(p.press(keys...).settle().text() + "\n" + strings.Repeat("=", size[0]) + "\n")
+			for _, keys := range []string{"", "s", "enter", "home enter", "enter", "enter", "enter", "enter", "enter", "y", "esc"} {
+				screens.WriteString(p.press(strings.Fields(keys)...).settle().text() + "\n" + strings.Repeat("=", size[0]) + "\n")
 			}
 			steady := regexp.MustCompile(`Python 3\.\d+\.\d+`).ReplaceAllString(screens.String(), "Python 3.x.y")
 			golden.RequireEqual(t, regexp.MustCompile(`(?m) +$`).ReplaceAllString(steady, ""))
@@ -64,7 +64,7 @@ func TestWhateverIsPressedTheScreenFitsAndShowsTheCursorAndKeys(t *testing.T) {
 	sizes := [][2]int{{60, 20}, {80, 24}, {160, 50}, {40, 12}}
 	for range 600 {
 		size, key := sizes[random.IntN(len(sizes))], keys[random.IntN(len(keys))]
-		if key == "enter" && (p.screen.Step == flow.StepOverview || p.screen.Step >= flow.StepLibraries && p.screen.Picker == nil && p.screen.Title != "Which registry should lcp fall back on?") {
+		if key == "enter" && (p.screen.Phase == flow.PhaseOverview || p.screen.Phase == flow.PhaseSave) {
 			continue // it would finish, or save
 		}
 		p.resize(size[0], size[1]).press(key).settle()
@@ -74,7 +74,7 @@ func TestWhateverIsPressedTheScreenFitsAndShowsTheCursorAndKeys(t *testing.T) {
 				t.Fatalf("at %v:\n%s", size, p.text())
 			}
 		}
-		if p.detail == nil && p.cursor >= 0 {
+		if p.detail == nil && (p.cursor >= 0 || p.field != nil) {
 			p.shows(pointer)
 		}
 		for _, a := range p.actions() {
@@ -87,7 +87,8 @@ func TestWhatIsCutOffCanBeOpened(t *testing.T) {
 	t.Parallel()
 	p := open(t, crowded(t, 50, 0), flow.Options{}).resize(60, 20).sees("All is well", "more")
 	p.point("-49/bin").shows("…").press("enter")
-	if whole := strings.ReplaceAll(words(p.text()), " ", ""); !strings.Contains(whole, `a-very-long-folder-name-that-goes-on-and-on/ünïcödé\x1b[31m-49/bin/python3`) {
+	whole := strings.ReplaceAll(words(p.text()), " ", "")
+	if !strings.Contains(whole, `a-very-long-folder-name-that-goes-on-and-on/ünïcödé\x1b[31m-49/bin/python3`) {
 		t.Errorf("the path is not whole:\n%s", p.text())
 	}
 }
@@ -124,7 +125,8 @@ func TestASmallFirstScreenKeepsTheCauseAWorkingLauncherAndTheRepair(t *testing.T
 	t.Parallel()
 	box := crowded(t, 5, 0)
 	box.Write(configFile, `{"command": "~/gone/lcp", "scan_python": "~/gone/bin/python", "scan_timeout": "x", "team": 1}`)
-	p := open(t, box, flow.Options{}).resize(60, 20).sees("lcp 2.0.1", "in .lcp-config.json) does not exist", "❯ Make 3 repairs", `remove "scan_python"`)
+	p := open(t, box, flow.Options{}).resize(60, 20)
+	p.sees("lcp 2.0.1", "in .lcp-config.json) does not exist", "❯ Make 3 repairs", `remove "scan_python"`)
 	if !regexp.MustCompile(`(?s)\n\n ✗ The scan.*more lines\n\n ❯ Make`).MatchString(p.text()) {
 		t.Errorf("the verdict does not stand apart:\n%s", p.text())
 	}

@@ -13,7 +13,6 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"lcp-configure/config/safetext"
-	"lcp-configure/tui"
 	"lcp-configure/tui/render"
 )
 
@@ -40,8 +39,8 @@ func (app *App) speaks() bool {
 
 // page lays text out for stdout. Only a terminal that is looked at gets wrapped lines.
 func (app *App) page(projectDir string) render.Page {
-	page := render.Page{Host: app.Host, Dir: projectDir}
-	if fd, is := terminal(app.Out); is && !app.speaks() {
+	page := render.Page{Host: app.Host, Dir: projectDir, Spoken: app.speaks()}
+	if fd, is := terminal(app.Out); is && !page.Spoken {
 		page.Width, _, _ = term.GetSize(fd)
 	}
 	return page
@@ -50,7 +49,7 @@ func (app *App) page(projectDir string) render.Page {
 // print writes rendered text to stdout, with the colours that it can show.
 func (app *App) print(text string) {
 	if app.speaks() {
-		text = tui.Spoken(text)
+		text = ansi.Strip(text)
 	}
 	fmt.Fprint(colorprofile.NewWriter(app.Out, app.Host.Environ()), text)
 }

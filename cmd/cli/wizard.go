@@ -43,7 +43,7 @@ func (app *App) runWizard(ctx context.Context, options wizardOptions) error {
 		if err := result.FollowUp.Run(ctx); err != nil {
 			return err
 		}
-		if !result.Report.OK { // it may have been the very fix
+		if !result.Report.OK { // the follow-up may have fixed it
 			result.Report = doctor.Run(ctx, app.look(result.Dir), doctor.Options{Library: options.library, Checks: app.doctorChecks()})
 			app.print("\n" + page.Report(result.Report))
 		}

@@ -1,4 +1,4 @@
-// Command demo shows lcp-configure mending a broken set-up, on a scratch
+// Command demo shows lcp-configure repairing a broken set-up, on a scratch
 // project with a scratch home folder. It needs no lcp.
 package main
 

@@ -8,28 +8,28 @@ import (
 	"lcp-configure/config"
 )
 
-// unquoted drops the spaces, quotes and escapes that come with a pasted or dragged path.
-func unquoted(text string) string {
+// unquote drops the spaces, quotes and escapes that come with a pasted or dragged path.
+func unquote(text string) string {
 	return strings.ReplaceAll(strings.Trim(strings.TrimSpace(text), `"'`), `\ `, " ")
 }
 
-// absolute reads a typed path as a file in the project would.
-func (w *Wizard) absolute(text string) string {
-	path := unquoted(text)
+// absolutePath reads a typed path as a file in the project would.
+func absolutePath(s *session, text string) string {
+	path := unquote(text)
 	if path != "~" && filepath.Base(path) == path || path == "" {
 		path = "./" + path // a bare name would be looked up on PATH
 	}
-	return config.Parse(w.options.Host, filepath.Join(w.options.Dir, config.ProjectFileName), config.ScopeProject, nil).Resolve(path)
+	return config.Parse(s.Host, filepath.Join(s.Dir, config.ProjectFileName), config.ScopeProject, nil).Resolve(path)
 }
 
-// completer lists the paths that begin as typed. A folder's ends in a separator.
-func (w *Wizard) completer(foldersOnly bool) func(string) []string {
+// pathCompleter lists the paths that begin as typed. A folder's ends in a separator.
+func pathCompleter(s *session, foldersOnly bool) func(string) []string {
 	return func(text string) []string {
 		if text == "~" {
 			return []string{"~" + string(filepath.Separator)}
 		}
 		typedDir, prefix := filepath.Split(text)
-		dir := w.absolute(typedDir)
+		dir := absolutePath(s, typedDir)
 		entries, _ := os.ReadDir(dir) // what cannot be read has no completions
 		var paths []string
 		for _, entry := range entries {

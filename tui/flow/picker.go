@@ -10,8 +10,7 @@ import (
 
 // Picker is a list of import names to tick. It also takes names that it does not list.
 type Picker struct {
-	Empty  string // what it means to tick none
-	Submit func(ticked []string)
+	Empty string // what it means to tick none
 
 	names   []Name
 	ticked  []string            // in the file's order, then in the order of ticking
@@ -39,8 +38,8 @@ func (p *Picker) Toggle(name string) {
 	}
 }
 
-// Meant gives the import names in a text, where a distribution's name stands for its own.
-func (p *Picker) Meant(text string) (names []string) {
+// ImportNames gives the import names in a text, where a distribution's name stands for its own.
+func (p *Picker) ImportNames(text string) (names []string) {
 	for word := range strings.FieldsSeq(strings.ReplaceAll(text, ",", " ")) {
 		if imports := p.imports[strings.ToLower(word)]; len(imports) > 0 && !p.lists(word) {
 			names = append(names, imports...)
@@ -110,12 +109,8 @@ func (p *Picker) offer(only []string, packages []locate.Package, absent string) 
 		all = only
 	}
 	p.names, p.absent = nil, absent
-	listed := map[string]bool{}
-	for _, name := range slices.Concat(p.ticked, all) {
-		if !listed[name] {
-			listed[name] = true
-			p.names = append(p.names, cmp.Or(installed[name], newName(name, absent, "")))
-		}
+	for _, name := range unique(slices.Concat(p.ticked, all), strings.Clone) {
+		p.names = append(p.names, cmp.Or(installed[name], newName(name, absent, "")))
 	}
 }
 

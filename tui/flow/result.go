@@ -1,9 +1,9 @@
 package flow
 
 import (
+	"slices"
 	"strings"
 
-	"lcp-configure/config"
 	"lcp-configure/probe/doctor"
 	"lcp-configure/tui/render"
 )
@@ -18,23 +18,21 @@ type Result struct {
 	Report    doctor.Report
 	FollowUp  *FollowUp // the one that was chosen, if any
 
-	saved []saved
-	done  []string // installs and approvals
+	completed []completed
 }
 
-type saved struct {
-	path  string
-	edits []config.Edit
+func (r Result) hasSaved() bool {
+	return slices.ContainsFunc(r.completed, func(c completed) bool { return c.savedPath != "" })
 }
 
 // Summary is what stays in the scrollback.
 func (r Result) Summary(p render.Page) string {
 	var out strings.Builder
-	for _, done := range r.done {
-		out.WriteString(good(p, done))
-	}
-	for _, file := range r.saved {
-		out.WriteString(good(p, "Saved "+p.Path(file.path)+" (lcp-configure undo takes it back)") + p.Edits(file.edits))
+	for _, done := range r.completed {
+		if done.savedPath != "" {
+			done.text = "Saved " + p.Path(done.savedPath) + " (lcp-configure undo takes it back)"
+		}
+		out.WriteString(success(p, done.text) + p.Edits(done.edits))
 	}
 	changed := out.Len() > 0
 	switch {

@@ -1,57 +1,60 @@
 package flow
 
 import (
+	"fmt"
+
 	"lcp-configure/probe/doctor"
-	"lcp-configure/probe/trust"
 	"lcp-configure/tui/render"
 )
 
 // Screen is one question with the facts behind it. Its strings may hold other
 // people's text, so a front end makes them safe; Section.Text is safe already.
 type Screen struct {
-	// Serial changes when another question is asked, and not as this one fills in.
-	Serial   int
-	Step     Step
+	Serial   int // changes with each question, and not as one fills in
+	Phase    Phase
 	Title    string
 	Sections []Section
-	// Roles are given unless the sections show them.
-	Roles []Role
+	Roles    []Role // unless the sections show them
 
-	// The answer is typed into the Field or ticked in the Picker, if there is
-	// one. Otherwise it is one of the sections' rows.
-	Field  *Field
-	Picker *Picker
-	// Consent says that a bare Enter on a plain line is too little for an answer.
-	Consent bool
-	// Refusal is why the last answer was not taken.
-	Refusal string
-	// Busy names what the screen waits for, if anything.
-	Busy string
+	// At most one of these takes the answer. With none, it is a row of the sections, which may change at any time.
+	Options []Row
+	Input   *Input
+	Picker  *Picker
 
-	Back  func() // nil where there is no way back
-	Retry func() // nil where there is nothing to probe
+	Consent bool   // in the line-by-line mode, Enter alone is no answer
+	Refusal string // why the last answer was not accepted
+	Busy    string // what the screen waits for, if anything
+	Back    Msg    // nil where there is no way back
+	Retry   Msg    // nil where there is nothing to probe
 
-	showsRoles bool
-	verdict    bool // it shows doctor's, so leaving from here is finishing
+	showsRoles, hasVerdict, noBack bool
 }
 
-// Step is one of the wizard's six parts.
-type Step int
+// Rows lists the rows of every section, and then the options.
+func (s Screen) Rows() (rows []Row) {
+	for _, section := range s.Sections {
+		rows = append(rows, section.Rows...)
+	}
+	return append(rows, s.Options...)
+}
 
-// The steps, in order.
+// Phase is a screen's place in the numbered sequence that the person sees.
+type Phase int
+
+// The phases, in order.
 const (
-	StepOverview Step = iota + 1
-	StepFile
-	StepLauncher
-	StepScan
-	StepLibraries
-	StepSave
+	PhaseOverview Phase = iota + 1
+	PhaseFile
+	PhaseLauncher
+	PhaseScan
+	PhaseLibraries
+	PhaseSave
 
-	Steps = int(StepSave)
+	Phases = int(PhaseSave)
 )
 
-func (s Step) String() string {
-	return [...]string{"Overview", "Config file", "Launcher", "Scan interpreter", "Libraries", "Save and prove"}[s-1]
+func (p Phase) String() string {
+	return [...]string{"Overview", "Config file", "Launcher", "Scan interpreter", "Libraries", "Save and prove"}[p-1]
 }
 
 // Section is a text, a program's output, or a list of rows under a heading.
@@ -60,8 +63,7 @@ type Section struct {
 	Log     []string // only ever grows
 	Heading string
 	Rows    []Row
-	// Below puts a text after the field and its refusal, so that the field stays where it was.
-	Below bool
+	Below   bool // the text follows the input and its refusal, so the input stays in place
 }
 
 // State is what a row's mark says.
@@ -74,88 +76,71 @@ const (
 	Probing
 	Works
 	Fails
-	Held // it waits for approval
+	NeedsApproval
 	Idle // it did not run, and nothing is wrong with that
 )
 
 // Row is a fact, or with Choose an answer.
 type Row struct {
-	State       State
-	Label, Note string
-	IsPath      bool   // the label's end says most
-	Why         string // a second line
-	Key         string // chooses it at a stroke
-	Default     bool
-	InUse       bool
-	Detail      func(render.Page) string
-	Choose      func()
-
-	hold *trust.Hold // if Held
+	State          State
+	Label, Note    string
+	IsPath         bool   // shorten the label in the middle
+	Why            string // a second line
+	Key            string // a shortcut
+	Default, InUse bool
+	Detail         func(render.Page) string
+	Choose         Msg
 }
 
-// The keys that choose a row at a stroke.
+// The shortcuts.
 const (
 	KeyYes      = "y"
 	KeyNo       = "n"
 	KeySettings = "s"
 )
 
-// Field takes one line of text.
-type Field struct {
+// Input takes one line of text.
+type Input struct {
 	Value, Placeholder string
-	Optional           bool // left empty, it means what the placeholder says
-	// Complete, if set, lists the ways in which the text could go on.
-	Complete func(text string) []string
-	Submit   func(text string)
+	Optional           bool                       // left empty, it means what the placeholder says
+	Complete           func(text string) []string // may be nil
 }
 
-// Rows lists the rows of every section.
-func (s Screen) Rows() []Row {
-	var rows []Row
-	for _, section := range s.Sections {
-		rows = append(rows, section.Rows...)
+// Role is the launcher or the scan interpreter in use, with the reason.
+type Role struct{ Name, Value, Why string }
+
+func defaultFirst(rows ...Row) []Row {
+	if len(rows) > 0 {
+		rows[0].Default = true
 	}
 	return rows
 }
 
-func say(text string) Section {
-	return Section{Text: func(p render.Page) string { return p.Paragraph("", render.Text(text)) }}
+func paragraph(lead, text string) Section {
+	return Section{Text: func(p render.Page) string { return p.Paragraph(lead, render.Text(text)) }}
 }
 
-func explain(text string) Section {
+func hint(text string) Section {
 	return Section{Text: func(p render.Page) string { return render.Paint(render.Quiet, p.Paragraph("", render.Text(text))) }}
 }
 
-func choices(rows ...Row) Section { return Section{Rows: rows} }
+func errorText(err error) Section { return paragraph(render.Mark(doctor.Error)+" ", err.Error()) }
 
-func good(p render.Page, text string) string {
+func findings(list ...doctor.Finding) Section {
+	return Section{Text: func(p render.Page) string { return p.BriefFindings(list) }}
+}
+
+func success(p render.Page, text string) string {
 	return p.Paragraph(render.Good.Render(render.MarkGood)+" ", render.Text(text))
 }
 
-func trouble(err error) Section {
-	return Section{Text: func(p render.Page) string {
-		return p.Paragraph(render.Mark(doctor.Error)+" ", render.Text(err.Error()))
-	}}
+func warning(p render.Page, text string) string {
+	return p.Paragraph(render.Mark(doctor.Warning)+" ", render.Text(text))
 }
 
-func warn(p render.Page, text string) string {
-	return p.Paragraph(render.Warn.Render(render.MarkWarn)+" ", render.Text(text))
-}
-
-func findings(list ...doctor.Finding) Section {
-	return Section{Text: func(p render.Page) string { return causes(p, list) }}
-}
-
-// causes is Page.Findings for a small screen: with no codes, and without the fixes that the wizard offers itself.
-func causes(p render.Page, list []doctor.Finding) (out string) {
-	for _, finding := range list {
-		out += p.Paragraph(render.Mark(finding.Severity)+" ", render.Text(finding.Message))
-		for _, line := range finding.Evidence {
-			out += p.Paragraph("    ", render.Paint(render.Quiet, render.Text(line)))
-		}
-		if finding.Fix != "" && finding.Remedy == nil {
-			out += p.Paragraph("  Fix: ", render.Paint(render.Accent, render.Text(finding.Fix)))
-		}
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
 	}
-	return out
+	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -1,13 +1,11 @@
-// Package flow is the wizard without a terminal: its questions, their order and
-// what each answer does. A front end shows the Screen, calls the functions in it,
-// and calls Refresh whenever Changed fires, all from one goroutine.
+// Package flow is the wizard without a terminal. A front end shows the Screen, passes
+// the messages in it to Update, and calls Refresh when Changed fires, all from one goroutine.
 package flow
 
 import (
 	"context"
 	"time"
 
-	"lcp-configure/config"
 	"lcp-configure/config/host"
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
@@ -22,8 +20,8 @@ type Options struct {
 	Global  bool
 	// Look reads a project as the other commands do.
 	Look func(dir string) *probe.Survey
-	// HeadStart holds the first probes back, to leave the processor to the first paint.
-	HeadStart time.Duration
+	// StartDelay postpones the first probes, to leave the processor to the first paint.
+	StartDelay time.Duration
 	// Checks are run with doctor's own.
 	Checks []doctor.Check
 	// FollowUps, if set, lists what to offer beside finishing, for the project in dir.
@@ -36,133 +34,170 @@ type FollowUp struct {
 	Run   func(context.Context) error
 }
 
-// A page is entered anew on every visit, and returns the way to draw it.
-type page func() (screen func() Screen)
+// A step is the state and logic of one screen. It may also be a starter, an updater or a submitter.
+type step interface{ screen(*session) Screen }
 
-// Wizard is one run of the wizard.
+type (
+	// A starter runs on every visit. A task that it returns is cancelled when the step is left.
+	starter interface{ start(*session) Msg }
+	// An updater takes the results of tasks.
+	updater interface{ update(*session, Msg) Msg }
+	// A submitter takes a Submit.
+	submitter interface {
+		submit(s *session, text string) Msg
+	}
+)
+
+var (
+	_ = []starter{overviewStep{}, &commandStep{}, &librariesStep{}, &diffStep{}, &saveStep{}}
+	_ = []updater{overviewStep{}, proofStep{}, &commandStep{}, &pathStep{}, &librariesStep{}, &diffStep{}, &saveStep{}}
+	_ = []submitter{approveStep{}, folderStep{}, timeoutStep{}, urlStep{}, &pathStep{}, &librariesStep{}}
+)
+
+// visit is an entry of the history. A question's step is built anew each time that it is shown.
+type visit struct {
+	step     step
+	question question
+}
+
+// session is the state that the steps share.
+type session struct {
+	Options
+	project       *project
+	form          form
+	result        Result
+	libraryOpened bool
+}
+
+// Page says how to show paths, at a width.
+func (s *session) Page(width int) render.Page {
+	return render.Page{Host: s.Host, Dir: s.Dir, Width: width}
+}
+
+func (s *session) path(path string) string { return s.Page(0).Path(path) }
+
+// Wizard is one run of the wizard. It moves between steps and runs their tasks.
 type Wizard struct {
-	options Options
-	jobs    *jobs
+	session
+	tasks *runner
 
-	look    *look
-	plan    plan
-	result  Result
-	library string // cleared once the wizard has opened on its step
-
-	trail   []page // the last is the one showing
-	screen  func() Screen
-	serial  int
-	refusal string
-	visit   context.Context // ends when the page is left
-	leave   context.CancelFunc
-	done    bool
+	history    []visit // the last is on screen
+	serial     int
+	refusal    string
+	stepCtx    context.Context
+	cancelStep context.CancelFunc
+	done       bool
 }
 
 // Start opens on the overview. Its probes run until Close, or the context's end.
 func Start(ctx context.Context, options Options) *Wizard {
-	w := &Wizard{options: options, jobs: newJobs(ctx, options.HeadStart), library: options.Library, leave: func() {}}
-	w.result.Cancelled = true
-	w.startOver()
+	w := &Wizard{tasks: newRunner(ctx, options.StartDelay), cancelStep: func() {}}
+	w.Options, w.result.Cancelled = options, true
+	w.project = openProject(w.tasks, options)
+	w.Update(restart{overviewStep{}})
 	return w
 }
 
-// Page says how to show paths, at a width.
-func (w *Wizard) Page(width int) render.Page {
-	return render.Page{Host: w.options.Host, Dir: w.options.Dir, Width: width}
-}
-
-func (w *Wizard) path(path string) string { return w.Page(0).Path(path) }
-
 // Screen is what to show now.
 func (w *Wizard) Screen() Screen {
-	screen := w.screen()
+	screen := w.current().screen(&w.session)
 	screen.Serial, screen.Refusal = w.serial, w.refusal
 	if !screen.showsRoles {
-		screen.Roles = w.roles()
+		screen.Roles = roles(&w.session)
 	}
-	if screen.Back == nil && len(w.trail) > 1 {
-		screen.Back = w.back
+	if len(w.history) > 1 && !screen.noBack {
+		screen.Back = back{}
 	}
 	return screen
 }
 
-// Changed fires when work in the background has news.
-func (w *Wizard) Changed() <-chan struct{} { return w.jobs.ready }
+// Update applies a message: the person's answer, or a task's result.
+func (w *Wizard) Update(msg Msg) {
+	switch msg := msg.(type) {
+	case nil:
+	case sequence:
+		for _, each := range msg {
+			w.Update(each)
+		}
+	case open:
+		w.show(append(w.history, visit{step: msg.step}))
+	case question:
+		w.show(append(w.history, visit{question: msg}))
+	case restart:
+		w.show([]visit{{step: msg.step}})
+	case back:
+		w.show(w.history[:len(w.history)-1])
+	case reopen:
+		w.show(w.history)
+	case reload:
+		w.project.cancel()
+		w.project = openProject(w.tasks, w.Options)
+	case task:
+		w.tasks.start(w.stepCtx, msg)
+	case refuse:
+		w.refusal = msg.reason
+	case form:
+		w.form = msg
+	case Submit:
+		w.refusal = ""
+		w.Update(w.current().(submitter).submit(&w.session, msg.Text))
+	case answer:
+		w.answer(msg)
+	case completed:
+		w.result.completed = append(w.result.completed, msg)
+	case Quit:
+		w.done = true
+		if w.Screen().hasVerdict { // from any other screen, quitting is cancelling
+			w.result.Cancelled, w.result.Report, w.result.FollowUp = false, w.project.diagnosis.report, msg.followUp
+		}
+	default:
+		w.project.update(msg)
+		if step, updates := w.current().(updater); updates {
+			w.Update(step.update(&w.session, msg))
+		}
+	}
+}
 
-// Refresh takes that news in.
-func (w *Wizard) Refresh() { w.jobs.deliver() }
+// Changed fires when a task has sent a message.
+func (w *Wizard) Changed() <-chan struct{} { return w.tasks.ready }
+
+// Refresh applies the messages that tasks have sent.
+func (w *Wizard) Refresh() { w.tasks.deliver(w.Update) }
 
 // Done reports whether the person has finished.
 func (w *Wizard) Done() bool { return w.done }
 
-// Quit ends the wizard. Beside doctor's verdict that is finishing; in the middle
-// of the questions it is cancelling.
-func (w *Wizard) Quit() {
-	w.done = true
-	if w.screen().verdict {
-		w.result.Cancelled, w.result.Report = false, *w.look.report
-	}
-}
-
-// Close ends every probe, waits for them, and tells how the wizard went.
+// Close ends every task, waits for them, and tells how the wizard went.
 func (w *Wizard) Close() Result {
-	w.jobs.close()
-	w.result.Dir = w.options.Dir
+	w.tasks.close()
+	w.Refresh()
+	w.result.Dir = w.Dir
 	return w.result
 }
 
-func (w *Wizard) open(next page) {
-	w.trail = append(w.trail, next)
-	w.enter()
-}
+func (w *Wizard) current() step { return w.history[len(w.history)-1].step }
 
-func (w *Wizard) opens(next page) func() { return func() { w.open(next) } }
-
-// skip leaves the page showing out of the way back, as another is about to open.
-func (w *Wizard) skip() { w.trail = w.trail[:len(w.trail)-1] }
-
-// replace opens a page that Back does not return from to this one.
-func (w *Wizard) replace(next page) {
-	w.skip()
-	w.open(next)
-}
-
-// restart opens a page with nothing behind it.
-func (w *Wizard) restart(first page) {
-	w.trail = nil
-	w.open(first)
-}
-
-func (w *Wizard) back() {
-	w.skip()
-	w.enter()
-}
-
-func (w *Wizard) enter() {
-	w.leave()
-	w.visit, w.leave = context.WithCancel(w.jobs.ctx)
-	w.serial, w.refusal = w.serial+1, ""
-	w.screen = w.trail[len(w.trail)-1]()
-}
-
-// startOver reads the files again and shows what they say.
-func (w *Wizard) startOver() {
-	w.lookAgain()
-	w.restart(w.overview)
-}
-
-// defaultScope is the file to write unless the person picks the other.
-func defaultScope(survey *probe.Survey, global bool) config.Scope {
-	active := survey.Config.Active
-	hasOwn := active != nil && (active.Scope == config.ScopeProject || active.Scope == config.ScopeLegacy)
-	if global || !survey.Host.CanBeProject(survey.Dir) || !hasOwn && !survey.Project.IsPython {
-		return config.ScopeGlobal
+func (w *Wizard) show(history []visit) {
+	w.cancelStep()
+	w.stepCtx, w.cancelStep = context.WithCancel(w.tasks.ctx)
+	w.history, w.serial, w.refusal = history, w.serial+1, ""
+	if last := &history[len(history)-1]; last.question != noQuestion {
+		last.step = stepFor(&w.session, last.question)
 	}
-	return config.ScopeProject
+	if step, starts := w.current().(starter); starts {
+		w.Update(step.start(&w.session))
+	}
 }
 
-// still draws a screen that does not fill in.
-func still(screen Screen) func() Screen { return func() Screen { return screen } }
-
-// fixed is a page that is the same on every visit.
-func fixed(screen Screen) page { return func() func() Screen { return still(screen) } }
+// answer records an answer and opens the next question, unless the config refuses it.
+func (w *Wizard) answer(msg answer) {
+	if _, err := w.form.with(msg).change(w.project, msg.question+1); err != nil {
+		w.refusal = err.Error()
+		return
+	}
+	w.form = w.form.with(msg)
+	if w.history[len(w.history)-1].question == noQuestion {
+		w.history = w.history[:len(w.history)-1] // Back skips the step where the answer was typed
+	}
+	w.Update(w.form.next(msg.question))
+}

@@ -39,13 +39,21 @@ func (p Page) Diff(changes []safefile.Change) string {
 		case change.After == nil:
 			to = os.DevNull
 		}
-		diff := TextDiff(from, to, jsonc.Text(before), jsonc.Text(change.After))
+		diff := p.TextDiff(from, to, jsonc.Text(before), jsonc.Text(change.After))
 		if diff == "" { // only the name or the encoding changes
 			diff = Paint(Heading, "--- "+from+"\n+++ "+to) + "\n"
 		}
 		out.WriteString(diff)
 	}
 	return out.String()
+}
+
+// TextDiff shows how a text changes, in words on a Spoken page.
+func (p Page) TextDiff(fromLabel, toLabel, before, after string) string {
+	if p.Spoken {
+		return spokenDiff(fromLabel, toLabel, before, after)
+	}
+	return TextDiff(fromLabel, toLabel, before, after)
 }
 
 // TextDiff is a coloured unified diff, with secrets masked. Equal texts give nothing.

@@ -28,13 +28,32 @@ func (p Page) Findings(findings []doctor.Finding) string {
 
 func (p Page) finding(f doctor.Finding) string {
 	var out strings.Builder
-	out.WriteString(Mark(f.Severity) + " " + Heading.Render(string(f.Code)) + "\n")
-	out.WriteString(p.Paragraph("  ", Text(f.Message)))
-	for _, line := range f.Evidence {
-		out.WriteString(p.Paragraph("    ", Paint(Quiet, Text(line))))
-	}
+	out.WriteString(p.Paragraph(Mark(f.Severity)+" ", Heading.Render(string(f.Code))))
+	out.WriteString(p.Paragraph("  ", Text(f.Message)) + p.evidence(f))
 	if f.Fix != "" { // never wrapped: a line break would be pasted too
 		out.WriteString("  Fix: " + Accent.Render(Text(f.Fix)) + "\n")
+	}
+	return out.String()
+}
+
+// BriefFindings is Findings for the wizard: with no codes, and without the fixes that it offers as choices.
+func (p Page) BriefFindings(findings []doctor.Finding) string {
+	var out strings.Builder
+	for _, f := range findings {
+		out.WriteString(p.Paragraph(Mark(f.Severity)+" ", Text(f.Message)) + p.evidence(f))
+		if f.Fix != "" && f.Remedy == nil {
+			out.WriteString(p.Paragraph("  Fix: ", Paint(Accent, Text(f.Fix))))
+		}
+	}
+	return out.String()
+}
+
+func (p Page) evidence(f doctor.Finding) string {
+	var out strings.Builder
+	for _, line := range f.Evidence {
+		if !p.Spoken || isSpeakable(line) {
+			out.WriteString(p.Paragraph("    ", Paint(Quiet, Text(line))))
+		}
 	}
 	return out.String()
 }

@@ -36,6 +36,8 @@ type Page struct {
 	Host  host.Host
 	Dir   string // the project directory, which paths are shown from
 	Width int    // 0 leaves lines whole, for a pipe
+	// Spoken words marks and diffs for a screen reader.
+	Spoken bool
 }
 
 // Text makes other people's text safe to show: no secrets, no control characters.
@@ -58,6 +60,9 @@ func (p Page) Argv(argv []string) string {
 // Paragraph wraps text to the page after a lead, such as an indent or a mark,
 // and lines the rest up under its first line.
 func (p Page) Paragraph(lead, text string) string {
+	if p.Spoken {
+		lead = markWords.Replace(lead)
+	}
 	indent := ansi.StringWidth(lead)
 	if p.Width > indent {
 		text = lipgloss.Wrap(text, p.Width-indent, "")

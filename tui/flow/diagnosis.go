@@ -1,0 +1,138 @@
+package flow
+
+import (
+	"context"
+	"slices"
+
+	"lcp-configure/config"
+	"lcp-configure/probe"
+	"lcp-configure/probe/doctor"
+	"lcp-configure/probe/doctor/repair"
+	"lcp-configure/probe/locate"
+	"lcp-configure/probe/trust"
+)
+
+// diagnosis is doctor's report, and what can be done about it.
+type diagnosis struct {
+	report       doctor.Report
+	passedOver   map[string]probed // the launchers that doctor could not start
+	holds        []trust.Hold
+	offers       []repair.Offer
+	installs     []doctor.Install
+	needsInstall bool
+	rebuildScope config.Scope // of the active file, if it cannot be parsed
+	followUps    []FollowUp
+}
+
+// diagnose sends doctor.Progress, and returns a *diagnosis.
+func diagnose(survey *probe.Survey, options Options) task {
+	return func(ctx context.Context, send func(Msg)) Msg {
+		progress := func(p doctor.Progress) { send(p) }
+		report := doctor.Run(ctx, survey, doctor.Options{Library: options.Library, Checks: options.Checks, Progress: progress})
+		d := &diagnosis{
+			report: report, passedOver: map[string]probed{}, holds: survey.Holds(ctx), offers: repair.Offers(report),
+			installs: doctor.Installs(survey, report.Outcome), rebuildScope: rebuildScope(survey),
+		}
+		d.needsInstall = len(d.installs) > 0 && repair.NeedsInstall(report.Outcome)
+		for _, attempt := range report.Outcome.PassedOver {
+			event := probe.Event{State: probe.Failed, Launcher: attempt.Launcher, Failure: attempt.Failure}
+			d.passedOver[launcherID(attempt.Launcher)] = launcherProbed(ctx, survey, attempt.Launcher, event)
+		}
+		if options.FollowUps != nil {
+			d.followUps = options.FollowUps(ctx, options.Dir)
+		}
+		return d
+	}
+}
+
+// offersFix reports whether one of the wizard's choices does what a finding's command would.
+func (d *diagnosis) offersFix(finding doctor.Finding) bool {
+	switch finding.Code {
+	case "lcp-not-found", "lcp-would-download":
+		return d.needsInstall
+	case "not-trusted":
+		return len(d.holds) > 0
+	}
+	return false
+}
+
+// problems are the findings that call for action, errors first.
+func problems(report doctor.Report) []doctor.Finding {
+	return slices.Concat(
+		filter(report.Findings, func(f doctor.Finding) bool { return f.Severity == doctor.Error }),
+		filter(report.Findings, func(f doctor.Finding) bool { return f.Severity == doctor.Warning }))
+}
+
+func rebuildScope(survey *probe.Survey) config.Scope {
+	if survey.ConfigProblem() == nil {
+		return ""
+	}
+	scope := defaultScope(survey, survey.Config.Active.Scope == config.ScopeGlobal)
+	if change, err := repair.Begin(survey, scope); err != nil || !change.Draft.NeedsRebuild() {
+		return ""
+	}
+	return scope
+}
+
+// fileProblems checks one config file, which need not be the active one.
+func fileProblems(p *project, file *config.File) []doctor.Finding {
+	alone := *p.survey
+	alone.Config = config.Lookup{Active: file}
+	return problems(doctor.CheckConfig(p.ctx, &alone))
+}
+
+// probed is the latest state of one candidate's probe.
+type probed struct {
+	probe.Event
+	id       string
+	packages []locate.Package
+	finding  *doctor.Finding // the cause of its failure
+	harmless bool            // it failed as it does in any working set-up
+}
+
+func (p probed) hold() *trust.Hold {
+	if p.Failure == nil {
+		return nil
+	}
+	return p.Failure.Hold
+}
+
+// probeCandidates sends a probed for every change in a candidate's state.
+func probeCandidates(survey *probe.Survey, launchers []probe.Launcher, interpreters []probe.Interpreter) task {
+	return func(ctx context.Context, send func(Msg)) Msg {
+		subset := *survey // a copy shares the survey's cache of probes
+		subset.Launchers, subset.Interpreters = launchers, interpreters
+		subset.ProbeAll(ctx, func(event probe.Event) {
+			if event.Role == probe.RoleLauncher {
+				send(launcherProbed(ctx, survey, launchers[event.Index], event))
+			} else {
+				send(interpreterProbed(ctx, survey, interpreters[event.Index], event))
+			}
+		})
+		return nil
+	}
+}
+
+func launcherProbed(ctx context.Context, survey *probe.Survey, l probe.Launcher, event probe.Event) probed {
+	result := probed{Event: event, id: launcherID(l)}
+	if event.Failure == nil {
+		return result
+	}
+	kind := event.Failure.Kind
+	lacksLCP := kind == probe.NotInstalled && l.Form == probe.Module && l.Origin != probe.FromConfig
+	result.harmless = lacksLCP || kind == probe.NotFetched || kind == probe.NotCached
+	if !result.harmless {
+		result.finding = new(doctor.ExplainLauncher(ctx, survey, probe.Attempt{Launcher: event.Launcher, Failure: event.Failure}))
+	}
+	return result
+}
+
+func interpreterProbed(ctx context.Context, survey *probe.Survey, i probe.Interpreter, event probe.Event) probed {
+	result := probed{Event: event, id: i.Python}
+	if event.Failure != nil {
+		result.finding = new(doctor.ExplainInterpreter(ctx, survey, i, event.Failure))
+	} else if event.Python != nil {
+		result.packages = event.Python.Packages()
+	}
+	return result
+}

@@ -36,19 +36,19 @@ func (s *search) isCondaBase(root string) bool {
 		isDir(filepath.Join(root, "condabin")) && filepath.Base(filepath.Dir(root)) != "envs"
 }
 
-// plausiblyOwns reports whether anything ties an activated environment to this
+// isTiedTo reports whether anything ties an activated environment to this
 // project: its place, its name, a link back, or the project being installed in it.
-func (f *folder) plausiblyOwns(e Env) bool {
+func (f *folder) isTiedTo(e Env) bool {
 	envName, project := normalName(filepath.Base(e.Root)), f.pyproject().name()
 	return envName == project || envName == normalName(filepath.Base(f.dir)) ||
-		f.surrounds(e.Root) || f.isLinkedFrom(e.Root) || f.installedFromHere(e, project)
+		f.containsEnv(e.Root) || f.isLinkedFrom(e.Root) || f.installedFromHere(e, project)
 }
 
-// surrounds reports whether root lies in this folder or in one above it in the
+// containsEnv reports whether root lies in this folder or in one above it in the
 // repository, directly or in a hidden folder such as .tox. A sibling's does not.
-func (f *folder) surrounds(root string) bool {
+func (f *folder) containsEnv(root string) bool {
 	holder := host.RealPath(filepath.Dir(root))
-	for above := f; above != nil && (above == f || above.central); above = above.parent {
+	for above := f; above != nil && (above == f || above.inProject); above = above.parent {
 		dir := host.RealPath(above.dir)
 		if holder == dir || filepath.Dir(holder) == dir && strings.HasPrefix(filepath.Base(holder), ".") {
 			return true

@@ -85,7 +85,7 @@ func (p *Project) chooseAmong(start *folder, subs []subProject) {
 
 // subProjects looks two levels down, nearest first.
 func (p *Project) subProjects(start *folder) (subs []subProject) {
-	if !start.central {
+	if !start.inProject {
 		return nil
 	}
 	level, budget := []*folder{start}, maxFolders
@@ -105,10 +105,10 @@ func (p *Project) subProjects(start *folder) (subs []subProject) {
 				}
 				p.IsPython = p.IsPython || f.isPython()
 				claims := f.claims()
-				if !decisive(claims) {
+				if !namesEnvironment(claims) {
 					next = append(next, f)
 				} else if identity, err := claims[0].identity(); err != nil || seen.add(identity) { // members share one
-					subs = append(subs, subProject{f, start.placed(claims)})
+					subs = append(subs, subProject{f, start.withSubProjectName(claims)})
 				}
 			}
 		}
@@ -117,8 +117,8 @@ func (p *Project) subProjects(start *folder) (subs []subProject) {
 	return subs
 }
 
-// placed says in each claim which sub-project it comes from.
-func (f *folder) placed(claims []claim) []claim {
+// withSubProjectName says in each claim which sub-project it comes from.
+func (f *folder) withSubProjectName(claims []claim) []claim {
 	for i, c := range claims {
 		claims[i].Source = "sub-project " + f.relative(c.owner) + ": " + c.Source
 	}

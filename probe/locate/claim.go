@@ -14,47 +14,49 @@ import (
 type rank int
 
 const (
-	pointed         rank = iota // a manager's setting names it
-	managed                     // the manager whose files are here would use it
-	missingPointed              // a setting names one that is not there
-	inTree                      // it lies in the folder
-	named                       // kept elsewhere under the project's name or hash; as good as inTree
-	missingLocked               // a lock file's environment is not there
-	missingDeclared             // nor is that of a mere manifest
-	spare                       // one of the project's, but not the default
-	interpreterOnly             // says which Python, not which packages; yields to an activated environment
+	bySetting        rank = iota // a manager's setting names it
+	byManager                    // the manager whose files are here would use it
+	missingBySetting             // a setting names one that is not there
+	inTree                       // it lies in the folder
+	byName                       // kept elsewhere under the project's name or hash; equal to inTree
+	missingLocked                // a lock file's environment is not there
+	missingDeclared              // a manifest's environment is not there, or is another machine's
+	nonDefault                   // one of the project's, but not the default
+	interpreterOnly              // says which Python, not which packages; an activated environment outranks it
 )
 
 func (r rank) equals(other rank) bool {
-	return r == other || min(r, other) == inTree && max(r, other) == named
+	return r == other || min(r, other) == inTree && max(r, other) == byName
 }
 
 // claim is one reason to think that an environment is a folder's.
 type claim struct {
 	Env
-	rank        rank
-	owner       string // the folder whose files make the claim
-	takesActive bool   // missing, but its manager would use an activated environment
+	rank          rank
+	owner         string // the folder whose files make the claim
+	usesActivated bool   // missing, but its manager would use an activated environment
 }
 
 func (c claim) missing() bool { return c.Fault != nil && c.Fault.Kind == NotCreated }
 
-func (c claim) vacant() bool { return c.missing() || c.Fault != nil && c.Fault.Kind == DanglingLink }
+func (c claim) hasNoFiles() bool {
+	return c.missing() || c.Fault != nil && c.Fault.Kind == DanglingLink
+}
 
-// evidence is what a manager knows about an environment before looking for it.
-type evidence struct {
-	manager     Manager
-	rank        rank // if it is there
-	ifMissing   rank
-	source      string
-	marker      string // what shows that there should be one, such as "poetry.lock"; "" if nothing does
-	pointer     string
-	takesActive bool
+// claimSpec describes the claim to make on an environment, whether it is found or missing.
+type claimSpec struct {
+	manager       Manager
+	rank          rank // if it is there
+	ifMissing     rank
+	source        string
+	marker        string // what shows that there should be one, such as "poetry.lock"; "" if nothing does
+	pointer       string
+	usesActivated bool
 	commands
 }
 
-// lockedIf ranks a missing environment by whether its manager has a lock file here.
-func lockedIf(locked bool) rank {
+// missingRank ranks a missing environment by whether its manager has a lock file here.
+func missingRank(locked bool) rank {
 	if locked {
 		return missingLocked
 	}
@@ -62,17 +64,17 @@ func lockedIf(locked bool) rank {
 }
 
 // found claims the environment at root, if there is one.
-func (f *folder) found(root string, ev evidence) []claim {
+func (f *folder) found(root string, spec claimSpec) []claim {
 	e, found := inspectRoot(f.Host, root)
 	if !found {
 		_, _, err := listSome(root, 1)
-		f.note(root, err)
+		f.skipOnError(root, err)
 		return nil
 	}
-	return f.claim(e, ev)
+	return f.claim(e, spec)
 }
 
-func (f *folder) claim(e Env, ev evidence) []claim {
+func (f *folder) claim(e Env, spec claimSpec) []claim {
 	if e.Isolated() {
 		f.skip(e.Root, "a tool's own environment, so not the project's")
 		return nil
@@ -82,46 +84,46 @@ func (f *folder) claim(e Env, ev evidence) []claim {
 		return nil
 	}
 	if e.Fault != nil {
-		e.Fault.withRepair(f.Host, ev.repair(f.Host, e, f.dir))
+		e.Fault.withRepair(f.Host, spec.repair(f.Host, e, f.dir))
 		if e.Fault.Kind == OtherMachine { // one made for this machine comes first
-			ev.rank = max(ev.rank, missingDeclared)
+			spec.rank = max(spec.rank, missingDeclared)
 		}
 	}
-	return f.claimAsIs(e, ev)
+	return f.claimAsIs(e, spec)
 }
 
 // claimAsIs keeps the repair that e's fault already has.
-func (f *folder) claimAsIs(e Env, ev evidence) []claim {
-	e.Manager, e.Source, e.Pointer = cmp.Or(ev.manager, e.Manager), ev.source, cmp.Or(f.linkTo(e.Root), ev.pointer)
-	return []claim{{Env: e, rank: ev.rank, owner: f.dir}}
+func (f *folder) claimAsIs(e Env, spec claimSpec) []claim {
+	e.Manager, e.Source, e.Pointer = cmp.Or(spec.manager, e.Manager), spec.source, cmp.Or(f.linkTo(e.Root), spec.pointer)
+	return []claim{{Env: e, rank: spec.rank, owner: f.dir}}
 }
 
 // expect claims the environment at root, or else its absence.
-func (f *folder) expect(root string, ev evidence) []claim {
-	claims := f.found(root, ev)
+func (f *folder) expect(root string, spec claimSpec) []claim {
+	claims := f.found(root, spec)
 	if len(claims) > 0 || host.Exists(filepath.Join(root, "conda-meta", "history")) {
 		return claims
 	}
-	return f.absent(root, ev)
+	return f.absent(root, spec)
 }
 
 // absent claims that an environment has yet to be made; root is "" if its place is unknown.
-func (f *folder) absent(root string, ev evidence) []claim {
-	if ev.marker == "" {
+func (f *folder) absent(root string, spec claimSpec) []claim {
+	if spec.marker == "" {
 		return nil
 	}
-	detail := fmt.Sprintf("%s in %s calls for an environment that %s has not created", ev.marker, f.dir, ev.manager)
+	detail := fmt.Sprintf("%s in %s calls for an environment that %s has not created", spec.marker, f.dir, spec.manager)
 	if root != "" {
 		detail += " at " + root
 	}
 	fault := &Fault{Kind: NotCreated, Path: cmp.Or(root, f.dir), Detail: detail}
-	script := ev.create
+	script := spec.create
 	if isLink(root) && !isDir(root) { // managers refuse to replace it
 		fault.Detail += ", where a link leads nowhere"
 		script = append(shell.Remove(f.OS, root), script...)
 	}
-	e := Env{Root: root, Manager: ev.manager, Source: ev.source, Fault: fault.withRepair(f.Host, repair{script: script})}
-	return []claim{{Env: e, rank: ev.ifMissing, owner: f.dir, takesActive: ev.takesActive}}
+	e := Env{Root: root, Manager: spec.manager, Source: spec.source, Fault: fault.withRepair(f.Host, repair{script: script})}
+	return []claim{{Env: e, rank: spec.ifMissing, owner: f.dir, usesActivated: spec.usesActivated}}
 }
 
 // linkTo returns the link in this folder through which root is reached, if any.
@@ -160,13 +162,13 @@ func (f *folder) claims() []claim {
 
 func (c claim) sameAs(other claim) bool {
 	if c.missing() || other.missing() {
-		return c.Root != "" && c.Root == other.Root && c.vacant() && other.vacant()
+		return c.Root != "" && c.Root == other.Root && c.hasNoFiles() && other.hasNoFiles()
 	}
 	return SameEnv(c.Env, other.Env)
 }
 
 func (c *claim) merge(other claim) {
-	if other.rank < c.rank && c.rank != managed && c.rank != missingLocked {
+	if other.rank < c.rank && c.rank != byManager && c.rank != missingLocked {
 		*c, other = other, *c // a lock file's manager gives the name and the fix; else the stronger claim does
 	}
 	c.rank = min(c.rank, other.rank)

@@ -33,17 +33,17 @@ func condaClaims(f *folder) (claims []claim) {
 	if file == "" {
 		return nil
 	}
-	spec := readYAML[condaFile](f.search, f.path(file))
-	ev := evidence{manager: Conda, rank: named, ifMissing: missingDeclared, takesActive: true}
-	ev.createAt = func(root string) shell.Script {
+	declared := readYAML[condaFile](f.search, f.path(file))
+	spec := claimSpec{manager: Conda, rank: byName, ifMissing: missingDeclared, usesActivated: true}
+	spec.createAt = func(root string) shell.Script {
 		return shell.Run(condaProgram(f.Host), "env", "create", "--prefix", root, "--file", f.path(file))
 	}
-	prefix := spec.Prefix
+	prefix := declared.Prefix
 	switch {
-	case isPlainName(spec.Name) && spec.Name != "base":
-		ev.source = "the conda environment that " + file + " names"
-		for _, root := range f.condaPrefixes(spec.Name) {
-			each := ev
+	case isPlainName(declared.Name) && declared.Name != "base":
+		spec.source = "the conda environment that " + file + " names"
+		for _, root := range f.condaPrefixes(declared.Name) {
+			each := spec
 			if program := condaProgram(f.Host); program != "conda" {
 				each.rebuild = shell.Run(program, "create", "--prefix", root, "--file", f.path(file))
 			}
@@ -52,19 +52,20 @@ func condaClaims(f *folder) (claims []claim) {
 		if len(claims) > 0 {
 			return claims
 		}
-	case spec.Name != "" && spec.Name != "base":
-		prefix = spec.Name
+	case declared.Name != "" && declared.Name != "base":
+		prefix = declared.Name
 	}
-	if prefix != "" { // `conda env export` writes its author's, which is seldom here
-		ev.source, ev.pointer = "the prefix in "+file, f.path(file)
-		claims = f.found(resolve(f.Host, f.dir, prefix), ev)
+	if prefix != "" { // `conda env export` writes its author's prefix, which seldom exists here
+		spec.source, spec.pointer = "the prefix in "+file, f.path(file)
+		claims = f.found(resolve(f.Host, f.dir, prefix), spec)
 	}
 	// Other tools use this file name too, and conda serves other languages.
-	if len(claims) > 0 || spec.Name == "" || spec.Name == "base" || len(spec.Dependencies) == 0 || !spec.mentionsPython() && !f.isPython() {
+	forPython := len(declared.Dependencies) > 0 && (declared.mentionsPython() || f.isPython())
+	if len(claims) > 0 || declared.Name == "" || declared.Name == "base" || !forPython {
 		return claims
 	}
-	ev.marker, ev.create = file, shell.Run(condaProgram(f.Host), "env", "create", "--file", f.path(file))
-	return f.absent("", ev)
+	spec.marker, spec.create = file, shell.Run(condaProgram(f.Host), "env", "create", "--file", f.path(file))
+	return f.absent("", spec)
 }
 
 func (c condaFile) mentionsPython() bool {
@@ -138,7 +139,7 @@ func (f *folder) condaRoots() []string {
 	return distinctDirs(roots)
 }
 
-// condaProgram is the member of the conda family that this user has.
+// condaProgram is whichever of conda, mamba and micromamba this user has.
 func condaProgram(h host.Host) string {
 	for _, program := range []struct{ name, variable string }{
 		{"conda", "CONDA_EXE"}, {"mamba", ""}, {"micromamba", "MAMBA_EXE"},

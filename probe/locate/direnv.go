@@ -28,45 +28,45 @@ func direnvClaims(f *folder) (claims []claim) {
 		return nil
 	}
 	rc := parseEnvrc(f.text(f.path(".envrc")))
-	ev := evidence{manager: Direnv, rank: named, ifMissing: missingDeclared}
+	spec := claimSpec{manager: Direnv, rank: byName, ifMissing: missingDeclared}
 	if rc.layout {
-		ev.rank, ev.marker = managed, ".envrc"
+		spec.rank, spec.marker = byManager, ".envrc"
 	}
 	if root, known := f.envrcPath(rc.virtualEnv); known {
-		ev.rank, ev.source, ev.pointer = pointed, "the environment that .envrc names", f.path(".envrc")
+		spec.rank, spec.source, spec.pointer = bySetting, "the environment that .envrc names", f.path(".envrc")
 		if !rc.layout { // it is only activated here; something else made it
-			ev.manager = ""
+			spec.manager = ""
 		}
-		ev.create = f.direnvCreate(rc, root)
-		return f.expect(root, ev)
+		spec.create = f.direnvCreate(rc, root)
+		return f.expect(root, spec)
 	}
 	dir, known := f.envrcPath(cmp.Or(rc.layoutDir, ".direnv"))
 	if !known || rc.virtualEnv != "" {
 		f.skip(f.path(".envrc"), "only running it would tell where its environment is")
 		return nil
 	}
-	ev.source = ".envrc, and direnv's environment for this folder"
+	spec.source = ".envrc, and direnv's environment for this folder"
 	if rc.layoutDir != "" {
-		ev.pointer = f.path(".envrc")
+		spec.pointer = f.path(".envrc")
 	}
 	for _, name := range f.names(dir) {
 		if strings.HasPrefix(name, "python-") || name == "virtualenv" {
-			claims = append(claims, f.found(filepath.Join(dir, name), ev)...)
+			claims = append(claims, f.found(filepath.Join(dir, name), spec)...)
 		}
 	}
 	if len(claims) > 0 {
-		return f.likeliestFirst(claims)
+		return f.sortByPython(claims)
 	}
 	if rc.layout && f.Getenv("DIRENV_DIR") == "-"+f.dir && f.DirFrom("VIRTUAL_ENV", "") != "" {
 		// The user's direnvrc keeps layouts elsewhere, and direnv has loaded this one.
 		root := f.DirFrom("VIRTUAL_ENV", "")
-		ev.create = f.direnvCreate(rc, root)
-		return f.expect(root, ev)
+		spec.create = f.direnvCreate(rc, root)
+		return f.expect(root, spec)
 	}
 	if rc.layout {
-		ev.create = f.direnvCreate(rc, filepath.Join(dir, f.direnvLayoutName(rc)))
+		spec.create = f.direnvCreate(rc, filepath.Join(dir, f.direnvLayoutName(rc)))
 	}
-	return f.absent("", ev)
+	return f.absent("", spec)
 }
 
 // direnvCreate makes the virtualenv that `layout python` would. `direnv allow` would run the whole .envrc unread.

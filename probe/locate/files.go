@@ -106,7 +106,7 @@ func isLink(path string) bool {
 }
 
 // lastLink follows a chain of links to the name at its end. That is several
-// times cheaper than realPath, which also resolves every folder on the way.
+// times cheaper than host.RealPath, which also resolves every folder on the way.
 func lastLink(path string) string {
 	const maxLinks = 40
 	for range maxLinks {

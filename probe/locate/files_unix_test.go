@@ -49,7 +49,7 @@ func TestUnreadableFoldersAreSkipped(t *testing.T) {
 	}
 }
 
-func TestAnUnreadableVirtualenvYieldsOnlyToTheProjectsOthers(t *testing.T) {
+func TestAnUnreadableVirtualenvIsAFaultUnlessAnotherWorks(t *testing.T) {
 	t.Parallel()
 	if os.Geteuid() == 0 {
 		t.Skip("root can read any folder")
@@ -66,7 +66,7 @@ func TestAnUnreadableVirtualenvYieldsOnlyToTheProjectsOthers(t *testing.T) {
 	}
 }
 
-func TestASharedFoldersVirtualenvIsNobodys(t *testing.T) {
+func TestAVirtualenvInASharedFolderIsIgnored(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t, host.Linux, files{"../.venv": "venv"}, nil)
 	must(t, os.Chmod(m.path(".."), 0o777|os.ModeSticky))

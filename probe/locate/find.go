@@ -29,10 +29,10 @@ func Find(h host.Host, dir string) Project {
 	s := &search{Host: h, listings: map[string][]string{}}
 	p := Project{Dir: dir, Root: dir, Active: s.active()}
 	if h.CanBeProject(dir) {
-		p.search(s.climb(dir))
+		p.search(s.openWithParents(dir))
 		p.IsPython = p.IsPython || len(p.Envs) > 0 || p.Fault != nil
 	} else {
-		p.chooseLastResort(&folder{search: s, dir: dir}, nil)
+		p.chooseFallback(&folder{search: s, dir: dir}, nil)
 	}
 	p.Skipped = s.skipped
 	return p
@@ -42,24 +42,26 @@ func (p *Project) search(start *folder) {
 	top := start.top()
 	owner, claims := p.lookUp(start)
 	switch {
-	case decisive(claims):
+	case namesEnvironment(claims):
 		p.choose(owner, claims)
 	case p.chooseBelow(start, owner):
 	case top != start && (owner == top || !owner.hasManifest()) && p.chooseBelow(top, top): // from docs/ or frontend/
 	default:
-		p.chooseLastResort(owner, claims)
+		p.chooseFallback(owner, claims)
 	}
 }
 
-// decisive reports whether claims say more than which Python version to use.
-func decisive(claims []claim) bool { return len(claims) > 0 && claims[0].rank < interpreterOnly }
+// namesEnvironment reports whether claims say more than which Python version to use.
+func namesEnvironment(claims []claim) bool {
+	return len(claims) > 0 && claims[0].rank < interpreterOnly
+}
 
 // lookUp returns the nearest folder with decisive claims. Failing that, it
 // returns the nearest with a manifest, and the nearest claims of any kind.
 func (p *Project) lookUp(start *folder) (owner *folder, weak []claim) {
 	for f := start; f != nil; f = f.parent {
 		claims := f.claims()
-		if decisive(claims) {
+		if namesEnvironment(claims) {
 			return f, claims
 		}
 		if weak == nil {
@@ -68,7 +70,7 @@ func (p *Project) lookUp(start *folder) (owner *folder, weak []claim) {
 		if owner == nil && f.hasManifest() {
 			owner = f
 		}
-		p.IsPython = p.IsPython || f.isPython() && (f == start || f.central || f.hasManifest())
+		p.IsPython = p.IsPython || f.isPython() && (f == start || f.inProject || f.hasManifest())
 	}
 	if owner == nil {
 		owner = start
@@ -85,9 +87,9 @@ func (p *Project) choose(f *folder, claims []claim) {
 	if p.chooseActivated(claims) {
 		return
 	}
-	if best.missing() && best.takesActive {
+	if best.missing() && best.usesActivated {
 		for _, e := range p.usableActive() {
-			if f.plausiblyOwns(e) {
+			if f.isTiedTo(e) {
 				p.Own = &e
 				return
 			}
@@ -138,8 +140,8 @@ func (p *Project) usableActive() []Env {
 	return slices.DeleteFunc(slices.Clone(p.Active), func(e Env) bool { return e.Fault != nil || e.Isolated() })
 }
 
-// chooseLastResort serves a project with no environment of its own.
-func (p *Project) chooseLastResort(owner *folder, weak []claim) {
+// chooseFallback serves a project with no environment of its own.
+func (p *Project) chooseFallback(owner *folder, weak []claim) {
 	p.Root = owner.dir
 	if active := p.usableActive(); len(active) > 0 {
 		p.Own = &active[0]

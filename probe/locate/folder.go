@@ -13,23 +13,23 @@ import (
 // maxEntries bounds a listing. Past it, files are asked for by name.
 const maxEntries = 512
 
-// folder is a directory that may be a project. One listing answers every
-// manager's question about its marker files.
+// folder is a directory that may be a project. Its listing is read
+// once, for every manager's marker files.
 type folder struct {
 	*search
 	dir      string
 	parent   *folder // nil at the top of the search
 	entries  []fs.DirEntry
 	complete bool
-	// central is true of the folder asked about and its repository: any child
-	// of those may be an environment. Elsewhere that takes a sign of Python.
-	central bool
-	parsed  *pyproject
+	// inProject is true of the folder asked about and its repository: any child
+	// of those may be an environment. Other folders also need a Python manifest or source file.
+	inProject bool
+	parsed    *pyproject
 }
 
 func (s *search) open(dir string, parent *folder) *folder {
 	entries, complete, err := listSome(dir, maxEntries)
-	s.note(dir, err)
+	s.skipOnError(dir, err)
 	return &folder{search: s, dir: dir, parent: parent, entries: entries, complete: complete}
 }
 
@@ -53,8 +53,8 @@ func (f *folder) first(names ...string) string {
 	return ""
 }
 
-// spellings are the paths from which a manager may have hashed this folder.
-func (f *folder) spellings() []string {
+// pathForms are the paths from which a manager may have hashed this folder.
+func (f *folder) pathForms() []string {
 	return slices.Compact([]string{host.RealPath(f.dir), f.dir})
 }
 
@@ -69,10 +69,11 @@ func (f *folder) isPython() bool {
 	})
 }
 
-// climb opens dir and the folders above it that may own it, and returns dir's.
-func (s *search) climb(dir string) *folder {
+// openWithParents opens dir and the folders above it that may own it, and returns dir's.
+func (s *search) openWithParents(dir string) *folder {
 	start := s.open(dir, nil)
-	if start.central = !s.isShared(dir); !start.central {
+	start.inProject = !s.isShared(dir)
+	if !start.inProject {
 		return start
 	}
 	for top := start; !top.has(".git"); top = top.parent {
@@ -86,21 +87,21 @@ func (s *search) climb(dir string) *folder {
 		top.parent = s.open(above, nil)
 	}
 	for f := start.parent; f != nil; f = f.parent {
-		f.central = true
+		f.inProject = true
 	}
 	return start
 }
 
 // top returns the repository's root or, outside a repository, the folder itself.
 func (f *folder) top() *folder {
-	for f.parent != nil && f.parent.central {
+	for f.parent != nil && f.parent.inProject {
 		f = f.parent
 	}
 	return f
 }
 
 // isShared is true of the folders that hold unrelated projects: home, the root
-// and the likes of /tmp. What lies in them is not their sub-folders'.
+// and shared folders such as /tmp. An environment in one does not belong to its sub-folders.
 func (s *search) isShared(dir string) bool {
 	if !s.CanBeProject(dir) || host.Within(dir, s.Home()) {
 		return true

@@ -41,13 +41,13 @@ func hatchClaims(f *folder) []claim {
 	wanted := cmp.Or(f.Getenv("HATCH_ENV"), "default")
 	// Many projects declare Hatch environments that a contributor never uses,
 	// so one does not outrank a virtualenv in the project.
-	ev := evidence{manager: Hatch, rank: named, ifMissing: missingDeclared, commands: f.hatchCommands(wanted)}
+	spec := claimSpec{manager: Hatch, rank: byName, ifMissing: missingDeclared, commands: f.hatchCommands(wanted)}
 	if kind := settings.Envs[wanted].Type; len(settings.Envs) > 0 && (kind == "" || kind == "virtual") {
-		ev.marker = file
+		spec.marker = file
 	}
-	claims := append(f.hatchPlaced(settings, file, wanted, ev), f.hatchStored(settings, wanted, ev)...)
-	if !slices.ContainsFunc(claims, func(c claim) bool { return c.rank != spare }) {
-		claims = append(claims, f.absent("", ev)...)
+	claims := append(f.hatchWithPath(settings, file, wanted, spec), f.hatchStored(settings, wanted, spec)...)
+	if !slices.ContainsFunc(claims, func(c claim) bool { return c.rank != nonDefault }) {
+		claims = append(claims, f.absent("", spec)...)
 	}
 	return claims
 }
@@ -78,23 +78,23 @@ func (f *folder) hatchSettings() (settings hatchSettings, file string) {
 	return f.pyproject().Tool.Hatch, "pyproject.toml"
 }
 
-// hatchPlaced claims the environments that are given a path of their own.
-func (f *folder) hatchPlaced(settings hatchSettings, file, wanted string, ev evidence) (claims []claim) {
-	ev.rank, ev.ifMissing = pointed, missingPointed
+// hatchWithPath claims the environments that are given a path of their own.
+func (f *folder) hatchWithPath(settings hatchSettings, file, wanted string, spec claimSpec) (claims []claim) {
+	spec.rank, spec.ifMissing = bySetting, missingBySetting
 	if path := f.Getenv("HATCH_ENV_TYPE_VIRTUAL_PATH"); path != "" {
-		ev.source = "HATCH_ENV_TYPE_VIRTUAL_PATH"
-		return f.expect(resolve(f.Host, f.dir, path), ev)
+		spec.source = "HATCH_ENV_TYPE_VIRTUAL_PATH"
+		return f.expect(resolve(f.Host, f.dir, path), spec)
 	}
 	for _, name := range slices.Sorted(maps.Keys(settings.Envs)) {
 		path := settings.Envs[name].Path
 		if path == "" {
 			continue
 		}
-		each := ev
+		each := spec
 		each.commands = f.hatchCommands(name)
 		each.source, each.pointer = "the path of Hatch's "+name+" environment in "+file, f.path(file)
 		if name != wanted {
-			each.rank, each.marker = spare, ""
+			each.rank, each.marker = nonDefault, ""
 		}
 		claims = append(claims, f.expect(resolve(f.Host, f.dir, path), each)...)
 	}
@@ -102,12 +102,12 @@ func (f *folder) hatchPlaced(settings hatchSettings, file, wanted string, ev evi
 }
 
 // hatchStored claims the environments in STORE/PROJECT/HASH, where the default one is named PROJECT.
-func (f *folder) hatchStored(settings hatchSettings, wanted string, ev evidence) (claims []claim) {
+func (f *folder) hatchStored(settings hatchSettings, wanted string, spec claimSpec) (claims []claim) {
 	store := f.hatchStore()
 	if !isDir(store) {
 		return nil
 	}
-	for _, path := range f.spellings() {
+	for _, path := range f.pathForms() {
 		if f.OS == host.Windows || f.OS == host.MacOS {
 			path = strings.ToLower(path)
 		}
@@ -125,12 +125,12 @@ func (f *folder) hatchStored(settings hatchSettings, wanted string, ev evidence)
 			if strings.HasSuffix(name, "-build") || !isPlainName(project) {
 				continue
 			}
-			label, each := name, ev
+			label, each := name, spec
 			if name == project {
 				label = "default"
 			}
 			if !settings.makes(wanted, label) {
-				each.rank = spare
+				each.rank = nonDefault
 			}
 			each.commands = f.hatchCommands(label)
 			each.source = "Hatch's " + label + " environment for this folder"

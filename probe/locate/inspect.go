@@ -101,27 +101,27 @@ func (e *Env) baseFault(h host.Host, home string) *Fault {
 	linked := target != e.Python
 	_, err := os.Stat(e.Python)
 	dangles := linked && errors.Is(err, fs.ErrNotExist)
-	copyOrphaned := !linked && err == nil && filepath.IsAbs(home) && !holdsPython(h, home)
-	if dangles || copyOrphaned {
+	copyLostBase := !linked && err == nil && filepath.IsAbs(home) && !containsPython(h, home)
+	if dangles || copyLostBase {
 		detail := fmt.Sprintf("the Python that %s was made from is gone from %s", e.Root, cmp.Or(home, "its place"))
 		return &Fault{Kind: BaseDeleted, Path: e.Root, Detail: detail}
 	}
 	if fault := interpreterFault(h, e.Python); fault != nil {
 		return fault
 	}
-	now, then := versionInName(filepath.Base(target)), minorOf(e.Version)
-	if !linked || now == "" || then == "" || now == then {
+	current, recorded := versionInName(filepath.Base(target)), minorOf(e.Version)
+	if !linked || current == "" || recorded == "" || current == recorded {
 		return nil
 	}
-	if len(distinctDirs(siteDirs(e.Root, now))) > 0 { // packages were since installed for the new version
-		e.Version = now
+	if len(distinctDirs(siteDirs(e.Root, current))) > 0 { // packages were since installed for the new version
+		e.Version = current
 		return nil
 	}
-	detail := fmt.Sprintf("%s holds packages for Python %s, but its interpreter is now %s", e.Root, then, now)
+	detail := fmt.Sprintf("%s holds packages for Python %s, but its interpreter is now %s", e.Root, recorded, current)
 	return &Fault{Kind: BaseUpgraded, Path: e.Root, Detail: detail}
 }
 
-func holdsPython(h host.Host, home string) bool {
+func containsPython(h host.Host, home string) bool {
 	if h.OS == host.Windows { // uninstalling leaves the folder behind
 		return host.Exists(filepath.Join(home, "python.exe"))
 	}
@@ -136,13 +136,14 @@ func (e *Env) describePrefix(h host.Host) {
 		e.Root = prefix
 	}
 	e.Version = versionInName(filepath.Base(target))
-	switch {
+	switch installer := versionManager(h, e.Root); {
 	case host.Exists(filepath.Join(e.Root, "conda-meta", "history")):
 		e.Layout, e.Manager, e.Version = CondaPrefix, cmp.Or(markedManager(e.Root), Conda), cmp.Or(versionOfConda(e.Root), e.Version)
-	case filepath.Dir(e.Root) == filepath.Join(pyenvRoot(h), "versions"):
-		e.Manager, e.Version = Pyenv, cmp.Or(leadingVersion(filepath.Base(e.Root)), e.Version)
+	case installer != "":
+		e.Manager, e.Version = installer, cmp.Or(leadingVersion(filepath.Base(e.Root)), e.Version)
 	}
-	if e.Fault = interpreterFault(h, e.Python); e.Fault == nil && e.Version == "" {
+	e.Fault = interpreterFault(h, e.Python)
+	if e.Fault == nil && e.Version == "" {
 		e.Version = versionOfLibrary(e.Root)
 	}
 	e.UserSite = userSite(h, e.Version)

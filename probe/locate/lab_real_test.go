@@ -73,9 +73,9 @@ func condaPlatform() string {
 	}[runtime.GOOS+"/"+runtime.GOARCH]
 }
 
-// agree checks that we choose what the manager reports, from two folders, with
+// checkChoice checks that we choose what the manager reports, from two folders, with
 // another project's environment activated, and that looking changes nothing.
-func (l lab) agree(dir, ask string, manager locate.Manager) locate.Env {
+func (l lab) checkChoice(dir, ask string, manager locate.Manager) locate.Env {
 	l.t.Helper()
 	stale := filepath.Join(l.Root, "stale")
 	if _, err := os.Stat(stale); err != nil {
@@ -103,9 +103,9 @@ func (l lab) agree(dir, ask string, manager locate.Manager) locate.Env {
 	return *chosen.Own
 }
 
-// serves checks the whole program: with lcp installed elsewhere and no config,
+// checkBinary checks the whole program: with lcp installed elsewhere and no config,
 // it lists the environment, plans to scan it, and leaves the project alone.
-func (l lab) serves(dir string, own locate.Env) {
+func (l lab) checkBinary(dir string, own locate.Env) {
 	l.t.Helper()
 	l.GlobalLCP(probetest.LCP{})
 	before := probetest.Snapshot(l.t, l.Project)

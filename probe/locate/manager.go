@@ -3,6 +3,7 @@ package locate
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"lcp-configure/config/host"
 )
@@ -20,6 +21,10 @@ type manager struct {
 	claims func(*folder) []claim
 	// envMarker is a file that only this manager leaves in an environment.
 	envMarker string
+	// versionsDir holds the base Pythons that it installs, each in a folder named after its version.
+	versionsDir func(host.Host) string
+	// hasShims is true if it puts shims on PATH, in a folder whose parent is named after it.
+	hasShims bool
 	// repair repairs one of its environments when no project is known.
 	repair func(host.Host, Env) repair
 	// installer replaces pip in its environments that have none.
@@ -55,6 +60,26 @@ func managerNamed(name Manager) manager {
 		return all[i]
 	}
 	return manager{}
+}
+
+// versionManager returns the manager that installed the base Python at root, or "".
+func versionManager(h host.Host, root string) Manager {
+	for _, m := range managers() {
+		if m.versionsDir != nil && m.versionsDir(h) == filepath.Dir(root) {
+			return m.name
+		}
+	}
+	return ""
+}
+
+func shimManager(shim string) Manager {
+	owner := filepath.Base(filepath.Dir(filepath.Dir(shim)))
+	for _, m := range managers() {
+		if m.hasShims && strings.Contains(owner, string(m.name)) {
+			return m.name
+		}
+	}
+	return System
 }
 
 // markedManager returns the manager whose marker is in the environment at root, or "".

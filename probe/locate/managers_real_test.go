@@ -141,11 +141,11 @@ func TestRealManagers(t *testing.T) {
 				l.Setenv(name, fill.Replace(value))
 			}
 			l.sh(c.dir, c.create)
-			own := l.agree(c.dir, c.ask, c.manager)
+			own := l.checkChoice(c.dir, c.ask, c.manager)
 			if _, found := locate.Installed(own.SitePackages(), "demo"); !found {
 				t.Errorf("the project's package is not in %v", own.SitePackages())
 			}
-			l.serves(c.dir, own)
+			l.checkBinary(c.dir, own)
 
 			must(t, os.Remove(own.Python))
 			if own.Layout == locate.VirtualEnv {
@@ -154,11 +154,11 @@ func TestRealManagers(t *testing.T) {
 			} else {
 				l.repair(c.dir, locate.NoInterpreter)
 			}
-			own = l.agree(c.dir, c.ask, c.manager)
+			own = l.checkChoice(c.dir, c.ask, c.manager)
 			if !c.noMarker {
 				must(t, os.RemoveAll(own.Root))
 				l.repair(c.dir, locate.NotCreated)
-				l.agree(c.dir, c.ask, c.manager)
+				l.checkChoice(c.dir, c.ask, c.manager)
 			}
 		})
 	}
@@ -193,6 +193,6 @@ func TestRealPyenv(t *testing.T) {
 		must(t, os.Symlink(plugins, filepath.Join(root, "plugins")))
 		l.Write(".python-version", "webapp\n")
 		l.repair(".", locate.NotCreated)
-		l.agree(".", "pyenv which python", locate.Pyenv)
+		l.checkChoice(".", "pyenv which python", locate.Pyenv)
 	})
 }

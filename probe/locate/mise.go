@@ -11,7 +11,7 @@ import (
 const Mise Manager = "mise"
 
 func miseManager() manager {
-	return manager{name: Mise, claims: miseClaims}
+	return manager{name: Mise, claims: miseClaims, hasShims: true}
 }
 
 // miseFiles are in mise's order of precedence.
@@ -20,7 +20,7 @@ var miseFiles = []string{
 	"mise/config.toml", ".mise/config.toml", ".config/mise.toml", ".config/mise/config.toml",
 }
 
-// miseConfig leaves the shapes open: most values may be a string, a table or a list.
+// miseConfig is untyped because most values may be a string, a table or a list.
 type miseConfig struct{ Env, Tools any }
 
 func miseClaims(f *folder) (claims []claim) {
@@ -52,13 +52,13 @@ func (f *folder) miseVenv(file string, venv any, python string) []claim {
 		return nil
 	}
 	root := resolve(f.Host, f.dir, path)
-	ev := evidence{
-		manager: Mise, rank: pointed, ifMissing: missingPointed, marker: file, pointer: f.path(file),
+	spec := claimSpec{
+		manager: Mise, rank: bySetting, ifMissing: missingBySetting, marker: file, pointer: f.path(file),
 		source: "the virtualenv that " + file + " names",
 	}
 	// Having mise create it would need `mise trust`, and run the file's hooks and scripts unread.
-	ev.create = createVenv(f.Host, Env{}, python, root)
-	return f.expect(root, ev)
+	spec.create = createVenv(f.Host, Env{}, python, root)
+	return f.expect(root, spec)
 }
 
 // misePython claims the Python in [tools]. mise links each prefix, such as 3.12, to its newest install.
@@ -72,7 +72,7 @@ func (f *folder) misePython(file, version string) []claim {
 	if e.Fault != nil {
 		return nil
 	}
-	return f.claim(e, evidence{manager: Mise, rank: interpreterOnly, source: "the Python that " + file + " names"})
+	return f.claim(e, claimSpec{manager: Mise, rank: interpreterOnly, source: "the Python that " + file + " names"})
 }
 
 // lookUpKeys descends through tables. In a list, the first item that has the keys counts.

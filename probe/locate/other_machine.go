@@ -36,12 +36,13 @@ func (e Env) otherMachineSign(h host.Host, settings map[string]string) string {
 	case isOtherMachinesPath(h, settings["home"]):
 		return "its Python is in " + settings["home"]
 	}
-	if made := activatedPath(e.Root); made != "" && host.RealPath(made) != host.RealPath(e.Root) {
+	made := virtualEnvProvenance(e.Root, settings).madeAt
+	if made != "" && host.RealPath(made) != host.RealPath(e.Root) {
 		return "it was made as " + made
 	}
 	switch info, err := os.Stat(filepath.Join(e.Root, "pyvenv.cfg")); {
 	case err != nil:
-	case ownedByOtherUser(info):
+	case h.OS != host.Windows && !ownedByUser(e.Root):
 		return "another user owns it"
 	case predatesContainer(info):
 		return "it is older than this container"
@@ -57,18 +58,6 @@ func isOtherMachinesPath(h host.Host, path string) bool {
 	}
 	macOS := []string{"/opt/homebrew/", "/usr/local/Cellar/", "/usr/local/opt/", "/Library/", "/Applications/"}
 	return h.OS != host.MacOS && slices.ContainsFunc(macOS, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
-}
-
-// activatedPath is the path that a virtualenv had when its activate script was written, or "".
-func activatedPath(root string) string {
-	script, _ := readText(filepath.Join(root, "bin", "activate"))
-	for line := range strings.Lines(script) {
-		value, found := strings.CutPrefix(strings.TrimPrefix(strings.TrimSpace(line), "export "), "VIRTUAL_ENV=")
-		if path := shellWord(value); found && filepath.IsAbs(path) {
-			return path
-		}
-	}
-	return ""
 }
 
 func predatesContainer(file os.FileInfo) bool {

@@ -34,13 +34,3 @@ func isShim(program string) bool {
 	dir := filepath.Base(filepath.Dir(program))
 	return dir == "shims" || strings.EqualFold(dir, "WindowsApps")
 }
-
-func shimManager(shim string) Manager {
-	switch owner := filepath.Base(filepath.Dir(filepath.Dir(shim))); {
-	case strings.Contains(owner, "pyenv"):
-		return Pyenv
-	case strings.Contains(owner, "mise"):
-		return Mise
-	}
-	return System
-}

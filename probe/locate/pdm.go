@@ -20,7 +20,7 @@ func pdmManager() manager {
 type pdmConfig struct {
 	Venv   struct{ Location string }
 	Python struct {
-		UseVenv toggle `toml:"use_venv"`
+		UseVenv optionalBool `toml:"use_venv"`
 	}
 }
 
@@ -30,16 +30,16 @@ func pdmClaims(f *folder) []claim {
 		return nil
 	}
 	install := []string{"pdm", "install", "--project", f.dir}
-	ev := evidence{
-		manager: PDM, rank: managed, ifMissing: lockedIf(marker != "pdm.toml"), marker: marker,
-		takesActive: toggleOf(f.Getenv("PDM_IGNORE_ACTIVE_VENV")) != on,
+	spec := claimSpec{
+		manager: PDM, rank: byManager, ifMissing: missingRank(marker != "pdm.toml"), marker: marker,
+		usesActivated: f.boolVariable("PDM_IGNORE_ACTIVE_VENV") != on,
 	}
-	ev.create = shell.Script{{Argv: install, Unset: activationVariables}}
+	spec.create = shell.Script{{Argv: install, Unset: activationVariables}}
 	// There is no rebuild: `pdm venv create --force` replaces .venv, whichever environment is broken.
-	ev.installInto = func(root string) shell.Script {
+	spec.installInto = func(root string) shell.Script {
 		return shell.Script{{Argv: install, Env: map[string]string{"PDM_PYTHON": interpreterIn(f.Host, root)}}}
 	}
-	claims := append(f.pdmSaved(ev), f.pdmVenvs(ev)...)
+	claims := append(f.pdmSaved(spec), f.pdmVenvs(spec)...)
 	if f.has("__pypackages__") {
 		f.skip(f.path("__pypackages__"), "only `pdm run` puts these packages on Python's path")
 	}
@@ -47,26 +47,26 @@ func pdmClaims(f *folder) []claim {
 }
 
 // pdmSaved claims the interpreter that `pdm use` chose. If that is gone, PDM chooses again.
-func (f *folder) pdmSaved(ev evidence) []claim {
+func (f *folder) pdmSaved(spec claimSpec) []claim {
 	python := f.Getenv("PDM_PYTHON")
-	ev.rank, ev.source = pointed, "PDM_PYTHON"
+	spec.rank, spec.source = bySetting, "PDM_PYTHON"
 	if python == "" && f.has(".pdm-python") {
-		ev.source, ev.pointer = "the interpreter that .pdm-python names", f.path(".pdm-python")
-		python = firstLine(f.text(ev.pointer))
+		spec.source, spec.pointer = "the interpreter that .pdm-python names", f.path(".pdm-python")
+		python = firstLine(f.text(spec.pointer))
 	}
-	if python == "" || toggleOf(f.Getenv("PDM_IGNORE_SAVED_PYTHON")) == on {
+	if python == "" || f.boolVariable("PDM_IGNORE_SAVED_PYTHON") == on {
 		return nil
 	}
 	e := Inspect(f.Host, resolve(f.Host, f.dir, python))
 	if e.Fault != nil && e.Layout == BaseInstall {
-		f.skip(cmp.Or(ev.pointer, e.Python), "names an interpreter that is not there")
+		f.skip(cmp.Or(spec.pointer, e.Python), "names an interpreter that is not there")
 		return nil
 	}
-	return f.claim(e, ev)
+	return f.claim(e, spec)
 }
 
 // pdmVenvs claims the environments that PDM would choose from, in its order.
-func (f *folder) pdmVenvs(ev evidence) (claims []claim) {
+func (f *folder) pdmVenvs(spec claimSpec) (claims []claim) {
 	configDir, dataDir := filepath.Join(f.UserConfigDir(), "pdm"), filepath.Join(f.UserDataDir(), "pdm")
 	if f.OS == host.Windows {
 		dataDir = filepath.Join(dataDir, "pdm")
@@ -74,26 +74,26 @@ func (f *folder) pdmVenvs(ev evidence) (claims []claim) {
 	}
 	user := readTOML[pdmConfig](f.search, f.DirFrom("PDM_CONFIG_FILE", filepath.Join(configDir, "config.toml")))
 	local := readTOML[pdmConfig](f.search, f.path("pdm.toml"))
-	if cmp.Or(toggleOf(f.Getenv("PDM_USE_VENV")), local.Python.UseVenv, user.Python.UseVenv) == off {
+	if cmp.Or(f.boolVariable("PDM_USE_VENV"), local.Python.UseVenv, user.Python.UseVenv) == off {
 		return nil
 	}
 	store := resolve(f.Host, f.dir, cmp.Or(user.Venv.Location, filepath.Join(dataDir, "venvs")))
 	var inProject []claim
 	for _, name := range []string{".venv", "venv", "env"} {
 		if len(inProject) == 0 && f.has(name) {
-			ev.source = ev.marker + ", and the project's " + name
-			inProject = f.found(f.path(name), ev)
+			spec.source = spec.marker + ", and the project's " + name
+			inProject = f.found(f.path(name), spec)
 		}
 	}
 	if len(inProject) > 0 {
-		ev.rank = spare
+		spec.rank = nonDefault
 	}
-	ev.source = ev.marker + ", and PDM's environment for this folder"
+	spec.source = spec.marker + ", and PDM's environment for this folder"
 	for _, name := range f.hashedNames(store, pdmHash) {
-		claims = append(claims, f.found(filepath.Join(store, name), ev)...)
+		claims = append(claims, f.found(filepath.Join(store, name), spec)...)
 	}
-	if claims = slices.Concat(inProject, f.likeliestFirst(claims)); len(claims) == 0 && !f.has("__pypackages__") {
-		return f.absent("", ev)
+	if claims = slices.Concat(inProject, f.sortByPython(claims)); len(claims) == 0 && !f.has("__pypackages__") {
+		return f.absent("", spec)
 	}
 	return claims
 }

@@ -18,7 +18,7 @@ func pipenvManager() manager {
 
 type pipfile struct {
 	Pipenv struct {
-		InProject toggle `toml:"venv_in_project"`
+		InProject optionalBool `toml:"venv_in_project"`
 	}
 }
 
@@ -26,28 +26,28 @@ func pipenvClaims(f *folder) []claim {
 	if !f.has("Pipfile") {
 		return nil
 	}
-	ev := evidence{
-		manager: Pipenv, rank: managed, ifMissing: lockedIf(f.has("Pipfile.lock")), marker: "Pipfile",
-		takesActive: toggleOf(f.Getenv("PIPENV_IGNORE_VIRTUALENVS")) != on,
-		commands:    f.pipenvCommands(),
+	spec := claimSpec{
+		manager: Pipenv, rank: byManager, ifMissing: missingRank(f.has("Pipfile.lock")), marker: "Pipfile",
+		usesActivated: f.boolVariable("PIPENV_IGNORE_VIRTUALENVS") != on,
+		commands:      f.pipenvCommands(),
 	}
 	if f.has(".venv") && !isDir(f.path(".venv")) {
 		if target := firstLine(f.text(f.path(".venv"))); target != "" {
-			return f.pipenvRedirected(target, ev)
+			return f.pipenvRedirected(target, spec)
 		}
 	}
-	local := ev
+	local := spec
 	local.source = "Pipfile, and the project's .venv"
-	inProject := cmp.Or(toggleOf(f.Getenv("PIPENV_VENV_IN_PROJECT")), readTOML[pipfile](f.search, f.path("Pipfile")).Pipenv.InProject)
+	inProject := cmp.Or(f.boolVariable("PIPENV_VENV_IN_PROJECT"), readTOML[pipfile](f.search, f.path("Pipfile")).Pipenv.InProject)
 	if inProject == on {
 		return f.expect(f.path(".venv"), local)
 	}
-	claims := f.pipenvStored(ev)
+	claims := f.pipenvStored(spec)
 	if len(claims) == 0 && inProject == unset {
 		claims = f.found(f.path(".venv"), local)
 	}
 	if len(claims) == 0 {
-		return f.absent("", ev)
+		return f.absent("", spec)
 	}
 	return claims
 }
@@ -68,28 +68,28 @@ func (f *folder) pipenvCommands() commands {
 }
 
 // pipenvRedirected follows a .venv file, which holds a path or a name in pipenv's folder.
-func (f *folder) pipenvRedirected(target string, ev evidence) []claim {
-	ev.source, ev.rank, ev.ifMissing = "Pipfile, and the environment that its .venv file names", pointed, missingPointed
+func (f *folder) pipenvRedirected(target string, spec claimSpec) []claim {
+	spec.source, spec.rank, spec.ifMissing = "Pipfile, and the environment that its .venv file names", bySetting, missingBySetting
 	if isPlainName(target) {
 		if f.pipenvDotenvStore() != "" {
-			ev.pointer = f.path(".env")
+			spec.pointer = f.path(".env")
 		}
-		return f.expect(filepath.Join(f.pipenvStore(), target), ev)
+		return f.expect(filepath.Join(f.pipenvStore(), target), spec)
 	}
-	ev.pointer = f.path(".venv")
-	return f.expect(resolve(f.Host, f.dir, target), ev)
+	spec.pointer = f.path(".venv")
+	return f.expect(resolve(f.Host, f.dir, target), spec)
 }
 
 // pipenvStored claims the environments named DIR-HASH[-PYTHON] or, failing
 // that, any whose .project file leads back here.
-func (f *folder) pipenvStored(ev evidence) (claims []claim) {
-	ev.source = "Pipfile, and pipenv's environment for this folder"
+func (f *folder) pipenvStored(spec claimSpec) (claims []claim) {
+	spec.source = "Pipfile, and pipenv's environment for this folder"
 	store := f.pipenvStore()
 	if f.pipenvDotenvStore() != "" {
-		ev.pointer = f.path(".env")
+		spec.pointer = f.path(".env")
 	}
 	if custom := f.Getenv("PIPENV_CUSTOM_VENV_NAME"); custom != "" {
-		return f.found(filepath.Join(store, custom), ev)
+		return f.found(filepath.Join(store, custom), spec)
 	}
 	names := f.hashedNames(store, func(dir string) string { return shortSHA256(filepath.Join(dir, "Pipfile")) })
 	if len(names) == 0 {
@@ -100,12 +100,12 @@ func (f *folder) pipenvStored(ev evidence) (claims []claim) {
 		}
 	}
 	for _, name := range names {
-		each := ev
+		each := spec
 		if len(names) == 1 && !f.has(".venv") {
-			each.rebuild = append(shell.Remove(f.OS, filepath.Join(store, name)), ev.create...)
+			each.rebuild = append(shell.Remove(f.OS, filepath.Join(store, name)), spec.create...)
 		}
 		if python := f.Getenv("PIPENV_PYTHON"); python != "" && strings.HasSuffix(name, "-"+filepath.Base(python)) {
-			each.rank = pointed
+			each.rank = bySetting
 		}
 		claims = append(claims, f.found(filepath.Join(store, name), each)...)
 	}
@@ -127,7 +127,7 @@ func (f *folder) pipenvStore() string {
 
 // pipenvDotenvStore returns the WORKON_HOME in the project's .env, which pipenv prefers to the shell's.
 func (f *folder) pipenvDotenvStore() (store string) {
-	if !f.has(".env") || toggleOf(f.Getenv("PIPENV_DONT_LOAD_ENV")) == on {
+	if !f.has(".env") || f.boolVariable("PIPENV_DONT_LOAD_ENV") == on {
 		return ""
 	}
 	text, _ := readText(f.path(".env")) // it may be a virtualenv

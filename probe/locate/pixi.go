@@ -27,21 +27,21 @@ func pixiClaims(f *folder) []claim {
 	case !f.has(".pixi") && !readTOML[pixiManifest](f.search, f.path(manifest)).isWorkspace():
 		return nil
 	}
-	about := func(name string) evidence {
+	about := func(name string) claimSpec {
 		pixi := func(verb string) shell.Script {
 			return shell.Run("pixi", verb, "--manifest-path", f.path(manifest), "--environment", name)
 		}
-		return evidence{
-			manager: Pixi, rank: managed, ifMissing: lockedIf(f.has("pixi.lock")), marker: manifest,
+		return claimSpec{
+			manager: Pixi, rank: byManager, ifMissing: missingRank(f.has("pixi.lock")), marker: manifest,
 			source:   manifest + ", and pixi's " + name + " environment",
 			commands: commands{create: pixi("install"), rebuild: pixi("reinstall"), createAt: f.pixiChooseAnother},
 		}
 	}
 	claims := f.expect(f.path(".pixi", "envs", "default"), about("default"))
 	for _, name := range f.names(f.path(".pixi", "envs")) {
-		if ev := about(name); name != "default" {
-			ev.rank = spare
-			claims = append(claims, f.found(f.path(".pixi", "envs", name), ev)...)
+		if spec := about(name); name != "default" {
+			spec.rank = nonDefault
+			claims = append(claims, f.found(f.path(".pixi", "envs", name), spec)...)
 		}
 	}
 	return claims

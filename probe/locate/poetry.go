@@ -23,8 +23,8 @@ type poetryConfig struct {
 	DataDir     string `toml:"data-dir"`
 	Virtualenvs struct {
 		Path      string
-		InProject toggle `toml:"in-project"`
-		Create    toggle
+		InProject optionalBool `toml:"in-project"`
+		Create    optionalBool
 	}
 }
 
@@ -32,46 +32,46 @@ type poetryConfig struct {
 type poetrySettings struct {
 	store             string // the folder of its environments
 	pointer           string // poetry.toml, if that moved the store
-	inProject, create toggle
+	inProject, create optionalBool
 }
 
 func poetryClaims(f *folder) []claim {
 	if !f.has("pyproject.toml") && !f.has("poetry.lock") {
 		return nil
 	}
-	ev := evidence{
-		manager: Poetry, rank: managed, ifMissing: lockedIf(f.has("poetry.lock")), takesActive: true,
+	spec := claimSpec{
+		manager: Poetry, rank: byManager, ifMissing: missingRank(f.has("poetry.lock")), usesActivated: true,
 		marker: f.first("poetry.lock", "poetry.toml"), commands: f.poetryCommands(),
 	}
-	if ev.marker == "" && f.pyproject().Tool.Poetry != nil {
-		ev.marker = "[tool.poetry]"
+	if spec.marker == "" && f.pyproject().Tool.Poetry != nil {
+		spec.marker = "[tool.poetry]"
 	}
 	settings := f.poetrySettings()
-	if ev.marker == "" { // Poetry 2 needs no more than [project]
-		ev.rank = named
-		return f.poetryStored(settings, ev)
+	if spec.marker == "" { // Poetry 2 needs no more than [project]
+		spec.rank = byName
+		return f.poetryStored(settings, spec)
 	}
 	if settings.create == off {
-		ev.marker = ""
+		spec.marker = ""
 	}
 	if settings.inProject == off {
-		return f.poetryStored(settings, ev)
+		return f.poetryStored(settings, spec)
 	}
-	local := ev
-	local.source = cmp.Or(ev.marker, "Poetry's settings") + ", and the project's .venv"
+	local := spec
+	local.source = cmp.Or(spec.marker, "Poetry's settings") + ", and the project's .venv"
 	if settings.create != off { // otherwise Poetry would install into the system's Python
-		local.rebuild = ev.create // Poetry replaces a broken .venv
+		local.rebuild = spec.create // Poetry replaces a broken .venv
 	}
 	claims := f.found(f.path(".venv"), local)
 	if len(claims) > 0 { // any .venv wins, even over `poetry env use`
-		ev.rank, ev.marker = named, ""
-		return append(claims, f.poetryStored(settings, ev)...)
+		spec.rank, spec.marker = byName, ""
+		return append(claims, f.poetryStored(settings, spec)...)
 	}
 	if settings.inProject == on {
-		ev.marker = "" // Poetry goes on using one that it made before the setting
-		return append(f.poetryStored(settings, ev), f.absent(f.path(".venv"), local)...)
+		spec.marker = "" // Poetry goes on using one that it made before the setting
+		return append(f.poetryStored(settings, spec), f.absent(f.path(".venv"), local)...)
 	}
-	return f.poetryStored(settings, ev)
+	return f.poetryStored(settings, spec)
 }
 
 func (f *folder) poetryCommands() commands {
@@ -87,30 +87,30 @@ func (f *folder) poetryCommands() commands {
 }
 
 // poetryStored claims the environments named NAME-HASH-py3.N in Poetry's own folder.
-func (f *folder) poetryStored(settings poetrySettings, ev evidence) (claims []claim) {
+func (f *folder) poetryStored(settings poetrySettings, spec claimSpec) (claims []claim) {
 	if settings.create == off {
 		return nil
 	}
-	ev.source, ev.pointer = "Poetry's environment for this folder", settings.pointer
-	if ev.marker != "" {
-		ev.source = ev.marker + ", and " + ev.source
+	spec.source, spec.pointer = "Poetry's environment for this folder", settings.pointer
+	if spec.marker != "" {
+		spec.source = spec.marker + ", and " + spec.source
 	}
 	usable := false
 	names := f.hashedNames(settings.store, f.poetryHash)
 	for _, name := range names {
-		each := ev
+		each := spec
 		if !f.poetryWouldUse(settings.store, name) {
-			each.rank = spare
+			each.rank = nonDefault
 		} else if len(names) == 1 && (settings.inProject == off || !f.has(".venv")) {
-			each.rebuild = append(shell.Remove(f.OS, filepath.Join(settings.store, name)), ev.create...)
+			each.rebuild = append(shell.Remove(f.OS, filepath.Join(settings.store, name)), spec.create...)
 		}
 		found := f.found(filepath.Join(settings.store, name), each)
-		claims, usable = append(claims, found...), usable || len(found) > 0 && each.rank != spare
+		claims, usable = append(claims, found...), usable || len(found) > 0 && each.rank != nonDefault
 	}
 	if !usable {
-		return append(claims, f.absent("", ev)...)
+		return append(claims, f.absent("", spec)...)
 	}
-	return f.likeliestFirst(claims)
+	return f.sortByPython(claims)
 }
 
 // poetryWouldUse is false of an environment from before the project was renamed,
@@ -118,7 +118,8 @@ func (f *folder) poetryStored(settings poetrySettings, ev evidence) (claims []cl
 func (f *folder) poetryWouldUse(store, name string) bool {
 	i := strings.LastIndex(name, "-py")
 	project := f.pyproject().name()
-	if i < 0 || project != "" && !strings.HasPrefix(normalName(name), strings.TrimRight(project[:min(len(project), poetryNameLimit)], "-")+"-") {
+	prefix := strings.TrimRight(project[:min(len(project), poetryNameLimit)], "-") + "-"
+	if i < 0 || project != "" && !strings.HasPrefix(normalName(name), prefix) {
 		return false
 	}
 	chosen := readTOML[map[string]struct{ Minor string }](f.search, filepath.Join(store, "envs.toml"))[name[:i]].Minor
@@ -152,8 +153,8 @@ func (f *folder) poetrySettings() poetrySettings {
 	}
 	settings := poetrySettings{
 		store:     storeWith(local),
-		inProject: cmp.Or(toggleOf(f.Getenv("POETRY_VIRTUALENVS_IN_PROJECT")), local.Virtualenvs.InProject, user.Virtualenvs.InProject),
-		create:    cmp.Or(toggleOf(f.Getenv("POETRY_VIRTUALENVS_CREATE")), local.Virtualenvs.Create, user.Virtualenvs.Create),
+		inProject: cmp.Or(f.boolVariable("POETRY_VIRTUALENVS_IN_PROJECT"), local.Virtualenvs.InProject, user.Virtualenvs.InProject),
+		create:    cmp.Or(f.boolVariable("POETRY_VIRTUALENVS_CREATE"), local.Virtualenvs.Create, user.Virtualenvs.Create),
 	}
 	if settings.store != storeWith(poetryConfig{}) {
 		settings.pointer = f.path("poetry.toml")

@@ -14,7 +14,7 @@ import (
 const Pyenv Manager = "pyenv"
 
 func pyenvManager() manager {
-	return manager{name: Pyenv, claims: pyenvClaims}
+	return manager{name: Pyenv, claims: pyenvClaims, versionsDir: pyenvVersions, hasShims: true}
 }
 
 func pyenvRoot(h host.Host) string {
@@ -25,25 +25,27 @@ func pyenvRoot(h host.Host) string {
 	return h.DirFrom("PYENV_ROOT", root)
 }
 
+func pyenvVersions(h host.Host) string { return filepath.Join(pyenvRoot(h), "versions") }
+
 // pyenvClaims reads .python-version, which uv and PDM also write: without
 // pyenv it means nothing here.
 func pyenvClaims(f *folder) (claims []claim) {
-	versions := filepath.Join(pyenvRoot(f.Host), "versions")
+	versions := pyenvVersions(f.Host)
 	if !f.has(".python-version") || !isDir(versions) {
 		return nil
 	}
-	ev := evidence{manager: Pyenv, source: "the pyenv version in PYENV_VERSION"}
+	spec := claimSpec{manager: Pyenv, source: "the pyenv version in PYENV_VERSION"}
 	shell, _, _ := strings.Cut(f.Getenv("PYENV_VERSION"), ":")
-	if claims = f.pyenvEntry(versions, shell, ev); len(claims) > 0 {
+	if claims = f.pyenvEntry(versions, shell, spec); len(claims) > 0 {
 		claims[0].rank = interpreterOnly // like an activated environment, it may be left over
 	}
-	ev.source = "the pyenv version that .python-version names"
+	spec.source = "the pyenv version that .python-version names"
 	entries := pyenvEntries(f.text(f.path(".python-version")))
 	for _, entry := range entries { // pyenv runs the first that is installed
 		if entry == "system" {
 			return claims
 		}
-		if found := f.pyenvEntry(versions, entry, ev); len(found) > 0 {
+		if found := f.pyenvEntry(versions, entry, spec); len(found) > 0 {
 			if found[0].rank == interpreterOnly && len(claims) > 0 {
 				return claims
 			}
@@ -53,7 +55,7 @@ func pyenvClaims(f *folder) (claims []claim) {
 	if len(entries) == 0 || len(claims) > 0 {
 		return claims
 	}
-	return f.pyenvAbsent(versions, entries[0], ev)
+	return f.pyenvAbsent(versions, entries[0], spec)
 }
 
 // maxPyenvEntries bounds the versions that are tried from one file.
@@ -69,13 +71,13 @@ func pyenvEntries(text string) (entries []string) {
 }
 
 // pyenvEntry claims a version or a pyenv-virtualenv. "3.12" means the newest 3.12.x.
-func (f *folder) pyenvEntry(versions, entry string, ev evidence) []claim {
+func (f *folder) pyenvEntry(versions, entry string, spec claimSpec) []claim {
 	if entry == "" {
 		return nil
 	}
 	root := resolve(f.Host, versions, entry)
 	if !host.Within(versions, root) {
-		ev.pointer = f.path(".python-version")
+		spec.pointer = f.path(".python-version")
 	}
 	if !isDir(root) {
 		prefix := strings.TrimPrefix(entry, "python-")
@@ -88,29 +90,29 @@ func (f *folder) pyenvEntry(versions, entry string, ev evidence) []claim {
 		root = filepath.Join(versions, slices.MinFunc(matches, newestFirst))
 	}
 	e := Inspect(f.Host, interpreterIn(f.Host, root))
-	ev.rank, ev.rebuild = interpreterOnly, f.pyenv("install", "--force", filepath.Base(root))
+	spec.rank, spec.rebuild = interpreterOnly, f.pyenv("install", "--force", filepath.Base(root))
 	if e.Layout == VirtualEnv || filepath.Base(filepath.Dir(host.RealPath(root))) == "envs" {
-		ev.rank, ev.rebuild, ev.source = named, nil, strings.Replace(ev.source, "version", "virtualenv", 1)
+		spec.rank, spec.rebuild, spec.source = byName, nil, strings.Replace(spec.source, "version", "virtualenv", 1)
 	}
-	return f.claim(e, ev)
+	return f.claim(e, spec)
 }
 
-func (f *folder) pyenvAbsent(versions, entry string, ev evidence) []claim {
-	ev.marker = ".python-version"
+func (f *folder) pyenvAbsent(versions, entry string, spec claimSpec) []claim {
+	spec.marker = ".python-version"
 	switch {
 	case !isPlainName(entry) || entry[0] == '-':
 		return nil
 	case strings.Contains(entry, "@") || strings.HasPrefix(entry, "cpython"): // uv's spellings
 		return nil
 	case '0' <= entry[0] && entry[0] <= '9' || strings.HasPrefix(entry, "pypy"):
-		ev.ifMissing, ev.create = interpreterOnly, f.pyenv("install", entry)
+		spec.ifMissing, spec.create = interpreterOnly, f.pyenv("install", entry)
 	default:
-		ev.ifMissing = missingDeclared
+		spec.ifMissing = missingDeclared
 		bases := slices.DeleteFunc(slices.Clone(f.names(versions)), func(name string) bool { return name != leadingVersion(name) })
 		slices.SortFunc(bases, newestFirst)
-		ev.create = f.pyenv("virtualenv", cmp.Or(append(bases, "system")...), entry)
+		spec.create = f.pyenv("virtualenv", cmp.Or(append(bases, "system")...), entry)
 	}
-	return f.absent(filepath.Join(versions, entry), ev)
+	return f.absent(filepath.Join(versions, entry), spec)
 }
 
 // pyenv runs outside the project, where `pyenv install 3.12` would run a file named 3.12 as its build script.

@@ -11,7 +11,7 @@ import (
 	"lcp-configure/config/shell"
 )
 
-// repair is a script that ends a fault.
+// repair is a script that fixes a fault.
 type repair struct {
 	script  shell.Script
 	deletes bool // the broken environment, with its packages

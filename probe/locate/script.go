@@ -17,8 +17,8 @@ const (
 	launcherTail = 16 << 10
 )
 
-// Script is what a program's first lines say about it. Its location proves
-// nothing: a copied virtualenv's scripts run the original's Python.
+// Script is what a program's first lines say about it. Its location is not
+// enough: a copied virtualenv's scripts run the original's Python.
 type Script struct {
 	Interpreter string // the Python that it names; "" for shims and other wrappers
 	Shim        bool   // a version manager's dispatcher
@@ -56,7 +56,7 @@ func ReadScript(h host.Host, path string) (Script, error) {
 // namedPython returns the interpreter of a #! line, or "" if that is no Python.
 // A name that env would not find on PATH is returned bare.
 func namedPython(h host.Host, script, command, body string) string {
-	if python, found := trampolineTarget(script, body); found {
+	if python, found := shellPreambleTarget(script, body); found {
 		return python
 	}
 	words := strings.Fields(command)
@@ -84,9 +84,9 @@ func ifPython(path string) string {
 	return ""
 }
 
-// trampolineTarget reads the second line that pip and uv write when a path is
+// shellPreambleTarget reads the second line that pip and uv write when a path is
 // too long for #!, has a space in it, or must survive a move.
-func trampolineTarget(script, body string) (python string, found bool) {
+func shellPreambleTarget(script, body string) (python string, found bool) {
 	line, _, _ := strings.Cut(body, "\n")
 	line, found = strings.CutPrefix(line, "'''exec' ")
 	if !found {

@@ -11,7 +11,7 @@ import (
 )
 
 // search is the state of one Find. Its readers never fail: a source that
-// cannot be used is noted and reads as absent.
+// cannot be used is recorded as skipped and treated as absent.
 type search struct {
 	host.Host
 	skipped  []Skip
@@ -24,8 +24,8 @@ func (s *search) skip(path, reason string) {
 	}
 }
 
-// note records a failure, unless it only means that nothing is there.
-func (s *search) note(path string, err error) {
+// skipOnError records a failure, unless it only means that nothing is there.
+func (s *search) skipOnError(path string, err error) {
 	switch {
 	case err == nil || errors.Is(err, syscall.ENOTDIR):
 	case !errors.Is(err, fs.ErrNotExist):
@@ -37,7 +37,7 @@ func (s *search) note(path string, err error) {
 
 func (s *search) text(path string) string {
 	text, err := readText(path)
-	s.note(path, err)
+	s.skipOnError(path, err)
 	return text
 }
 
@@ -47,7 +47,7 @@ func (s *search) names(dir string) []string {
 	if !listed {
 		var err error
 		names, err = listNames(dir)
-		s.note(dir, err)
+		s.skipOnError(dir, err)
 		s.listings[dir] = names
 	}
 	return names

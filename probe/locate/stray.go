@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// withoutStrays sets aside the empty .venv that a passing `uv run` leaves in
+// withoutStrays sets aside the empty .venv that `uv run` creates in
 // another manager's project, where it would hide the real environment.
 func withoutStrays(claims []claim) (kept []claim, strays []Env) {
 	i := slices.IndexFunc(claims, func(c claim) bool { return c.MadeByUV && filepath.Base(c.Root) == ".venv" })
@@ -14,7 +14,7 @@ func withoutStrays(claims []claim) (kept []claim, strays []Env) {
 	}
 	others := slices.Delete(slices.Clone(claims), i, i+1)
 	inUse := func(c claim) bool {
-		return c.Manager != UV && c.rank <= named && c.Fault == nil && (c.Manager != Venv || !isEmpty(c.Env))
+		return c.Manager != UV && c.rank <= byName && c.Fault == nil && (c.Manager != Venv || !isEmpty(c.Env))
 	}
 	if !slices.ContainsFunc(others, inUse) || !isEmpty(claims[i].Env) {
 		return claims, nil

@@ -42,42 +42,43 @@ func uvClaims(f *folder) []claim {
 func (f *folder) uvProject(hint string) []claim {
 	project := f.pyproject()
 	settings, moved := project.Tool.UV, f.Getenv("UV_PROJECT_ENVIRONMENT")
-	ev := evidence{manager: UV, rank: managed, ifMissing: lockedIf(f.has("uv.lock"))}
+	spec := claimSpec{manager: UV, rank: byManager, ifMissing: missingRank(f.has("uv.lock"))}
 	switch {
 	case settings != nil && settings.Managed != nil && !*settings.Managed:
 		return nil
 	case f.has("uv.lock"):
-		ev.marker = "uv.lock"
+		spec.marker = "uv.lock"
 	case f.isUVWorkspace():
-		ev.marker = "[tool.uv.workspace]"
+		spec.marker = "[tool.uv.workspace]"
 	case settings != nil && project.Project != nil:
-		ev.marker, ev.rank = "[tool.uv]", inTree // it may only hold settings for `uv pip`
+		spec.marker, spec.rank = "[tool.uv]", inTree // it may only hold settings for `uv pip`
 	case hint != "" && project.Project != nil:
-		ev.marker, ev.rank = hint, inTree
+		spec.marker, spec.rank = hint, inTree
 	case moved != "" && project.Project != nil: // an image may leave uv.lock out
-		return f.found(resolve(f.Host, f.dir, moved), evidence{manager: UV, rank: spare, source: "pyproject.toml, and UV_PROJECT_ENVIRONMENT"})
+		spec.rank, spec.source = nonDefault, "pyproject.toml, and UV_PROJECT_ENVIRONMENT"
+		return f.found(resolve(f.Host, f.dir, moved), spec)
 	default:
 		return nil
 	}
-	sync, why := []string{"uv", "sync", "--project", f.dir}, ev.marker
+	sync, why := []string{"uv", "sync", "--project", f.dir}, spec.marker
 	if f.isUVWorkspace() {
 		sync, why = append(sync, "--all-packages"), "the uv workspace"
 	}
 	syncAt := func(root string) shell.Script {
 		return shell.Script{{Argv: sync, Env: map[string]string{"UV_PROJECT_ENVIRONMENT": root}}}
 	}
-	ev.commands = commands{create: shell.Run(sync...), rebuild: shell.Run(sync...), installInto: syncAt, createAt: syncAt}
+	spec.commands = commands{create: shell.Run(sync...), rebuild: shell.Run(sync...), installInto: syncAt, createAt: syncAt}
 	if moved == "" {
-		ev.source = why + ", and its .venv"
-		return f.expect(f.path(".venv"), ev)
+		spec.source = why + ", and its .venv"
+		return f.expect(f.path(".venv"), spec)
 	}
 	root := resolve(f.Host, f.dir, moved)
-	ev.source, ev.rank, ev.ifMissing = why+", and UV_PROJECT_ENVIRONMENT", pointed, missingPointed
-	ev.create, ev.rebuild = syncAt(root), syncAt(root)
+	spec.source, spec.rank, spec.ifMissing = why+", and UV_PROJECT_ENVIRONMENT", bySetting, missingBySetting
+	spec.create, spec.rebuild = syncAt(root), syncAt(root)
 	if python := interpreterIn(f.Host, root); host.Exists(python) { // container images name the system's prefix
-		return f.claim(Inspect(f.Host, python), ev)
+		return f.claim(Inspect(f.Host, python), spec)
 	}
-	return f.expect(root, ev)
+	return f.expect(root, spec)
 }
 
 // uvWorkspaceAbove asks, like uv, only the nearest pyproject.toml above.

@@ -28,7 +28,7 @@ var usualNames = []string{".venv", "venv", "env", ".env", ".conda"}
 func venvClaims(f *folder) []claim {
 	var usual, working, broken []claim
 	for _, name := range usualNames {
-		if f.has(name) && (f.central || f.isPython() || strings.Contains(name, "venv")) {
+		if f.has(name) && (f.inProject || f.isPython() || strings.Contains(name, "venv")) {
 			usual = append(usual, f.childClaims(name)...)
 		}
 	}
@@ -37,7 +37,7 @@ func venvClaims(f *folder) []claim {
 		if !found {
 			continue
 		}
-		if claims := f.claim(e, inTreeEvidence(name)); e.Fault == nil {
+		if claims := f.claim(e, inTreeSpec(name)); e.Fault == nil {
 			working = append(working, claims...)
 		} else {
 			broken = append(broken, claims...)
@@ -45,27 +45,27 @@ func venvClaims(f *folder) []claim {
 	}
 	claims := slices.Concat(usual, working, broken)
 	if f.has("pyvenv.cfg") { // python -m venv .
-		claims = append(claims, f.found(f.dir, evidence{rank: inTree, source: "the project folder is itself a virtualenv"})...)
+		claims = append(claims, f.found(f.dir, claimSpec{rank: inTree, source: "the project folder is itself a virtualenv"})...)
 	}
-	if len(claims) == 0 && len(f.entries) == maxEntries && f.central {
+	if len(claims) == 0 && len(f.entries) == maxEntries && f.inProject {
 		f.skip(f.dir, fmt.Sprintf("over %d entries, so only the usual names were sure to be tried", maxEntries))
 	}
 	return claims
 }
 
-func inTreeEvidence(name string) evidence {
-	return evidence{rank: inTree, source: name + " in the project"}
+func inTreeSpec(name string) claimSpec {
+	return claimSpec{rank: inTree, source: name + " in the project"}
 }
 
 // childClaims looks at a child with a usual name, where even an incomplete environment counts.
 func (f *folder) childClaims(name string) []claim {
 	root := f.path(name)
-	claims := f.found(root, inTreeEvidence(name))
+	claims := f.found(root, inTreeSpec(name))
 	if len(claims) > 0 || !strings.Contains(name, "venv") {
 		return claims
 	}
 	e := Env{Root: root, Python: interpreterIn(f.Host, root), Manager: Venv, Layout: VirtualEnv}
-	ev := inTreeEvidence(name)
+	spec := inTreeSpec(name)
 	var script shell.Script
 	switch _, err := os.Stat(root); {
 	case err != nil && isLink(root):
@@ -73,7 +73,7 @@ func (f *folder) childClaims(name string) []claim {
 		script = append(shell.Remove(f.OS, root), createVenv(f.Host, e, "", root)...)
 	case isUnreadable(root): // any environment that works comes first, but never a general one
 		e.Fault = &Fault{Kind: NoInterpreter, Path: root, Detail: root + " cannot be read: permission denied"}
-		script, ev.rank = shell.Run("chmod", "u+rwx", root), spare
+		script, spec.rank = shell.Run("chmod", "u+rwx", root), nonDefault
 		if f.OS == host.Windows {
 			script = shell.Run("icacls", root, "/reset")
 		}
@@ -83,12 +83,12 @@ func (f *folder) childClaims(name string) []claim {
 		e.Version = versionOfLibrary(root)
 		e.Fault = &Fault{Kind: NoInterpreter, Path: root, Detail: root + " has lost its pyvenv.cfg, so no interpreter sees its packages"}
 		e.Fault = cmp.Or(e.otherMachineFault(f.Host, nil), e.Fault)
-		return f.claim(e, ev)
+		return f.claim(e, spec)
 	default:
 		return nil
 	}
 	e.Fault.withRepair(f.Host, repair{script: script})
-	return f.claimAsIs(e, ev)
+	return f.claimAsIs(e, spec)
 }
 
 func isUnreadable(root string) bool {
@@ -98,7 +98,7 @@ func isUnreadable(root string) bool {
 
 // otherChildren lists the folders that may be environments under unusual names.
 func (f *folder) otherChildren() (names []string) {
-	if !f.central && !f.hasManifest() {
+	if !f.inProject && !f.hasManifest() {
 		return nil
 	}
 	for _, entry := range f.entries {

@@ -85,9 +85,6 @@ func (f *folder) claim(e Env, spec claimSpec) []claim {
 	}
 	if e.Fault != nil {
 		e.Fault.withRepair(f.Host, spec.repair(f.Host, e, f.dir))
-		if e.Fault.Kind == OtherMachine { // one made for this machine comes first
-			spec.rank = max(spec.rank, missingDeclared)
-		}
 	}
 	return f.claimAsIs(e, spec)
 }
@@ -154,6 +151,12 @@ func (f *folder) claims() []claim {
 			} else {
 				claims[i].merge(c)
 			}
+		}
+	}
+	// Another machine's environment is demoted after merging, so that its manager still gives the repair.
+	for i, c := range claims {
+		if c.Fault != nil && c.Fault.Kind == OtherMachine {
+			claims[i].rank = max(c.rank, missingDeclared)
 		}
 	}
 	slices.SortStableFunc(claims, func(a, b claim) int { return cmp.Compare(a.rank, b.rank) })

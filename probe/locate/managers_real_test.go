@@ -77,7 +77,7 @@ var realProjects = []struct {
 		env: files{"WORKON_HOME": "~/envs"}, create: "pipenv install; pipenv run" + pipInstall, ask: "pipenv --py",
 	},
 	{
-		name: "pipenv moved by .env", program: "pipenv", manager: locate.Pipenv, files: files{"Pipfile": pipfile, ".env": "WORKON_HOME=$HOME/envs\n"},
+		name: "pipenv with WORKON_HOME in .env", program: "pipenv", manager: locate.Pipenv, files: files{"Pipfile": pipfile, ".env": "WORKON_HOME=$HOME/envs\n"},
 		create: "pipenv install; pipenv run" + pipInstall, ask: "pipenv run " + whichPython,
 	},
 	{

@@ -70,24 +70,33 @@ func (f *folder) pipenvCommands() commands {
 // pipenvRedirected follows a .venv file, which holds a path or a name in pipenv's folder.
 func (f *folder) pipenvRedirected(target string, spec claimSpec) []claim {
 	spec.source, spec.rank, spec.ifMissing = "Pipfile, and the environment that its .venv file names", bySetting, missingBySetting
-	if isPlainName(target) {
-		if f.pipenvDotenvStore() != "" {
-			spec.pointer = f.path(".env")
-		}
-		return f.expect(filepath.Join(f.pipenvStore(), target), spec)
+	if !isPlainName(target) {
+		spec.pointer = f.path(".venv")
+		return f.expect(resolve(f.Host, f.dir, target), spec)
 	}
-	spec.pointer = f.path(".venv")
-	return f.expect(resolve(f.Host, f.dir, target), spec)
+	if store := f.pipenvDotenvStore(); store != "" && isDir(filepath.Join(store, target)) {
+		spec.pointer = f.path(".env")
+		return f.expect(filepath.Join(store, target), spec)
+	}
+	return f.expect(filepath.Join(f.pipenvStore(), target), spec)
 }
 
-// pipenvStored claims the environments named DIR-HASH[-PYTHON] or, failing
-// that, any whose .project file leads back here.
-func (f *folder) pipenvStored(spec claimSpec) (claims []claim) {
+// pipenvStored looks in the folder that .env names, and then in the usual one: older releases ignore .env here.
+func (f *folder) pipenvStored(spec claimSpec) []claim {
 	spec.source = "Pipfile, and pipenv's environment for this folder"
-	store := f.pipenvStore()
-	if f.pipenvDotenvStore() != "" {
-		spec.pointer = f.path(".env")
+	if store := f.pipenvDotenvStore(); store != "" {
+		moved := spec
+		moved.pointer = f.path(".env")
+		if claims := f.pipenvStoredIn(store, moved); len(claims) > 0 {
+			return claims
+		}
 	}
+	return f.pipenvStoredIn(f.pipenvStore(), spec)
+}
+
+// pipenvStoredIn claims the environments named DIR-HASH[-PYTHON] or, failing
+// that, any whose .project file leads back here.
+func (f *folder) pipenvStoredIn(store string, spec claimSpec) (claims []claim) {
 	if custom := f.Getenv("PIPENV_CUSTOM_VENV_NAME"); custom != "" {
 		return f.found(filepath.Join(store, custom), spec)
 	}
@@ -113,9 +122,6 @@ func (f *folder) pipenvStored(spec claimSpec) (claims []claim) {
 }
 
 func (f *folder) pipenvStore() string {
-	if store := f.pipenvDotenvStore(); store != "" {
-		return resolve(f.Host, f.dir, store)
-	}
 	if store := f.Getenv("WORKON_HOME"); store != "" {
 		return resolve(f.Host, f.dir, f.expandVariables(store))
 	}
@@ -125,7 +131,7 @@ func (f *folder) pipenvStore() string {
 	return filepath.Join(xdgDir(f.Host, "XDG_DATA_HOME", ".local/share"), "virtualenvs")
 }
 
-// pipenvDotenvStore returns the WORKON_HOME in the project's .env, which pipenv prefers to the shell's.
+// pipenvDotenvStore returns the WORKON_HOME in the project's .env, or "".
 func (f *folder) pipenvDotenvStore() (store string) {
 	if !f.has(".env") || f.boolVariable("PIPENV_DONT_LOAD_ENV") == on {
 		return ""
@@ -133,7 +139,7 @@ func (f *folder) pipenvDotenvStore() (store string) {
 	text, _ := readText(f.path(".env")) // it may be a virtualenv
 	for line := range strings.Lines(text) {
 		if value, found := strings.CutPrefix(strings.TrimPrefix(strings.TrimSpace(line), "export "), "WORKON_HOME="); found {
-			store = strings.NewReplacer("${HOME}", "~", "${PWD}", ".").Replace(shellWord(value))
+			store = resolve(f.Host, f.dir, strings.NewReplacer("${HOME}", "~", "${PWD}", ".").Replace(shellWord(value)))
 		}
 	}
 	return store

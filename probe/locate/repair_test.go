@@ -63,7 +63,10 @@ func TestAnotherMachinesEnvironmentIsLeftAlone(t *testing.T) {
 		{name: "a bind mount", tree: files{".venv": "broken", ".venv/bin/activate": "export VIRTUAL_ENV='/app/.venv'"}, fault: other, fix: beside},
 		{name: "made here", tree: files{".venv": "broken", ".venv/bin/activate": "VIRTUAL_ENV=$P/.venv"}, fault: locate.BaseDeleted},
 		{name: "uv", tree: windows(files{"uv.lock": ""}), fault: other, fix: "env UV_PROJECT_ENVIRONMENT=$P/.venv-linux uv sync --project $P"},
-		{name: "Hatch", tree: windows(files{"hatch.toml": "envs.default.path = '.venv'"}), fault: other},
+		{
+			name: "Hatch", tree: windows(files{"hatch.toml": "envs.default.path = '.venv'"}), fault: other,
+			fix: "(cd $P && env -u HATCH_ENV_ACTIVE -u HATCH_PROJECT HATCH_ENV_TYPE_VIRTUAL_PATH=$P/.venv-linux hatch env create default)",
+		},
 		{name: "once repaired", tree: windows(files{"uv.lock": "", ".venv-linux": "venv"}), own: ".venv-linux"},
 	})
 }

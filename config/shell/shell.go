@@ -88,8 +88,8 @@ func (s Script) powerShell() string {
 	if len(s) == 0 {
 		return ""
 	}
-	setUp, restore := s[0].powerShellScope()
-	statements := append(setUp, safetext.Command(host.Windows, s[0].Argv...))
+	statements, restore := s[0].powerShellScope()
+	statements = append(statements, safetext.Command(host.Windows, s[0].Argv...))
 	succeeded := "$?"
 	if len(restore) > 0 && len(s) > 1 {
 		statements, succeeded = append(statements, "$lcpOK = $?"), "$lcpOK"

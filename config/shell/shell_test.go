@@ -51,10 +51,11 @@ func TestAPastedLineKeepsItsTextAndLeavesTheShellUnchanged(t *testing.T) {
 	}
 	random, letters := rand.New(rand.NewPCG(1, 2)), []rune("ab '\"$`\\;&|()*~#=é")
 	for range 30 {
-		word := "x"
+		runes := []rune{'x'}
 		for range random.IntN(12) {
-			word += string(letters[random.IntN(len(letters))])
+			runes = append(runes, letters[random.IntN(len(letters))])
 		}
+		word := string(runes)
 		start := host.RealPath(t.TempDir())
 		dir := filepath.Join(start, word)
 		if err := os.Mkdir(dir, 0o755); err != nil {

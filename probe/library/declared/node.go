@@ -1,0 +1,192 @@
+package declared
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2/unstable"
+	"go.yaml.in/yaml/v3"
+)
+
+type table = map[string]any
+
+// node is a part of a TOML, YAML or JSON document. A part that is absent or of another
+// type reads as empty, so one odd value does not cost the rest of the file.
+type node struct{ value any }
+
+func (n node) get(keys ...string) node {
+	for _, key := range keys {
+		members, _ := n.value.(table)
+		n = node{members[key]}
+	}
+	return n
+}
+
+func (n node) exists() bool { return n.value != nil }
+
+func (n node) text() string {
+	text, _ := n.value.(string)
+	return text
+}
+
+// items reads a single value as a list of one.
+func (n node) items() (items []node) {
+	list, isList := n.value.([]any)
+	if !isList && n.exists() {
+		return []node{n}
+	}
+	for _, item := range list {
+		items = append(items, node{item})
+	}
+	return items
+}
+
+func (n node) texts() (texts []string) {
+	for _, item := range n.items() {
+		if item.text() != "" {
+			texts = append(texts, item.text())
+		}
+	}
+	return texts
+}
+
+// members goes through a table in the order of its keys.
+func (n node) members() iter.Seq2[string, node] {
+	members, _ := n.value.(table)
+	return func(yield func(string, node) bool) {
+		for _, key := range slices.Sorted(maps.Keys(members)) {
+			if !yield(key, node{members[key]}) {
+				return
+			}
+		}
+	}
+}
+
+// parseTOML builds on the parser alone. toml.Unmarshal is quadratic in a table's keys,
+// and a lock has too many keys for a limit on them. Booleans are kept as text; numbers and dates are dropped.
+func parseTOML(text string) (node, error) {
+	var parser unstable.Parser
+	parser.Reset([]byte(text))
+	root := table{}
+	current := root
+	for parser.NextExpression() {
+		expression := parser.Expression()
+		switch expression.Kind {
+		case unstable.KeyValue:
+			setTOML(current, expression)
+		case unstable.Table:
+			current = subtable(parentTable(root, expression))
+		case unstable.ArrayTable:
+			parent, key := parentTable(root, expression)
+			list, _ := parent[key].([]any)
+			current = table{}
+			parent[key] = append(list, current)
+		}
+	}
+	if parser.Error() == nil {
+		return node{root}, nil
+	}
+	if at, ok := errors.AsType[*unstable.ParserError](parser.Error()); ok && len(at.Highlight) > 0 {
+		return node{}, fmt.Errorf("not valid TOML (line %d)", parser.Shape(parser.Range(at.Highlight)).Start.Line)
+	}
+	return node{}, errors.New("not valid TOML")
+}
+
+// parentTable follows a dotted key up to its last part.
+func parentTable(from table, expression *unstable.Node) (parent table, key string) {
+	for parts := expression.Key(); parts.Next(); {
+		key = string(parts.Node().Data)
+		if !parts.IsLast() {
+			from = subtable(from, key)
+		}
+	}
+	return from, key
+}
+
+// subtable returns the table at a key, which in a list of tables is the last.
+func subtable(parent table, key string) table {
+	value := parent[key]
+	if list, _ := value.([]any); len(list) > 0 {
+		value = list[len(list)-1]
+	}
+	child, ok := value.(table)
+	if !ok {
+		child = table{}
+		parent[key] = child
+	}
+	return child
+}
+
+func setTOML(in table, keyValue *unstable.Node) {
+	parent, key := parentTable(in, keyValue)
+	parent[key] = tomlValue(keyValue.Value())
+}
+
+func tomlValue(value *unstable.Node) any {
+	switch value.Kind {
+	case unstable.Array:
+		list := []any{}
+		for items := value.Children(); items.Next(); {
+			list = append(list, tomlValue(items.Node()))
+		}
+		return list
+	case unstable.InlineTable:
+		members := table{}
+		for items := value.Children(); items.Next(); {
+			setTOML(members, items.Node())
+		}
+		return members
+	case unstable.String, unstable.Bool:
+		return string(value.Data)
+	default:
+		return nil
+	}
+}
+
+func parseJSON(text string) (root node, err error) {
+	if json.Unmarshal([]byte(text), &root.value) != nil {
+		return node{}, errors.New("not valid JSON")
+	}
+	return root, nil
+}
+
+// parseYAML stops at the syntax tree, as decoding is quadratic in a mapping's keys.
+// Aliases read as absent. Every scalar is kept as its text, so 3.10 is not 3.1.
+func parseYAML(text string) (node, error) {
+	var document yaml.Node
+	if yaml.Unmarshal([]byte(text), &document) != nil {
+		return node{}, errors.New("not valid YAML")
+	}
+	if len(document.Content) == 0 {
+		return node{}, nil
+	}
+	return node{yamlValue(document.Content[0])}, nil
+}
+
+func yamlValue(value *yaml.Node) any {
+	switch value.Kind {
+	case yaml.SequenceNode:
+		list := []any{}
+		for _, item := range value.Content {
+			list = append(list, yamlValue(item))
+		}
+		return list
+	case yaml.MappingNode:
+		members := table{}
+		for pair := range slices.Chunk(value.Content, 2) {
+			members[pair[0].Value] = yamlValue(pair[1])
+		}
+		return members
+	case yaml.ScalarNode:
+		// "# [win]" is a conda selector: the line holds on some systems only.
+		if !strings.HasPrefix(strings.TrimLeft(value.LineComment, "# "), "[") {
+			return value.Value
+		}
+	}
+	return nil
+}

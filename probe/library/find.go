@@ -1,0 +1,289 @@
+package library
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"lcp-configure/config/host"
+)
+
+// Kind says where a library's code comes from.
+type Kind int
+
+// The kinds of library.
+const (
+	Absent    Kind = iota
+	Standard       // one of Python's own modules
+	Installed      // in a site folder
+	Local          // the project's own code, an editable install, or any other code outside a site folder
+)
+
+// Library is what "import Name" would load.
+type Library struct {
+	// Name is the import name or, of an absent library, the name that was asked for.
+	Name string
+	Kind Kind
+	// Paths are its file or folder. A namespace package has several, and a built-in module none.
+	Paths []string
+	// Distribution is the one that installed those files; nil if that is not established.
+	Distribution *Distribution
+	// Conflict says how the installed metadata contradicts itself, if it does.
+	Conflict string
+}
+
+// Version is empty if it is not established.
+func (l Library) Version() string {
+	if l.Distribution == nil {
+		return ""
+	}
+	return l.Distribution.Version
+}
+
+// Find returns the library that a name means: an installed module, else the main module of
+// a distribution in any spelling, else a module of the project. Where a distribution has
+// several import names, it takes the first that is allowed.
+func (x *Index) Find(name string, allowed func(importName string) bool) Library {
+	direct := x.locate(name)
+	if direct.isInstalled() && !direct.namespace {
+		return x.describe(name, direct)
+	}
+	if names := x.importNames(name); len(names) > 0 {
+		name = names[max(0, slices.IndexFunc(names, allowed))]
+		direct = x.locate(name)
+	}
+	if !direct.found() || direct.folder.source {
+		if paths, found := x.askPython(name); found {
+			return x.describe(name, location{paths: paths, folder: folder{standard: len(paths) == 0}})
+		}
+	}
+	return x.describe(name, direct)
+}
+
+// importNames are those of the distribution of that name, or the installed module whose name differs only in case.
+func (x *Index) importNames(name string) []string {
+	if d, found := x.Distribution(name); found {
+		if len(d.Imports) == 0 {
+			return d.modules
+		}
+		return d.Imports
+	}
+	for _, f := range x.folders {
+		for _, entry := range f.names {
+			module := strings.TrimSuffix(entry, ".py")
+			if len(module) == len(name) && module != name && strings.EqualFold(module, name) && !f.source && !f.standard {
+				return []string{module}
+			}
+		}
+	}
+	return nil
+}
+
+func (x *Index) askPython(name string) (paths []string, found bool) {
+	if x.python.FindModule == nil || !IsImportName(name) {
+		return nil, false
+	}
+	ask, _ := x.asked.LoadOrStore(TopLevel(name), sync.OnceValues(func() ([]string, bool) { return x.python.FindModule(TopLevel(name)) }))
+	paths, found = ask.(func() ([]string, bool))()
+	// To Python, the empty folder that an uninstall leaves is a namespace package.
+	isLeftover := func(path string) bool { return host.Exists(path) && !isCode(path) && !holdsCode(path, 0) }
+	return paths, found && (len(paths) == 0 || !isLeftover(paths[0]) || len(paths) > 1)
+}
+
+// location is where the search path leads for a name.
+type location struct {
+	paths     []string
+	folder    folder // that holds the first path
+	namespace bool
+}
+
+func (l location) found() bool       { return len(l.paths) > 0 }
+func (l location) isInstalled() bool { return l.found() && !l.folder.source }
+
+// locate follows Python's path finder through namespace packages, down to the first regular module.
+func (x *Index) locate(name string) location {
+	if !IsImportName(name) {
+		return location{}
+	}
+	type portion struct {
+		listing, root folder
+	}
+	var portions []portion
+	for _, f := range x.folders {
+		portions = append(portions, portion{f, f})
+	}
+	for part := range strings.SplitSeq(name, ".") {
+		var next []portion
+		for _, p := range portions {
+			module, isNamespace := p.listing.module(part)
+			if module != "" && !isNamespace {
+				return location{paths: []string{module}, folder: p.root}
+			}
+			if isNamespace {
+				next = append(next, portion{folder{path: module, names: listNames(module)}, p.root})
+			}
+		}
+		portions = next
+	}
+	found := location{namespace: true}
+	for _, p := range portions {
+		if holdsCode(p.listing.path, 0) {
+			found.paths = append(found.paths, p.listing.path)
+			if len(found.paths) == 1 {
+				found.folder = p.root
+			}
+		}
+	}
+	return found
+}
+
+// module returns the file or folder that this folder offers under a name, in the path finder's order.
+func (f folder) module(name string) (path string, isNamespace bool) {
+	dir := filepath.Join(f.path, name)
+	if f.has(name) && isPackageDir(dir) {
+		return dir, false
+	}
+	var files []string
+	first, _ := slices.BinarySearch(f.names, name+".")
+	for _, entry := range f.names[first:] {
+		suffix, matches := strings.CutPrefix(entry, name+".")
+		if !matches {
+			break
+		}
+		if ext := filepath.Ext(entry); ext == ".so" || ext == ".pyd" {
+			return filepath.Join(f.path, entry), false
+		} else if suffix == "py" || suffix == "pyc" {
+			files = append(files, entry)
+		}
+	}
+	if len(files) > 0 {
+		return filepath.Join(f.path, files[0]), false
+	}
+	if !f.has(name) {
+		return "", false
+	}
+	if info, err := os.Stat(dir); err == nil && info.IsDir() {
+		return dir, true
+	}
+	return "", false
+}
+
+// holdsCode tells a namespace package from a folder that merely has an importable name.
+func holdsCode(dir string, depth int) bool {
+	const maxDepth = 3
+	names := listNames(dir)
+	return slices.ContainsFunc(names, isCode) || depth < maxDepth && slices.ContainsFunc(names, func(name string) bool {
+		return IsImportName(name) && name != "__pycache__" && holdsCode(filepath.Join(dir, name), depth+1)
+	})
+}
+
+func (x *Index) describe(name string, at location) Library {
+	l := Library{Name: name, Paths: at.paths}
+	switch {
+	case at.folder.standard:
+		l.Kind = Standard
+		return l
+	case !at.found():
+		return l
+	}
+	if at.folder.path != "" && !at.folder.source {
+		l.Distribution, l.Conflict = x.owner(name, at)
+	}
+	if l.Distribution == nil && l.Conflict == "" && !inSiteFolder(at.paths[0]) {
+		l.Distribution = x.editableOwner(name, at.paths[0])
+	}
+	l.Kind = Local
+	if d := l.Distribution; d != nil && d.Source == "" || inSiteFolder(at.paths[0]) {
+		l.Kind = Installed
+	}
+	return l
+}
+
+func inSiteFolder(path string) bool { return strings.Contains(filepath.ToSlash(path), "-packages/") }
+
+// owner finds the distribution that put the files where they are. Of several that say they did,
+// it takes the one whose RECORD the files match.
+func (x *Index) owner(name string, at location) (owner *Distribution, conflict string) {
+	claims := x.claims(name, at.folder.path)
+	switch {
+	case len(claims) == 0:
+		return nil, ""
+	case len(claims) == 1:
+		return claims[0], claims[0].misnamed()
+	case at.namespace || slices.ContainsFunc(claims, func(d *Distribution) bool { return !slices.Contains(d.modules, TopLevel(name)) }):
+		return nil, "" // each has its own part of it
+	}
+	var entries []string
+	var intact []*Distribution
+	for _, d := range claims {
+		entries = append(entries, d.entry)
+		if d.isIntact() {
+			intact = append(intact, d)
+		}
+	}
+	conflict = fmt.Sprintf("%s in %s each claim %s", strings.Join(entries, " and "), at.folder.path, name)
+	if len(intact) == 1 {
+		return intact[0], conflict + "; the files are those of " + intact[0].entry
+	}
+	return nil, conflict + ", so its version is not known"
+}
+
+// misnamed describes a metadata folder whose name gives another version than its content.
+func (d *Distribution) misnamed() string {
+	_, version, _ := splitMetadataName(d.entry)
+	if version == "" || strings.HasPrefix(NormalName(strings.ReplaceAll(d.Version, "+", "_")), NormalName(strings.ReplaceAll(version, "+", "_"))) {
+		return ""
+	}
+	return fmt.Sprintf("%s gives its version as %s", filepath.Join(d.Dir, d.entry), d.Version)
+}
+
+// claims lists the distributions of a folder that list the module. The likely ones are read first, to spare the rest.
+func (x *Index) claims(name, dir string) []*Distribution {
+	normal := NormalName(name)
+	for _, likely := range []func(string) bool{
+		func(other string) bool {
+			return strings.Contains(other, normal) || strings.HasPrefix(normal, other+"-")
+		},
+		func(string) bool { return true },
+	} {
+		var candidates []*Distribution
+		for other, copies := range x.byName {
+			if likely(other) {
+				candidates = append(candidates, copies...)
+			}
+		}
+		candidates = slices.DeleteFunc(candidates, func(d *Distribution) bool { return d.Dir != dir })
+		readAll(candidates)
+		if claims := slices.DeleteFunc(candidates, func(d *Distribution) bool { return !d.provides(name) }); len(claims) > 0 {
+			slices.SortFunc(claims, func(a, b *Distribution) int { return strings.Compare(a.entry, b.entry) })
+			return claims
+		}
+	}
+	return nil
+}
+
+// provides reports whether the name is one of its modules, or lies above or below one.
+func (d *Distribution) provides(name string) bool {
+	return slices.ContainsFunc(d.modules, func(module string) bool {
+		return strings.HasPrefix(name+".", module+".") || strings.HasPrefix(module, name+".")
+	})
+}
+
+// editableOwner finds the editable install that provides a module from this very path.
+func (x *Index) editableOwner(name, path string) *Distribution {
+	owns := func(d *Distribution) bool {
+		return d.Source != "" && d.provides(name) && host.Within(host.RealPath(d.Source), host.RealPath(path))
+	}
+	if d, found := x.Distribution(name); found && owns(d) {
+		return d
+	}
+	for _, copies := range x.byName {
+		if d := copies[0]; host.Exists(filepath.Join(d.Dir, d.entry, "direct_url.json")) && owns(d.read()) {
+			return d
+		}
+	}
+	return nil
+}

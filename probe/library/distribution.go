@@ -18,6 +18,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"lcp-configure/config/safefile"
+	"lcp-configure/probe/library/declared"
 )
 
 // maxMetadataSize is far above the largest real RECORD, which has a few megabytes.
@@ -166,7 +167,7 @@ func (d *Distribution) readModules() {
 		d.modules = append(d.modules, module)
 	}
 	isNamesake := func(module string) int {
-		if NormalName(module) == NormalName(d.Name) {
+		if declared.NormalName(module) == declared.NormalName(d.Name) {
 			return 1
 		}
 		return 0
@@ -204,7 +205,7 @@ func (d *Distribution) unrecordedModules(files map[string]recordedFile) []string
 	if declared := strings.Fields(string(d.file("top_level.txt"))); len(declared) > 0 {
 		return slices.DeleteFunc(declared, func(name string) bool { return !IsImportName(name) })
 	}
-	namesake := strings.ReplaceAll(NormalName(d.Name), "-", "_")
+	namesake := strings.ReplaceAll(declared.NormalName(d.Name), "-", "_")
 	var packages []string
 	for file := range files {
 		if path.Ext(file) != ".pth" {
@@ -244,14 +245,14 @@ func splitMetadataName(entry string) (name, version string, ok bool) {
 
 // InstalledVersion returns a distribution's version, going by the names in the folders alone.
 func InstalledVersion(dirs []string, name string) (version string, found bool) {
-	name = NormalName(name)
+	name = declared.NormalName(name)
 	firstWord, _, _ := strings.Cut(name, "-")
 	for _, dir := range dirs {
 		for _, entry := range listNames(dir) {
 			if len(entry) < len(firstWord) || !strings.EqualFold(entry[:len(firstWord)], firstWord) {
 				continue
 			}
-			if other, version, ok := splitMetadataName(entry); ok && NormalName(other) == name {
+			if other, version, ok := splitMetadataName(entry); ok && declared.NormalName(other) == name {
 				return version, true
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"lcp-configure/config/host"
+	"lcp-configure/probe/library/declared"
 )
 
 // Kind says where a library's code comes from.
@@ -234,7 +235,7 @@ func (x *Index) owner(name string, at location) (owner *Distribution, conflict s
 // misnamed describes a metadata folder whose name gives another version than its content.
 func (d *Distribution) misnamed() string {
 	_, version, _ := splitMetadataName(d.entry)
-	if version == "" || strings.HasPrefix(NormalName(strings.ReplaceAll(d.Version, "+", "_")), NormalName(strings.ReplaceAll(version, "+", "_"))) {
+	if version == "" || strings.HasPrefix(declared.NormalName(strings.ReplaceAll(d.Version, "+", "_")), declared.NormalName(strings.ReplaceAll(version, "+", "_"))) {
 		return ""
 	}
 	return fmt.Sprintf("%s gives its version as %s", filepath.Join(d.Dir, d.entry), d.Version)
@@ -242,7 +243,7 @@ func (d *Distribution) misnamed() string {
 
 // claims lists the distributions of a folder that list the module. The likely ones are read first, to spare the rest.
 func (x *Index) claims(name, dir string) []*Distribution {
-	normal := NormalName(name)
+	normal := declared.NormalName(name)
 	for _, likely := range []func(string) bool{
 		func(other string) bool {
 			return strings.Contains(other, normal) || strings.HasPrefix(normal, other+"-")

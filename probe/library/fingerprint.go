@@ -17,6 +17,7 @@ import (
 	"lcp-configure/config/host"
 	"lcp-configure/config/safefile"
 	"lcp-configure/config/safetext"
+	"lcp-configure/probe/library/declared"
 )
 
 const (
@@ -98,7 +99,7 @@ func (w *walker) addDistribution(d *Distribution, asked bool) {
 	if !w.firstVisit(d) {
 		return
 	}
-	w.facts["distribution "+NormalName(d.Name)] = d.Version
+	w.facts["distribution "+declared.NormalName(d.Name)] = d.Version
 	files, written := d.record()
 	for _, module := range d.modules {
 		paths := w.index.locate(module).paths

@@ -11,6 +11,8 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
+
+	"lcp-configure/probe/library/declared"
 )
 
 // Python is an interpreter's way of finding modules.
@@ -63,7 +65,7 @@ func Read(python Python) *Index {
 func (x *Index) addDistributions(f folder) {
 	for _, entry := range f.names {
 		if name, _, ok := splitMetadataName(entry); ok {
-			name = NormalName(name)
+			name = declared.NormalName(name)
 			x.byName[name] = append(x.byName[name], newDistribution(f.path, entry))
 		}
 	}
@@ -79,7 +81,7 @@ func (x *Index) Changed() bool { return x.listed.Changed() }
 
 // Distribution returns the one of that name, in any spelling, that comes first on the search path.
 func (x *Index) Distribution(name string) (d *Distribution, found bool) {
-	if copies := x.byName[NormalName(name)]; len(copies) > 0 {
+	if copies := x.byName[declared.NormalName(name)]; len(copies) > 0 {
 		return copies[0].read(), true
 	}
 	return nil, false
@@ -92,7 +94,9 @@ func (x *Index) Distributions() []*Distribution {
 		all = append(all, copies[0])
 	}
 	readAll(all)
-	slices.SortFunc(all, func(a, b *Distribution) int { return strings.Compare(NormalName(a.Name), NormalName(b.Name)) })
+	slices.SortFunc(all, func(a, b *Distribution) int {
+		return strings.Compare(declared.NormalName(a.Name), declared.NormalName(b.Name))
+	})
 	return all
 }
 

@@ -8,12 +8,6 @@ import (
 	"unicode"
 )
 
-// NormalName is a distribution's name as PEP 503 compares it.
-func NormalName(name string) string {
-	isSeparator := func(r rune) bool { return r == '-' || r == '_' || r == '.' }
-	return strings.Join(strings.FieldsFunc(strings.ToLower(name), isSeparator), "-")
-}
-
 // IsImportName reports whether a name can follow "import".
 func IsImportName(name string) bool {
 	for part := range strings.SplitSeq(name, ".") {

@@ -39,6 +39,7 @@ type Env struct {
 	MadeByUV   bool   // whichever manager asked uv to make it
 	SystemRoot string // the base install whose packages a virtualenv also sees
 	UserSite   string // the `pip install --user` folder, if it sees one
+	NoUserSite bool   // the project sets PYTHONNOUSERSITE for it
 
 	seesSystem bool // made with --system-site-packages
 }
@@ -55,6 +56,9 @@ func (e Env) SitePackages() []string {
 		return nil
 	}
 	own, user := siteDirs(e.Root, e.Version), []string{e.UserSite}
+	if e.NoUserSite {
+		user = nil
+	}
 	if e.Layout == VirtualEnv {
 		return distinctDirs(slices.Concat(own, user, siteDirs(e.SystemRoot, e.Version)))
 	}

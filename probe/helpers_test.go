@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"lcp-configure/config"
+	"lcp-configure/config/host"
 	"lcp-configure/probe"
 	"lcp-configure/probe/probetest"
 	"lcp-configure/probe/proc"
@@ -22,7 +24,7 @@ func newBox(t *testing.T) *probetest.Sandbox {
 	return probetest.New(t)
 }
 
-func look(box *probetest.Sandbox) *probe.Survey { return probe.Look(box.Host(), box.Project) }
+func look(box *probetest.Sandbox) *probe.Survey { return discover(box.Host(), box.Project) }
 
 func configure(box *probetest.Sandbox, format string, args ...any) {
 	box.Write(".lcp-config.json", fmt.Sprintf(format, args...))
@@ -105,4 +107,13 @@ func envScript(t *testing.T, box *probetest.Sandbox, source string) {
 	if err := os.Chmod(filepath.Join(box.Bin, "lcp"), 0o755); err != nil {
 		t.Fatal(err)
 	}
+}
+
+// discover reads a project with its config file, or else the plugin's options.
+func discover(h host.Host, dir string) *probe.Survey {
+	lookup := config.Find(h, dir)
+	if lookup.Active == nil {
+		lookup.Active = config.FromOptions(h, dir)
+	}
+	return probe.Discover(probe.Request{Host: h, Dir: dir, Config: lookup})
 }

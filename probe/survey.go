@@ -45,19 +45,6 @@ type Survey struct {
 	pythons     *pythonProbes
 }
 
-// Look finds the project's config and discovers with it. The plugin's options
-// count only while there is no config file.
-func Look(h host.Host, dir string) *Survey {
-	lookup := config.Find(h, dir)
-	if lookup.Active == nil {
-		lookup.Active = PluginOptions(h, dir)
-	}
-	return Discover(Request{Host: h, Dir: dir, Config: lookup})
-}
-
-// PluginOptions are the options that Claude Code passes to the plugin; nil if none is set.
-func PluginOptions(h host.Host, dir string) *config.File { return config.FromOptions(h, dir) }
-
 // Discover lists every launcher and interpreter, from files alone.
 func Discover(request Request) *Survey {
 	s := &Survey{

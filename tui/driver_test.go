@@ -17,7 +17,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"lcp-configure/probe"
 	"lcp-configure/probe/probetest"
 	"lcp-configure/tui/flow"
 )
@@ -50,7 +49,6 @@ type person struct {
 // optionsFor completes the options for a sandbox.
 func optionsFor(box *probetest.Sandbox, options flow.Options) flow.Options {
 	options.Host, options.Dir = box.Host(), cmp.Or(options.Dir, box.Project)
-	options.Look = func(dir string) *probe.Survey { return probe.Look(options.Host, dir) }
 	return options
 }
 

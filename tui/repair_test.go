@@ -7,8 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"lcp-configure/probe"
-	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/probetest"
 	"lcp-configure/tui/flow"
 )
@@ -169,14 +167,30 @@ func TestAFailedCandidateOpensAndCanBeProbedAgain(t *testing.T) {
 	p.press("esc", "r").sees("All is well")
 }
 
-func TestFollowUpsAndChecksComeFromTheCaller(t *testing.T) {
+func TestAClientEntryCanBeApproved(t *testing.T) {
 	t.Parallel()
-	check := func(context.Context, *probe.Survey) []doctor.Finding {
-		return []doctor.Finding{{Code: "test", Severity: doctor.Warning, Topic: doctor.TopicClient, Message: "No client starts lcp."}}
+	box := healthy(t)
+	ran := filepath.Join(box.Root, "ran")
+	box.Script("tools/lcp-configure", ": >"+ran+"; exec "+probetest.Binary(t)+` "$@"`)
+	box.Write(".cursor/mcp.json", `{"mcpServers": {"lcp": {"command": "${workspaceFolder}/tools/lcp-configure", "args": ["serve"]}}}`)
+	box.Commit("tools", ".cursor")
+
+	p := open(t, box, flow.Options{}).sees("until you approve it").choose("Review what came").sees(".cursor/mcp.json")
+	wantNoFile(t, ran)
+	p.settle().press("y").sees("All is well")
+	box.Read(ran)
+	if said := box.Run("trust", "--dry-run").Stdout; !strings.Contains(said, "Nothing here waits") {
+		t.Error(said)
 	}
+}
+
+func TestAFollowUpIsOfferedBesideAClientsProblem(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	box.Write(".cursor/mcp.json", `{"mcpServers": {"lcp": {"command": "lcp-configure"`)
 	followUps := func(context.Context, string) []FollowUp { return []FollowUp{{Label: "Connect Cursor"}} }
-	p := open(t, healthy(t), flow.Options{Checks: []doctor.Check{check}, FollowUps: followUps})
-	p.sees("No client starts lcp.").choose("Connect Cursor")
+	p := open(t, box, flow.Options{FollowUps: followUps})
+	p.sees("Cursor cannot read").choose("Connect Cursor")
 	if result := p.wizard.Close(); result.Cancelled || result.FollowUp == nil || result.FollowUp.Label != "Connect Cursor" {
 		t.Errorf("result = %+v", result)
 	}

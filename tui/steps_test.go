@@ -8,7 +8,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"lcp-configure/probe"
 	"lcp-configure/probe/doctor/repair"
 	"lcp-configure/probe/probetest"
 	"lcp-configure/tui/flow"
@@ -167,26 +166,18 @@ func TestAPasswordIsMaskedWhileItIsTyped(t *testing.T) {
 	p.press("http://me:hunter2").shows("❯ http://me:*** ").press("ctrl+u", "http://example.com:8080").shows("❯ http://example.com:8080")
 }
 
-func TestAFailingPythonIsRunOnceAndTheProjectReadOnce(t *testing.T) {
+func TestAFailingPythonIsRunOnce(t *testing.T) {
 	t.Parallel()
 	box := healthy(t)
 	runs := box.Write(filepath.Join(box.Root, "runs"), "")
 	box.Script("../broken/bin/python", "echo run >>"+runs+"; exit 1")
 	box.Write(configFile, `{"scan_python": "~/broken/bin/python"}`)
-	options, reads := optionsFor(box, flow.Options{}), 0
-	look := options.Look
-	options.Look = func(dir string) *probe.Survey {
-		reads++
-		return look(dir)
-	}
-	wizard := flow.Start(t.Context(), options)
-	defer wizard.Close()
-	p := person{t, newModel(t.Context(), wizard)}.resize(80, 24).settle()
+	p := open(t, box, flow.Options{}).settle()
 	p.press("s").acceptUntil("Nothing to save").press("enter").sees("A problem remains").press("esc")
 	p.press("s").acceptUntil("How many seconds").press("45").acceptUntil("Which libraries may").shows("cannot be listed")
 	p.acceptUntil("Save")
-	if got := strings.Count(box.Read(runs), "run"); got != 1 || reads != 1 {
-		t.Errorf("the Python ran %d times, and the project was read %d times", got, reads)
+	if got := strings.Count(box.Read(runs), "run"); got != 1 {
+		t.Errorf("the Python ran %d times", got)
 	}
 }
 

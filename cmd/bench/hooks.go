@@ -29,7 +29,7 @@ func benchHooks(b bench) {
 	newSession := func() string { sessions++; return "session" + strconv.Itoa(sessions) }
 	sameSession := func() string { return "session" }
 
-	names := []string{"`pre-tool-use`, holding a first write", "`pre-tool-use`, later writes", "the same, with a 100 MB transcript", "`session-start`"}
+	names := []string{"`pre-tool-use`, blocking a first write", "`pre-tool-use`, later writes", "the same, with a 100 MB transcript", "`session-start`"}
 	m := medians(quickRounds, python,
 		b.hook(box, "PreToolUse", newSession, short), b.hook(box, "PreToolUse", sameSession, short),
 		b.hook(box, "PreToolUse", sameSession, long), b.hook(box, "SessionStart", newSession, short))
@@ -43,17 +43,14 @@ func (b bench) hook(box *probetest.Sandbox, event string, session func() string,
 	folder, bundle := plugin.Folder(box.Host()), plugin.For(box.Host().OS, b.binary)
 	b.check(bundle.Write(folder))
 	entry := gjson.Get(bundle.Files[plugin.Dir+"/hooks/hooks.json"], "hooks."+event+".0.hooks.0")
-	var args []string
-	for _, arg := range entry.Get("args").Array() {
-		args = append(args, strings.ReplaceAll(arg.Str, "${CLAUDE_PLUGIN_ROOT}", filepath.Join(folder, plugin.Dir)))
-	}
 	return b.process(box, 0, func() *exec.Cmd {
 		input, err := json.Marshal(probetest.Object{
 			"session_id": session(), "transcript_path": transcript, "hook_event_name": event,
 			"tool_name": "Write", "tool_input": probetest.Object{"file_path": box.Path("a.py"), "content": "import demo"},
 		})
 		b.check(err)
-		cmd := box.Program(entry.Get("command").Str, args...)
+		cmd := box.Program("/bin/sh", "-c", entry.Get("command").Str)
+		cmd.Env = append(cmd.Env, "CLAUDE_PLUGIN_ROOT="+filepath.Join(folder, plugin.Dir))
 		cmd.Stdin = strings.NewReader(string(input))
 		return cmd
 	})

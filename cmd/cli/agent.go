@@ -53,7 +53,7 @@ func (o agentOptions) run(ctx context.Context) error {
 	case strings.TrimSpace(o.Model) == "" || strings.HasPrefix(o.Model, "-"):
 		return usageErrorf("--model needs a model's name, such as %s", agent.Cheap.Model)
 	}
-	survey, err := o.survey()
+	survey, err := o.open()
 	if err != nil {
 		return err
 	}

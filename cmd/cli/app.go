@@ -11,7 +11,8 @@ import (
 	"path/filepath"
 
 	"lcp-configure/config/host"
-	"lcp-configure/plugin/client/claude"
+	"lcp-configure/config/safetext"
+	"lcp-configure/plugin/project"
 	"lcp-configure/probe"
 )
 
@@ -33,35 +34,26 @@ func (app *App) projectDir() (string, error) {
 	}
 	dir, err := filepath.Abs(named)
 	if info, statErr := os.Stat(dir); cmp.Or(err, statErr) != nil || !info.IsDir() {
-		return dir, usageErrorf("%s names %s, which is not a folder", source, named)
+		return dir, usageErrorf("%s names %s, which is not a folder", source, safetext.Line(named))
 	}
 	return dir, nil
 }
 
-// survey discovers the project.
-func (app *App) survey() (*probe.Survey, error) {
+// open reads the project for a person in a shell.
+func (app *App) open() (*probe.Survey, error) { return app.openOn(app.shell()) }
+
+func (app *App) openOn(h host.Host) (*probe.Survey, error) {
 	dir, err := app.projectDir()
 	if err != nil {
 		return nil, err
 	}
-	return app.look(dir), nil
+	return project.Open(h, dir), nil
 }
 
-// look is how every command but serve sees a folder, so that they agree.
-func (app *App) look(dir string) *probe.Survey {
-	h := app.Host
-	// Fixes are written for the folder in PWD, which only POSIX shells keep up to date.
+// shell is the host with PWD set. Fixes are written for that folder, and only POSIX shells keep it up to date.
+func (app *App) shell() host.Host {
 	if working, err := os.Getwd(); err == nil {
-		h = h.With("PWD", working)
+		return app.Host.With("PWD", working)
 	}
-	return claude.Look(h, dir)
-}
-
-// survey for serve takes only the options that it is passed: any client may have started it.
-func (o serveOptions) survey() (*probe.Survey, error) {
-	dir, err := o.projectDir()
-	if err != nil {
-		return nil, err
-	}
-	return probe.Look(o.Host, dir), nil
+	return app.Host
 }

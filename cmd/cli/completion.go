@@ -16,7 +16,7 @@ import (
 func (app *App) addCompletions(root *cobra.Command) {
 	complete := func(cmd *cobra.Command, flag string, files cobra.ShellCompDirective, values func(*probe.Survey) []string) {
 		_ = cmd.RegisterFlagCompletionFunc(flag, func(_ *cobra.Command, _ []string, typed string) (matches []cobra.Completion, _ cobra.ShellCompDirective) {
-			if survey, err := app.survey(); err == nil {
+			if survey, err := app.open(); err == nil {
 				for _, value := range values(survey) {
 					if strings.HasPrefix(value, typed) && safetext.Line(value) == value {
 						matches = append(matches, value)

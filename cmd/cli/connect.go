@@ -11,6 +11,7 @@ import (
 
 	"lcp-configure/plugin/client"
 	"lcp-configure/plugin/client/claude"
+	"lcp-configure/plugin/project"
 	"lcp-configure/tui/render"
 )
 
@@ -130,7 +131,7 @@ func (o clientOptions) connect(ctx context.Context, c *client.Client, dir string
 	}
 	o.print(page.Paragraph("", outcome))
 	if plan.Needed() && !o.dryRun {
-		if findings := plan.Verify(ctx); len(findings) > 0 {
+		if findings := plan.Verify(ctx, project.Open); len(findings) > 0 {
 			o.print("\n" + page.Findings(findings))
 		}
 	}

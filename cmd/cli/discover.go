@@ -29,7 +29,7 @@ the reason it is listed. Only files are read; nothing is run.`,
 }
 
 func (o discoverOptions) run() error {
-	survey, err := o.survey()
+	survey, err := o.open()
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"lcp-configure/config/safetext"
+	"lcp-configure/plugin/project"
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
 	"lcp-configure/tui/render"
@@ -47,7 +48,7 @@ The exit code is 1 if there is an error, and 0 if there are only warnings.`,
 }
 
 func (o doctorOptions) run(ctx context.Context) error {
-	survey, err := o.survey()
+	survey, err := o.open()
 	if err != nil {
 		return err
 	}
@@ -78,9 +79,8 @@ func (app *App) conclude(ok, asJSON bool, document any, text string) error {
 func (o doctorOptions) diagnose(ctx context.Context, survey *probe.Survey) doctor.Report {
 	progress, erase := o.progressLine()
 	defer erase()
-	return doctor.Run(ctx, survey, doctor.Options{
-		Library: strings.TrimSpace(o.library), Offline: o.offline, Verbose: o.verbose,
-		Checks: o.doctorChecks(), Progress: progress,
+	return project.Diagnose(ctx, survey, doctor.Options{
+		Library: strings.TrimSpace(o.library), Offline: o.offline, Verbose: o.verbose, Progress: progress,
 	})
 }
 

@@ -28,10 +28,10 @@ func TestPluginInstallChangesNothingWithoutConsent(t *testing.T) {
 	wantSaid(t, exits(t, box, 0, "plugin", "uninstall"), "not installed")
 
 	box.Script(filepath.Join(box.Bin, "claude"), "touch ran")
-	withPlugin(box, "lcp@lcp", `{"registries": "https://ada:secret@example.com"}`)
+	withPlugin(box, "lcp@lcp", `{"lcpCommand": "/opt/lcp"}`)
 	before := probetest.Snapshot(t, box.Root)
 	preview := exits(t, box, 0, "plugin", "install", "--dry-run")
-	wantSaid(t, preview, "claude plugin disable lcp@lcp --scope user", "registries=https://***@example.com")
+	wantSaid(t, preview, "claude plugin disable lcp@lcp --scope user", "with the options of the plugin")
 	wantSaid(t, exits(t, box, 1, "plugin", "install"), "lcp@lcp is enabled", "--yes")
 	if probetest.Snapshot(t, box.Root) != before {
 		t.Error("something was changed")

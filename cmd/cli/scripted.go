@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"lcp-configure/config"
+	"lcp-configure/plugin/project"
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/doctor/repair"
@@ -28,7 +29,7 @@ type scriptedReport struct {
 
 // runScripted is --non-interactive: edit, vet, save, install, prove.
 func (o configureOptions) runScripted(ctx context.Context) error {
-	survey, err := o.survey()
+	survey, err := o.open()
 	if err != nil {
 		return err
 	}
@@ -103,7 +104,7 @@ func (o configureOptions) commit(ctx context.Context, change *repair.Change, bef
 		return change.Survey(), nil
 	}
 	o.say("Wrote " + page.Path(path) + ". " + render.Quiet.Render("To take it back: "+render.Text(doctor.Command(before, "undo"))) + "\n")
-	return o.look(before.Dir), nil
+	return project.Open(before.Host, before.Dir), nil
 }
 
 func (o configureOptions) diagnose(ctx context.Context, survey *probe.Survey) doctor.Report {
@@ -127,7 +128,7 @@ func (o configureOptions) installLCP(ctx context.Context, survey *probe.Survey, 
 		return []doctor.Finding{repair.InstallFailed(o.Host, installs[0], err)}
 	}
 	result.Changes = append(result.Changes, edit)
-	result.Report = o.diagnose(ctx, o.look(survey.Dir))
+	result.Report = o.diagnose(ctx, project.Open(survey.Host, survey.Dir))
 	return nil
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lcp-configure/config/host"
 	"lcp-configure/config/safetext"
 	"lcp-configure/plugin/serve"
 	"lcp-configure/probe"
@@ -56,8 +57,9 @@ func (o serveOptions) run(ctx context.Context) error {
 	}
 	// Otherwise a closed stdout or stderr would end us before we had ended the server.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	debug.SetGCPercent(25) // a relay has little live memory, so collecting early is cheap
-	err := serve.Run(ctx, serve.Options{Host: o.Host, Survey: o.survey, In: o.In, Out: o.Out, Err: o.Err, Input: inputKind(o.In)})
+	debug.SetGCPercent(25)                                            // a relay has little live memory, so collecting early is cheap
+	open := func() (*probe.Survey, error) { return o.openOn(o.Host) } // a client's working directory is not the person's
+	err := serve.Run(ctx, serve.Options{Host: o.Host, Survey: open, In: o.In, Out: o.Out, Err: o.Err, Input: inputKind(o.In)})
 	if errors.Is(err, serve.ErrNoServer) {
 		return errReported
 	}
@@ -77,14 +79,17 @@ func inputKind(in io.Reader) serve.Input {
 }
 
 // chooseLauncher chooses as a supervised start would, without starting a server.
-func (o serveOptions) chooseLauncher(ctx context.Context) (*probe.Survey, probe.Outcome, error) {
-	survey, err := o.survey()
+func (o serveOptions) chooseLauncher(ctx context.Context, h host.Host) (*probe.Survey, probe.Outcome, error) {
+	survey, err := o.openOn(h)
 	if err != nil {
 		return nil, probe.Outcome{}, err
 	}
 	o.noteAll(serve.ConfigNotes(survey))
 	options := probe.LaunchOptions{Download: !o.dryRun, Patience: serve.TimeoutsFor(o.Host).Launcher}
-	_, outcome := probe.Launch(ctx, survey, options, survey.Rehearse)
+	version, outcome := probe.Launch(ctx, survey, options, survey.Rehearse)
+	if outcome.Plan != nil {
+		outcome.Plan.Launcher.Version = string(version)
+	}
 	return survey, outcome, ctx.Err()
 }
 
@@ -95,7 +100,7 @@ func (o serveOptions) noteAll(notes []string) {
 }
 
 func (o serveOptions) printCommand(ctx context.Context) error {
-	survey, outcome, err := o.chooseLauncher(ctx)
+	survey, outcome, err := o.chooseLauncher(ctx, o.shell())
 	if err != nil {
 		return err
 	}
@@ -103,13 +108,11 @@ func (o serveOptions) printCommand(ctx context.Context) error {
 		return errors.New(serve.Diagnose(ctx, survey, outcome))
 	}
 	o.noteAll(serve.StartNotes(o.Host, outcome))
-	argv := outcome.Plan.Command().Argv
+	dryRun := serve.NewDryRun(*outcome.Plan)
 	if o.json {
-		return o.printJSON(struct {
-			Argv []string `json:"argv"`
-		}{argv})
+		return o.printJSON(dryRun)
 	}
-	o.print(render.Text(safetext.Command(o.Host.OS, argv...)) + "\n")
+	o.print(render.Text(safetext.Command(o.Host.OS, dryRun.Argv...)) + "\n")
 	return nil
 }
 
@@ -129,7 +132,7 @@ func (o serveOptions) planDownload(ctx context.Context, survey *probe.Survey, ou
 }
 
 func (o serveOptions) execServer(ctx context.Context) error {
-	survey, outcome, err := o.chooseLauncher(ctx)
+	survey, outcome, err := o.chooseLauncher(ctx, o.Host)
 	if err != nil {
 		return err
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"lcp-configure/plugin/client"
+	"lcp-configure/plugin/project"
 	"lcp-configure/probe"
 	"lcp-configure/probe/trust"
 )
@@ -42,7 +42,7 @@ Name a program to approve one that the config does not mention yet.`,
 }
 
 func (o trustOptions) run(ctx context.Context) error {
-	survey, err := o.survey()
+	survey, err := o.open()
 	if err != nil {
 		return err
 	}
@@ -59,10 +59,8 @@ func (o trustOptions) run(ctx context.Context) error {
 			return errors.Join(err, errors.New("nothing was approved"))
 		}
 	}
-	for _, request := range pending {
-		if err := survey.Gate().Approve(request); err != nil {
-			return err
-		}
+	if err := project.Approve(survey, pending...); err != nil {
+		return err
 	}
 	o.print("Approved, until they change.\n")
 	return nil
@@ -70,7 +68,7 @@ func (o trustOptions) run(ctx context.Context) error {
 
 func (o trustOptions) listPending(ctx context.Context, survey *probe.Survey) ([]trust.Hold, error) {
 	if len(o.programs) == 0 {
-		return append(survey.Holds(ctx), client.Holds(ctx, survey)...), nil
+		return project.PendingApprovals(ctx, survey), nil
 	}
 	var pending []trust.Hold
 	for _, program := range o.programs {

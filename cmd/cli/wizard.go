@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 
+	"lcp-configure/plugin/project"
 	"lcp-configure/probe/doctor"
 	"lcp-configure/tui"
 	"lcp-configure/tui/flow"
@@ -25,8 +26,7 @@ func (app *App) runWizard(ctx context.Context, options wizardOptions) error {
 	}
 	result, err := tui.Run(ctx, tui.Options{
 		Options: flow.Options{
-			Host: app.Host, Dir: dir, Library: options.library, Global: options.global,
-			Look: app.look, Checks: app.doctorChecks(), FollowUps: app.followUps,
+			Host: app.shell(), Dir: dir, Library: options.library, Global: options.global, FollowUps: app.followUps,
 		},
 		In: app.In, Out: app.Out, Accessible: accessible,
 	})
@@ -44,7 +44,7 @@ func (app *App) runWizard(ctx context.Context, options wizardOptions) error {
 			return err
 		}
 		if !result.Report.OK { // the follow-up may have fixed it
-			result.Report = doctor.Run(ctx, app.look(result.Dir), doctor.Options{Library: options.library, Checks: app.doctorChecks()})
+			result.Report = project.Diagnose(ctx, project.Open(app.shell(), result.Dir), doctor.Options{Library: options.library})
 			app.print("\n" + page.Report(result.Report))
 		}
 	}

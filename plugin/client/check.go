@@ -33,27 +33,32 @@ var (
 	})
 )
 
+// Opener reads a project as serve would on that host.
+type Opener func(h host.Host, dir string) *probe.Survey
+
 // Check is doctor's check of every entry of ours, as its client would start it.
-func Check(ctx context.Context, survey *probe.Survey) []doctor.Finding {
-	entries, found := registered(survey)
-	trials := newTrials(ctx, survey)
-	results := make([][]doctor.Finding, len(entries))
-	var running sync.WaitGroup
-	for i, s := range entries {
-		running.Go(func() { results[i] = s.check(ctx, trials) })
+func Check(open Opener) doctor.Check {
+	return func(ctx context.Context, survey *probe.Survey) []doctor.Finding {
+		entries, found := registered(survey)
+		trials := newTrials(ctx, survey, open)
+		results := make([][]doctor.Finding, len(entries))
+		var running sync.WaitGroup
+		for i, s := range entries {
+			running.Go(func() { results[i] = s.check(ctx, trials) })
+		}
+		running.Wait()
+		return append(found, slices.Concat(results...)...)
 	}
-	running.Wait()
-	return append(found, slices.Concat(results...)...)
 }
 
 // Verify checks an entry that has just been written, if its client hides some of
 // the terminal's variables from it. It finds nothing if all is well.
-func (plan *Plan) Verify(ctx context.Context) []doctor.Finding {
+func (plan *Plan) Verify(ctx context.Context, open Opener) []doctor.Finding {
 	s := plan.invocation(plan.After)
 	if s.program == "" || slices.Equal(plan.Client.environment(plan.host, plan.After).Environ(), plan.host.Environ()) {
 		return nil
 	}
-	found := s.check(ctx, newTrials(ctx, probe.Look(plan.host, plan.dir)))
+	found := s.check(ctx, newTrials(ctx, open(plan.host, plan.dir), open))
 	return slices.DeleteFunc(found, func(f doctor.Finding) bool { return f.Code == entryWorks.Code || ctx.Err() != nil })
 }
 

@@ -34,7 +34,7 @@ func (s invocation) programFix(survey *probe.Survey) string {
 	case s.Client.noProjects && !s.env.CanBeProject(s.project):
 		return s.connectFix(survey, append(s.commandArgs("connect"), "--global", "--yes"))
 	case s.Client.noProjects && s.servesAnother() && host.Exists(s.project):
-		return s.reconnectFix(probe.Look(s.host, s.project))
+		return s.reconnectFix(probe.Discover(probe.Request{Host: s.host, Dir: s.project}))
 	}
 	return s.reconnectFix(survey)
 }

@@ -3,6 +3,7 @@ package client
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"lcp-configure/config"
 	"lcp-configure/config/safetext"
 	"lcp-configure/plugin/self"
+	"lcp-configure/plugin/serve"
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/filecache"
@@ -28,18 +30,15 @@ const dryRunTimeout = time.Minute
 // distinct server once.
 type trials struct {
 	survey *probe.Survey
+	open   Opener
 	// terminal is the plan that doctor proves by itself; nil if there is none to compare with.
 	terminal func() *probe.Plan
 	proofs   sync.Map // of func() error, by serverKey
 }
 
-func newTrials(ctx context.Context, survey *probe.Survey) *trials {
-	return &trials{survey: survey, terminal: sync.OnceValue(func() *probe.Plan {
-		var saved config.Settings
-		if file := config.Find(survey.Host, survey.Dir).Active; file != nil {
-			saved = file.Settings
-		}
-		if !reflect.DeepEqual(saved, survey.Settings) { // a draft, which no entry would see
+func newTrials(ctx context.Context, survey *probe.Survey, open Opener) *trials {
+	return &trials{survey: survey, open: open, terminal: sync.OnceValue(func() *probe.Plan {
+		if !reflect.DeepEqual(open(survey.Host, survey.Dir).Settings, survey.Settings) { // a draft, which no entry would see
 			return nil
 		}
 		_, outcome := probe.Launch(ctx, survey, probe.LaunchOptions{}, survey.Rehearse)
@@ -49,17 +48,18 @@ func newTrials(ctx context.Context, survey *probe.Survey) *trials {
 
 // try asks the entry for its server's command line, and proves that.
 func (t *trials) try(ctx context.Context, s invocation) doctor.Finding {
-	dryRun := proc.Command{Argv: slices.Concat([]string{s.program}, s.args, []string{"--dry-run", "--json"}), Env: s.env.Environ(), Dir: s.workDir}
-	run := proc.Run(ctx, dryRun, proc.Options{Timeout: dryRunTimeout})
-	argv := Entry(run.Stdout).strings("argv")
-	if !run.OK() || len(argv) == 0 {
+	argv := slices.Concat([]string{s.program}, s.args, []string{"--dry-run", "--json"})
+	run := proc.Run(ctx, proc.Command{Argv: argv, Env: s.env.Environ(), Dir: s.workDir}, proc.Options{Timeout: dryRunTimeout})
+	var dryRun serve.DryRun
+	if !run.OK() || json.Unmarshal([]byte(run.Stdout), &dryRun) != nil || len(dryRun.Argv) == 0 {
 		return t.failed(s, cmp.Or(gjson.Get(run.Stdout, "error").Str, probe.Explain(run).Summary))
 	}
-	survey := probe.Look(s.env, s.project)
-	plan, understood := planOf(ctx, survey, argv)
+	survey := t.open(s.env, s.project)
+	plan, sameRoles := planWithRoles(ctx, survey, dryRun)
 	switch terminal := t.terminal(); {
-	case !understood:
-		return otherBuild.Found(fmt.Sprintf("%s runs %s, which starts lcp differently than this %s does.", s.name(), s.program, self.Name), s.programFix(t.survey))
+	case !sameRoles:
+		message := fmt.Sprintf("%s runs %s, which may start lcp differently than this %s does.", s.name(), s.program, self.Name)
+		return otherBuild.Found(message, s.programFix(t.survey))
 	case terminal.Scan.Origin != probe.FromServer && terminal.Scan.Origin != probe.FromPath && !locate.SameEnv(plan.Scan.Env, terminal.Scan.Env):
 		return t.wrongEnvironment(s, plan)
 	case downloads(ctx, survey, plan.Launcher):
@@ -71,13 +71,16 @@ func (t *trials) try(ctx context.Context, s invocation) doctor.Finding {
 	return entryWorks.Found(s.name()+" works.", "")
 }
 
-// planOf finds the plan behind a command line, for what the line does not say:
-// how its launcher runs lcp, and whose packages it describes.
-func planOf(ctx context.Context, survey *probe.Survey, argv []string) (plan probe.Plan, understood bool) {
+// planWithRoles plans the start of the launcher that a dry run chose.
+// found is false if this build has no such launcher, or would scan another interpreter.
+func planWithRoles(ctx context.Context, survey *probe.Survey, dryRun serve.DryRun) (plan probe.Plan, found bool) {
 	for _, l := range survey.Launchers {
-		if len(argv) > len(l.Argv) && slices.Equal(argv[:len(l.Argv)], l.Argv) && argv[len(l.Argv)] == "serve-all" {
+		if l.Form == probe.Shim { // a dry run names the program behind it
+			l, _ = survey.ProbeLauncher(ctx, l)
+		}
+		if slices.Equal(l.Argv, dryRun.Launcher.Argv) {
 			plan, failure := survey.PlanFor(ctx, l)
-			return plan, failure == nil && plan.Options.ScanPython == flagValue(argv, "--scan-python")
+			return plan, failure == nil && (dryRun.Scan == nil || dryRun.Scan.Python == plan.Scan.Python)
 		}
 	}
 	return plan, false
@@ -139,10 +142,20 @@ func (t *trials) pinLauncher(s invocation, f doctor.Finding) doctor.Finding {
 	case l.Origin == probe.FromConfig || l.Origin == probe.FromDownload:
 		f.Message += " Put what it needs of this terminal's variables into the entry."
 		f.Fix = doctor.EditCommand(t.survey, s.Path)
-	case l.Form == probe.Module: // python alone would also be scanned
-		return t.remedied(f, doctor.Setting{Key: config.KeyPython, Values: l.Argv[:1]}, doctor.Setting{Key: config.KeyScanPython, Values: []string{t.terminal().Scan.Python}})
+	case l.Form == probe.Module:
+		return t.setLauncher(f, config.KeyPython, l.Argv[0])
 	default:
-		return t.remedied(f, doctor.Setting{Key: config.KeyCommand, Values: l.Argv})
+		return t.setLauncher(f, config.KeyCommand, l.Argv[0])
+	}
+	return f
+}
+
+func (t *trials) setLauncher(f doctor.Finding, key config.Key, path string) doctor.Finding {
+	if remedy, ok := doctor.LauncherRemedy(t.survey, key, path); ok {
+		return t.remedied(f, remedy)
+	}
+	if fault := t.survey.Project.Fault; fault != nil { // the environment must exist before it can be pinned
+		f.Fix = fault.Repair.Line(t.survey.Host.OS)
 	}
 	return f
 }
@@ -155,11 +168,11 @@ func (t *trials) wrongEnvironment(s invocation, plan probe.Plan) doctor.Finding 
 		f.Message, f.Severity = f.Message+" It names no project.", doctor.Warning
 		return f
 	}
-	return t.remedied(f, doctor.Setting{Key: config.KeyScanPython, Values: []string{wanted}})
+	return t.remedied(f, doctor.Remedy{Set: []doctor.Setting{{Key: config.KeyScanPython, Values: []string{wanted}}}})
 }
 
-func (t *trials) remedied(f doctor.Finding, settings ...doctor.Setting) doctor.Finding {
-	f.Remedy = &doctor.Remedy{Set: settings}
+func (t *trials) remedied(f doctor.Finding, remedy doctor.Remedy) doctor.Finding {
+	f.Remedy = &remedy
 	f.Fix = doctor.Command(t.survey, f.Remedy.Args()...)
 	return f
 }

@@ -4,6 +4,7 @@ import (
 	"lcp-configure/config"
 	"lcp-configure/config/host"
 	"lcp-configure/config/safefile"
+	"lcp-configure/plugin/project"
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor/repair"
 )
@@ -20,8 +21,8 @@ func SessionStart(h host.Host, projectDir string) *Reply {
 }
 
 func seed(h host.Host, dir string) []safefile.Change {
-	options := config.FromOptions(h, dir)
-	if options == nil || options.Fatal() != nil || !h.CanBeProject(dir) || config.Find(h, dir).Active != nil {
+	options := project.FindConfig(h, dir).Active
+	if options == nil || options.Scope != config.ScopeOptions || options.Fatal() != nil || !h.CanBeProject(dir) {
 		return nil
 	}
 	// With nothing seeded, the server goes on reading the options, and reports any fault.

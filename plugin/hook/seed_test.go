@@ -8,7 +8,7 @@ import (
 
 	"lcp-configure/config"
 	"lcp-configure/config/safefile"
-	"lcp-configure/probe"
+	"lcp-configure/plugin/project"
 	"lcp-configure/probe/probetest"
 )
 
@@ -44,9 +44,9 @@ func TestSeededPythonLeavesTheScanAsItWas(t *testing.T) {
 		box := probetest.New(t)
 		python, own := box.Venv(filepath.Join(box.Home, "tools")).Python, own(box)
 		box.Setenv("CLAUDE_PLUGIN_OPTION_PYTHONPATH", python)
-		before := probe.Look(box.Host(), box.Project)
+		before := project.Open(box.Host(), box.Project)
 		SessionStart(box.Host(), box.Project)
-		after := probe.Look(box.Host(), box.Project)
+		after := project.Open(box.Host(), box.Project)
 		if after.Config.Active.Scope != config.ScopeProject || after.Settings.Python != python ||
 			(after.Settings.ScanPython == "") != (own == "") || after.Scan.Python != before.Scan.Python {
 			t.Errorf("%s: scans %s with %+v", name, after.Scan.Python, after.Settings)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"lcp-configure/config"
 	"lcp-configure/plugin/serve"
 	"lcp-configure/probe"
 )
@@ -81,7 +82,9 @@ func runConversation(p *project, random *rand.Rand) (sent []string) {
 	out, stdout := pipe(p.t)
 	ended := make(chan error, 1)
 	go func() {
-		survey := func() (*probe.Survey, error) { return probe.Look(p.Host(), p.Project), nil }
+		survey := func() (*probe.Survey, error) {
+			return probe.Discover(probe.Request{Host: p.Host(), Dir: p.Project, Config: config.Find(p.Host(), p.Project)}), nil
+		}
 		ended <- serve.Run(p.t.Context(), serve.Options{Host: p.Host(), Survey: survey, In: stdin, Out: stdout, Err: io.Discard})
 		stdout.Close()
 	}()

@@ -225,7 +225,7 @@ func TestAFixNamesTheProjectUnlessTheShellIsThere(t *testing.T) {
 		host  host.Host
 		named bool
 	}{{here, false}, {w.Host().With("PWD", w.Home), true}, {here.With("CLAUDE_PROJECT_DIR", w.Home), true}} {
-		if line := doctor.Command(probe.Look(c.host, w.Project), "trust"); strings.Contains(line, "--project") != c.named {
+		if line := doctor.Command(discover(c.host, w.Project), "trust"); strings.Contains(line, "--project") != c.named {
 			t.Errorf("got %s", line)
 		}
 	}
@@ -234,7 +234,7 @@ func TestAFixNamesTheProjectUnlessTheShellIsThere(t *testing.T) {
 func TestAFixHasShortPathsWhereTheShellIs(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	here := probe.Look(w.Host().With("PWD", w.Project), w.Project)
+	here := discover(w.Host().With("PWD", w.Project), w.Project)
 	for path, want := range map[string]string{
 		w.venv.Python: ".venv/bin/python", w.Path("run"): "./run", w.Path("-x/run"): "./-x/run", w.global.Python: quote(w.global.Python),
 	} {

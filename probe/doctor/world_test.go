@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"lcp-configure/config"
 	"lcp-configure/config/host"
 	"lcp-configure/config/safetext"
 	"lcp-configure/probe"
@@ -111,7 +112,7 @@ func holding(names ...string) http.HandlerFunc {
 	}
 }
 
-func (w *world) survey() *probe.Survey { return probe.Look(w.Host(), w.Project) }
+func (w *world) survey() *probe.Survey { return discover(w.Host(), w.Project) }
 
 func (w *world) diagnose() doctor.Report { return doctor.Run(w.t.Context(), w.survey(), w.options) }
 
@@ -160,4 +161,13 @@ func dump(value any) string {
 	encoder.SetIndent("", "  ")
 	_ = encoder.Encode(value)
 	return out.String()
+}
+
+// discover reads a project with its config file, or else the plugin's options.
+func discover(h host.Host, dir string) *probe.Survey {
+	lookup := config.Find(h, dir)
+	if lookup.Active == nil {
+		lookup.Active = config.FromOptions(h, dir)
+	}
+	return probe.Discover(probe.Request{Host: h, Dir: dir, Config: lookup})
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"lcp-configure/config"
+	"lcp-configure/plugin/project"
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/doctor/repair"
@@ -28,9 +29,9 @@ type diagnosis struct {
 func diagnose(survey *probe.Survey, options Options) task {
 	return func(ctx context.Context, send func(Msg)) Msg {
 		progress := func(p doctor.Progress) { send(p) }
-		report := doctor.Run(ctx, survey, doctor.Options{Library: options.Library, Checks: options.Checks, Progress: progress})
+		report := project.Diagnose(ctx, survey, doctor.Options{Library: options.Library, Progress: progress})
 		d := &diagnosis{
-			report: report, passedOver: map[string]probed{}, holds: survey.Holds(ctx), offers: repair.Offers(report),
+			report: report, passedOver: map[string]probed{}, holds: project.PendingApprovals(ctx, survey), offers: repair.Offers(report),
 			installs: doctor.Installs(survey, report.Outcome), rebuildScope: rebuildScope(survey),
 		}
 		d.needsInstall = len(d.installs) > 0 && repair.NeedsInstall(report.Outcome)
@@ -50,7 +51,7 @@ func (d *diagnosis) offersFix(finding doctor.Finding) bool {
 	switch finding.Code {
 	case "lcp-not-found", "lcp-would-download":
 		return d.needsInstall
-	case "not-trusted":
+	case "not-trusted", "client-entry-not-trusted":
 		return len(d.holds) > 0
 	}
 	return false
@@ -75,7 +76,7 @@ func rebuildScope(survey *probe.Survey) config.Scope {
 }
 
 // fileProblems checks one config file, which need not be the active one.
-func fileProblems(p *project, file *config.File) []doctor.Finding {
+func fileProblems(p *projectState, file *config.File) []doctor.Finding {
 	alone := *p.survey
 	alone.Config = config.Lookup{Active: file}
 	return problems(doctor.CheckConfig(p.ctx, &alone))

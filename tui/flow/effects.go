@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"lcp-configure/config/host"
+	"lcp-configure/plugin/project"
 	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/doctor/repair"
 	"lcp-configure/probe/trust"
@@ -55,7 +56,7 @@ func (send lineSender) Write(line []byte) (int, error) {
 func approve(s *session, holds []trust.Hold) Msg {
 	var approved sequence
 	for _, hold := range holds {
-		if err := s.project.survey.Gate().Approve(hold); err != nil {
+		if err := project.Approve(s.project.survey, hold); err != nil {
 			return append(approved, refuse{err.Error()})
 		}
 		approved = append(approved, completed{text: "Approved " + s.path(hold.Path) + ", until it changes"})

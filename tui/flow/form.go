@@ -26,7 +26,7 @@ func (f form) with(a answer) form {
 }
 
 // change applies the answers to the questions before the given one.
-func (f form) change(p *project, before question) (change *repair.Change, err error) {
+func (f form) change(p *projectState, before question) (change *repair.Change, err error) {
 	if f.remedy != nil {
 		change, err = repair.For(p.survey, *f.remedy)
 	} else {

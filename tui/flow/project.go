@@ -6,15 +6,16 @@ import (
 	"strings"
 
 	"lcp-configure/config"
+	"lcp-configure/plugin/project"
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/doctor/repair"
 	"lcp-configure/probe/locate"
 )
 
-// project is one reading of the files, and the results of its probes. Each candidate
+// projectState is one reading of the files, and the results of its probes. Each candidate
 // is probed once, and every step reads the result from here.
-type project struct {
+type projectState struct {
 	ctx    context.Context
 	cancel context.CancelFunc
 	tasks  *runner
@@ -26,9 +27,9 @@ type project struct {
 	diagnosis    *diagnosis // nil until doctor has finished
 }
 
-func openProject(tasks *runner, options Options) *project {
-	p := &project{
-		tasks: tasks, survey: options.Look(options.Dir),
+func openProject(tasks *runner, options Options) *projectState {
+	p := &projectState{
+		tasks: tasks, survey: project.Open(options.Host, options.Dir),
 		launchers: map[string]probed{}, interpreters: map[string]probed{}, stages: map[doctor.Stage]doctor.Progress{},
 	}
 	p.ctx, p.cancel = context.WithCancel(tasks.ctx)
@@ -36,7 +37,7 @@ func openProject(tasks *runner, options Options) *project {
 	return p
 }
 
-func (p *project) update(msg Msg) {
+func (p *projectState) update(msg Msg) {
 	switch msg := msg.(type) {
 	case doctor.Progress:
 		p.stages[msg.Stage] = msg
@@ -53,7 +54,7 @@ func (p *project) update(msg Msg) {
 }
 
 // probe starts on those of the candidates that have no result yet.
-func (p *project) probe(survey *probe.Survey, launchers []probe.Launcher, interpreters []probe.Interpreter) {
+func (p *projectState) probe(survey *probe.Survey, launchers []probe.Launcher, interpreters []probe.Interpreter) {
 	needsProbe := func(results map[string]probed, id string) bool {
 		// A program that waited for approval was not run, and a change may make it the person's own choice.
 		if result, known := results[id]; known && (result.hold() == nil || survey == p.survey) {
@@ -68,7 +69,7 @@ func (p *project) probe(survey *probe.Survey, launchers []probe.Launcher, interp
 }
 
 // surveyAfter has the launchers and interpreters that a change would leave. It discovers again only if they may differ.
-func (p *project) surveyAfter(change *repair.Change) *probe.Survey {
+func (p *projectState) surveyAfter(change *repair.Change) *probe.Survey {
 	namesProgram := slices.ContainsFunc(change.Draft.Edits(), func(e config.Edit) bool { return e.Key.IsPath() })
 	if len(change.Draft.Changes()) == 0 || !namesProgram && p.survey.ConfigProblem() == nil {
 		return p.survey
@@ -77,7 +78,7 @@ func (p *project) surveyAfter(change *repair.Change) *probe.Survey {
 }
 
 // scan is the scan interpreter: doctor's once it has started the server, and until then what the files say.
-func (p *project) scan() *probe.Interpreter {
+func (p *projectState) scan() *probe.Interpreter {
 	if d := p.diagnosis; d != nil && d.report.Outcome.Plan != nil && d.report.Outcome.Plan.Scan.Python != "" {
 		return &d.report.Outcome.Plan.Scan
 	}
@@ -85,7 +86,7 @@ func (p *project) scan() *probe.Interpreter {
 }
 
 // listedInterpreters puts doctor's choice first. That may be the launcher's own, which the survey does not list.
-func (p *project) listedInterpreters() []probe.Interpreter {
+func (p *projectState) listedInterpreters() []probe.Interpreter {
 	scan := p.scan()
 	if scan == p.survey.Scan {
 		return p.survey.Interpreters
@@ -95,7 +96,7 @@ func (p *project) listedInterpreters() []probe.Interpreter {
 }
 
 // isLaunched reports whether doctor chose a launcher, or what its probe found behind a shim.
-func (p *project) isLaunched(l probe.Launcher) bool {
+func (p *projectState) isLaunched(l probe.Launcher) bool {
 	if p.diagnosis == nil || p.diagnosis.report.Launcher == nil {
 		return false
 	}
@@ -104,7 +105,7 @@ func (p *project) isLaunched(l probe.Launcher) bool {
 }
 
 // tiedEnvironments counts the environments that rank equally, unless the config names one.
-func (p *project) tiedEnvironments() int {
+func (p *projectState) tiedEnvironments() int {
 	found := p.survey.Project
 	switch {
 	case len(found.Rivals) == 0 || p.survey.Scan != nil && p.survey.Scan.Origin == probe.FromConfig:

@@ -16,7 +16,7 @@ import (
 var probeStates = map[probe.State]State{probe.Waiting: Waiting, probe.Probing: Probing, probe.Passed: Works, probe.Failed: Fails}
 
 // launcherResult prefers doctor's failed start to a probe that only got an answer to --version.
-func launcherResult(p *project, l probe.Launcher) probed {
+func launcherResult(p *projectState, l probe.Launcher) probed {
 	result := p.launchers[launcherID(l)]
 	if p.diagnosis != nil && result.Failure == nil {
 		if failed, found := p.diagnosis.passedOver[launcherID(l)]; found {

@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"lcp-configure/config/host"
-	"lcp-configure/probe"
-	"lcp-configure/probe/doctor"
 	"lcp-configure/tui/render"
 )
 
@@ -18,12 +16,8 @@ type Options struct {
 	Dir     string
 	Library string // open on the step that makes this library resolve
 	Global  bool
-	// Look reads a project as the other commands do.
-	Look func(dir string) *probe.Survey
 	// StartDelay postpones the first probes, to leave the processor to the first paint.
 	StartDelay time.Duration
-	// Checks are run with doctor's own.
-	Checks []doctor.Check
 	// FollowUps, if set, lists what to offer beside finishing, for the project in dir.
 	FollowUps func(ctx context.Context, dir string) []FollowUp
 }
@@ -63,7 +57,7 @@ type visit struct {
 // session is the state that the steps share.
 type session struct {
 	Options
-	project       *project
+	project       *projectState
 	form          form
 	result        Result
 	libraryOpened bool

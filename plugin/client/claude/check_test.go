@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"lcp-configure/config"
 	"lcp-configure/config/host"
 	"lcp-configure/plugin"
 	"lcp-configure/probe"
@@ -16,8 +17,12 @@ import (
 
 type sandbox = *probetest.Sandbox
 
+func discover(box sandbox) *probe.Survey {
+	return probe.Discover(probe.Request{Host: box.Host(), Dir: box.Project, Config: config.Find(box.Host(), box.Project)})
+}
+
 func runCheck(t *testing.T, box sandbox) (codes string, findings []doctor.Finding) {
-	findings = Check(t.Context(), probe.Look(box.Host(), box.Project))
+	findings = Check(t.Context(), discover(box))
 	for _, finding := range findings {
 		codes += " " + string(finding.Code)
 	}

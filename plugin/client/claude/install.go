@@ -79,7 +79,7 @@ func (c CLI) update(dir string, state State, bundle plugin.Bundle) (steps []Step
 func (c CLI) enable(dir string, state State) (steps []Step) {
 	ours, installed := state.Plugin(PluginID)
 	forUser, _ := ReadState(c.Host, c.Host.Home()).Plugin(PluginID)
-	if inherited := inheritedOptions(ours.Options, state.conflicting()).configArgs(); !forUser.Enabled || len(inherited) > 0 {
+	if inherited := c.inheritedOptions(ours.Options, state.conflicting()).configArgs(); !forUser.Enabled || len(inherited) > 0 {
 		what, args := "Install "+PluginID, []string{"install", PluginID, "--scope", string(ScopeUser)}
 		for _, pair := range inherited {
 			args = append(args, "--config", pair)
@@ -98,7 +98,7 @@ func (c CLI) enable(dir string, state State) (steps []Step) {
 }
 
 // inheritedOptions are the conflicting plugins' options that ours does not set itself.
-func inheritedOptions(ours Options, conflicting []Plugin) (inherited Options) {
+func (c CLI) inheritedOptions(ours Options, conflicting []Plugin) (inherited Options) {
 	inherit := func(into *string, own, theirs string) {
 		if own == "" {
 			*into = cmp.Or(*into, theirs)
@@ -107,7 +107,8 @@ func inheritedOptions(ours Options, conflicting []Plugin) (inherited Options) {
 	for _, other := range conflicting {
 		inherit(&inherited.Command, ours.Command, other.Options.Command)
 		inherit(&inherited.Python, ours.Python, other.Options.Python)
-		inherit(&inherited.Registries, ours.Registries, other.Options.Registries)
+		registries, _ := other.Options.safeRegistries(c.Host)
+		inherit(&inherited.Registries, ours.Registries, registries)
 	}
 	return inherited
 }
@@ -117,6 +118,10 @@ func inheritedOptions(ours Options, conflicting []Plugin) (inherited Options) {
 func (c CLI) disableConflicting(dir string, state State) (steps []Step) {
 	disable := func(entry disabledPlugin, where string) {
 		why := entry.ID + " is enabled " + where + ", and Claude Code mixes up two plugins of one name."
+		other, _ := state.Plugin(entry.ID)
+		if _, whole := other.Options.safeRegistries(c.Host); !whole {
+			why += " Its registries are copied only up to the first that lcp cannot use, such as one with a password."
+		}
 		step := c.step(dir, "Disable "+entry.ID+" "+where, "disable", entry.ID, "--scope", string(entry.Scope))
 		steps = append(steps, step.displacing(c.Host, why, func(r *receipt) {
 			if !slices.Contains(r.Disabled, entry) {

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"testing"
 
-	"lcp-configure/probe"
 	"lcp-configure/probe/probetest"
 )
 
@@ -73,7 +72,7 @@ func TestOnlyTheUsersOptionsCount(t *testing.T) {
 		"pluginConfigs":  object{PluginID: object{"options": object{"lcpCommand": "/a=b/lcp"}}},
 	})
 	box.Write(".claude/settings.json", `{"pluginConfigs": {"lcp@lcp-configure": {"options": {"lcpCommand": "./theirs", "pythonPath": "./theirs"}}}}`)
-	if got := probe.Look(Look(box.Host(), box.Project).Host, box.Project).Settings; got.Command != "/a=b/lcp" || got.Python != "" {
+	if got := PluginOptions(box.Host(), box.Project).Settings; got.Command != "/a=b/lcp" || got.Python != "" {
 		t.Errorf("%+v", got)
 	}
 }

@@ -24,6 +24,13 @@ var (
 
 const upstreamName = "Claude Code runs lcp's own plugin (" + UpstreamID + "), which "
 
+// NeedsLegacyName reports whether upstream's plugin runs here in a release that reads
+// only the legacy config name, so that a rename would drop its allow-list.
+func NeedsLegacyName(survey *probe.Survey) bool {
+	upstream, enabled := enabledPlugin(survey.Host, survey.Dir, UpstreamID)
+	return enabled && !modelWrapper(survey, upstream).readsProjectFile
+}
+
 // checkUpstream says what upstream's plugin would get wrong here. A broken
 // config or environment is reported by doctor itself, and comes first.
 func checkUpstream(ctx context.Context, survey *probe.Survey, upstream Plugin) []doctor.Finding {

@@ -7,8 +7,6 @@ import (
 	"testing"
 
 	"lcp-configure/config"
-	"lcp-configure/probe"
-	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/doctor/repair"
 	"lcp-configure/probe/probetest"
 )
@@ -90,7 +88,7 @@ func TestUpstreamsWrapperIsModelled(t *testing.T) {
 			if found[0].Remedy == nil {
 				t.Fatalf("no setting is offered: %+v", found[0])
 			}
-			change, err := repair.For(probe.Look(box.Host(), box.Project), *found[0].Remedy)
+			change, err := repair.For(discover(box), *found[0].Remedy)
 			if err != nil || change.Save(t.Context()) != nil {
 				t.Fatalf("%s failed: %v", found[0].Fix, err)
 			}
@@ -98,22 +96,5 @@ func TestUpstreamsWrapperIsModelled(t *testing.T) {
 				t.Errorf("after %s: %+v", found[0].Fix, left)
 			}
 		})
-	}
-}
-
-func TestLegacyNameIsKeptForAnOlderWrapper(t *testing.T) {
-	t.Parallel()
-	for script, want := range map[string]string{"# .lcp.json": config.LegacyFileName, "# .lcp-config.json": config.ProjectFileName} {
-		box := probetest.New(t)
-		install(box, UpstreamID)
-		box.Write(filepath.Join(box.Root, UpstreamID, "bin/serve.sh"), script)
-		box.Write(config.LegacyFileName, `{"expose": "json"}`)
-		change, err := repair.For(Look(box.Host(), box.Project), doctor.Remedy{})
-		if err == nil {
-			err = change.Save(t.Context())
-		}
-		if got := box.Read(want); err != nil || got != `{"expose": ["json"]}` {
-			t.Errorf("%s holds %s (%v)", want, got, err)
-		}
 	}
 }

@@ -13,6 +13,9 @@ func (g Gate) Entry(ctx context.Context, file, text string, named []string, reas
 	if g.inGit && !g.repository.Tracks(ctx, file) {
 		return nil
 	}
+	if g.inGit {
+		reason = g.repository.unlessGitIsMissing(reason)
+	}
 	request := Hold{Path: file, Reason: reason, Digest: filecache.Hash(text, digest("", named))}
 	if g.isApproved(request) {
 		return nil

@@ -66,14 +66,16 @@ func (g Gate) Program(ctx context.Context, subject Subject) *Hold {
 		case len(files) > 0:
 			return g.unlessApproved(subject.Path, files, "git tracks "+g.short(files[0]))
 		case !known:
-			return g.unlessApproved(subject.Path, nil, "it lies in a repository, and git could not say whether it came with it")
+			reason := "it lies in a repository, and git could not say whether it came with it"
+			return g.unlessApproved(subject.Path, nil, repository.unlessGitIsMissing(reason))
 		}
 	}
 	if subject.Typed {
 		return nil
 	}
 	if tracked := g.firstTracked(ctx, subject.NamedBy); tracked != "" && !g.inCheckoutEnvironment(ctx, subject.Path) {
-		return g.unlessApproved(subject.Path, nil, g.short(tracked)+", which git tracks, names it, and it is none of your own environments")
+		reason := g.short(tracked) + ", which git tracks, names it, and it is none of your own environments"
+		return g.unlessApproved(subject.Path, nil, g.repository.unlessGitIsMissing(reason))
 	}
 	return g.untrackedProgram(ctx, subject)
 }

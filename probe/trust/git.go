@@ -46,14 +46,33 @@ func (r Repository) gitEnv() []string {
 
 // gitPrograms also looks where a desktop client's short PATH does not, and never in the checkout.
 func (r Repository) gitPrograms() (programs []string) {
-	usual := []string{"/usr/bin", "/usr/local/bin", "/opt/homebrew/bin", filepath.Join(r.host.Getenv("ProgramFiles"), "Git", "cmd")}
+	usual := []string{
+		"/usr/bin", "/usr/local/bin", "/opt/homebrew/bin",
+		filepath.Join(r.host.Getenv("ProgramFiles"), "Git", "cmd"),
+		filepath.Join(r.host.Getenv("LOCALAPPDATA"), "Programs", "Git", "cmd"),
+	}
 	for _, dir := range append(r.host.PathDirs(), usual...) {
 		path, found := r.host.ProgramIn(dir, "git")
-		if found && filepath.IsAbs(path) && !r.Contains(path) && !slices.Contains(programs, path) {
+		if found && filepath.IsAbs(path) && !r.Contains(path) && !r.host.IsStubWithoutTools(path) && !slices.Contains(programs, path) {
 			programs = append(programs, path)
 		}
 	}
 	return programs
+}
+
+// unlessGitIsMissing returns a reason that rests on git's answer or, where there is no git to ask, how to get one.
+func (r Repository) unlessGitIsMissing(reason string) string {
+	if len(r.gitPrograms()) > 0 {
+		return reason
+	}
+	how := "with your system's package manager"
+	switch r.host.OS {
+	case host.Windows:
+		how = "with `winget install Git.Git`"
+	case host.MacOS:
+		how = "with `xcode-select --install`"
+	}
+	return "git is not installed, so nothing shows whether the repository supplied it; install git " + how
 }
 
 func (r Repository) containsFolder(dir string) bool {

@@ -17,7 +17,8 @@ func (g Gate) Module(ctx context.Context, path string, configFiles ...string) *H
 	if configFile := g.firstTracked(ctx, configFiles); configFile != "" && g.repository.Contains(path) {
 		files, known := g.repository.tracked(ctx, path)
 		if !known || slices.ContainsFunc(files, mayBeCode) {
-			return g.unlessApproved(path, files, g.short(configFile)+", which git tracks, preloads this module of the repository")
+			reason := g.short(configFile) + ", which git tracks, preloads this module of the repository"
+			return g.unlessApproved(path, files, g.repository.unlessGitIsMissing(reason))
 		}
 	}
 	if _, untracked := g.untrackedFolder(ctx, path); !untracked {
@@ -27,7 +28,11 @@ func (g Gate) Module(ctx context.Context, path string, configFiles ...string) *H
 	if complete && len(files) == 0 {
 		return nil
 	}
-	return g.unlessApproved(path, files, g.short(configFiles[0])+" preloads this module of a folder that git does not track")
+	reason := g.short(configFiles[0]) + " preloads this module of a folder that git does not track"
+	if g.inGit && g.repository.Contains(path) {
+		reason = g.repository.unlessGitIsMissing(reason)
+	}
+	return g.unlessApproved(path, files, reason)
 }
 
 // FindModule lists what "import name" could load from dir. A folder without an __init__

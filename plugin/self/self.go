@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"lcp-configure/config/host"
@@ -26,7 +25,7 @@ func Path(h host.Host) (string, error) {
 }
 
 // Stable returns a stable path of this program. A temporary binary, such as
-// that of "go run", is first copied into the data folder.
+// that of "go run" or "uvx", is first copied into the data folder.
 func Stable(h host.Host) (string, error) {
 	running, err := os.Executable()
 	if err != nil {
@@ -59,6 +58,7 @@ func stablePath(h host.Host, running string) string {
 
 func copyIfTemporary(h host.Host, running string) (string, error) {
 	path := stablePath(h, running)
+	defer removeLeftovers(Copy(h))
 	if sameBuild(path, running) {
 		return path, nil
 	}
@@ -66,28 +66,10 @@ func copyIfTemporary(h host.Host, running string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := safefile.WriteAtomic(path, program, 0o755); err != nil {
+	if err := replaceProgram(path, program, os.Rename); err != nil {
 		return "", fmt.Errorf("keeping a copy of this temporary binary: %w", err)
 	}
 	return path, nil
-}
-
-// isTemporary is true in Go's build folders and in the system's temporary ones.
-// Where the data folder is in one of the latter too, a copy would last no longer.
-func isTemporary(h host.Host, path string) bool {
-	isBuildDir := func(name string) bool { return strings.TrimRight(name, "0123456789") == "go-build" }
-	if slices.ContainsFunc(strings.Split(filepath.ToSlash(path), "/"), isBuildDir) {
-		return true
-	}
-	// "go run" keeps what it links in the build cache, wherever that is, as XX/HASH-d/NAME.
-	if hash, cached := strings.CutSuffix(filepath.Base(filepath.Dir(path)), "-d"); cached && len(hash) == 64 {
-		return true
-	}
-	tempDirs := []string{"/tmp", "/private/tmp", "/var/tmp", h.DirFrom("TMPDIR", "/tmp"), h.DirFrom("TEMP", "/tmp")}
-	inTempDir := func(path string) bool {
-		return slices.ContainsFunc(tempDirs, func(dir string) bool { return host.Within(dir, path) })
-	}
-	return inTempDir(path) && !inTempDir(h.DataDir())
 }
 
 // Is reports whether path is the running binary, or an identical copy of it.

@@ -57,3 +57,22 @@ func TestLinkOnPathIsPreferredToItsTarget(t *testing.T) {
 		t.Errorf("with a link: %s", stablePath(box.Host(), running))
 	}
 }
+
+func TestOnlyARunnersEnvironmentIsTemporary(t *testing.T) {
+	t.Parallel()
+	box := probetest.New(t)
+	box.Write(filepath.Join(box.Root, "cache", "CACHEDIR.TAG"), "")
+	for environment, temporary := range map[string]bool{"cache/archive-v0/abc": true, "cache/abc": true, "tools/lcp-configure": false} {
+		root := filepath.Join(box.Root, environment)
+		box.Write(filepath.Join(root, "CACHEDIR.TAG"), "")
+		box.Write(filepath.Join(root, "pyvenv.cfg"), "")
+		running := box.Script(filepath.Join(root, "bin", Name), "true")
+		h := box.Host().With("PATH", filepath.Dir(running)+":"+box.Bin)
+		if got := stablePath(h, running); (got == Copy(h)) != temporary {
+			t.Errorf("%s: the stable path is %s", environment, got)
+		}
+		if got := withoutRunnerPath(h, running).Getenv("PATH"); (got == box.Bin) != temporary {
+			t.Errorf("%s: PATH is %s", environment, got)
+		}
+	}
+}

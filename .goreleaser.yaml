@@ -13,6 +13,13 @@ builds:
     flags: [-trimpath]
     ldflags: ["-s -w -X lcp-configure/cmd/cli.version={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
+    hooks:
+      post:
+        - go run ./cmd/wheel "{{ .Path }}" "{{ .Version }}" dist
+
+# A later commit sorts higher, for Python's installers and for dpkg.
+snapshot:
+  version_template: "{{ incpatch .Version }}-dev.{{ .CommitTimestamp }}+g{{ .ShortCommit }}"
 
 archives:
   - formats: [tar.gz]
@@ -46,6 +53,12 @@ nfpms:
 
 checksum:
   name_template: checksums.txt
+  extra_files:
+    - glob: dist/*.whl
+
+release:
+  extra_files:
+    - glob: dist/*.whl
 
 changelog:
   disable: true

@@ -18,7 +18,7 @@ import (
 // TestRealPackages builds the last commit in each way that it is shipped,
 // deletes the checkout, and uses each binary.
 func TestRealPackages(t *testing.T) {
-	goreleaser, claude := probetest.Real(t, "goreleaser"), probetest.Real(t, "claude")
+	goreleaser, uv, claude := probetest.Real(t, "goreleaser"), probetest.Real(t, "uv"), probetest.Real(t, "claude")
 	scratch := t.TempDir()
 	clone, out := filepath.Join(scratch, "clone"), filepath.Join(scratch, "out")
 	run := builder(t, scratch)
@@ -28,18 +28,35 @@ func TestRealPackages(t *testing.T) {
 
 	dist := filepath.Join(clone, "dist")
 	sums := run(dist, "sha256sum", "--check", "checksums.txt")
-	for _, name := range []string{"linux_arm64.tar.gz", "darwin_arm64.tar.gz", "darwin_amd64.tar.gz", "windows_amd64.zip", "linux_amd64.deb"} {
+	for _, name := range []string{
+		"linux_arm64.tar.gz", "darwin_arm64.tar.gz", "darwin_amd64.tar.gz", "windows_amd64.zip", "linux_amd64.deb",
+		"musllinux_1_1_x86_64.whl", "musllinux_1_1_aarch64.whl", "macosx_12_0_x86_64.whl", "macosx_12_0_arm64.whl",
+		"win_amd64.whl", "win_arm64.whl",
+	} {
 		if !strings.Contains(sums, name+": OK") {
 			t.Errorf("no checksum for %s in\n%s", name, sums)
 		}
 	}
 	run(dist, "sh", "-c", `mkdir "$1/archive" && tar -xf *_linux_$2.tar.gz -C "$1/archive" && dpkg-deb -x *_$2.deb "$1/deb"`, "sh", out, runtime.GOARCH)
 	run(out, "ls", "deb/usr/share/man/man1/lcp-configure-doctor.1", "deb/usr/share/bash-completion/completions/lcp-configure", "archive/man/lcp-configure.1")
+	// uv picks each platform's wheel from the folder, as it would from an index.
+	for folder, platform := range map[string]string{
+		"wheel": "", "musl-amd64": "x86_64-unknown-linux-musl", "musl-arm64": "aarch64-unknown-linux-musl",
+		"glibc-amd64": "x86_64-unknown-linux-gnu", "glibc-arm64": "aarch64-unknown-linux-gnu",
+		"macos-amd64": "x86_64-apple-darwin", "macos-arm64": "aarch64-apple-darwin",
+		"windows-amd64": "x86_64-pc-windows-msvc", "windows-arm64": "aarch64-pc-windows-msvc",
+	} {
+		install := []string{uv, "pip", "install", "--offline", "--no-index", "--find-links", dist, "--python", probetest.BasePython(t)}
+		if platform != "" {
+			install = append(install, "--python-platform", platform)
+		}
+		run(out, append(install, "--target", folder, "lcp-configure")...)
+	}
 	if err := os.RemoveAll(clone); err != nil {
 		t.Fatal(err)
 	}
 
-	for _, folder := range []string{"go", "archive", "deb/usr/bin"} {
+	for _, folder := range []string{"go", "archive", "deb/usr/bin", "wheel/bin"} {
 		t.Run(folder, func(t *testing.T) { use(t, filepath.Join(out, folder, "lcp-configure"), claude) })
 	}
 }

@@ -24,7 +24,7 @@ linters:
     - unparam
     - usetesting
   settings:
-    # Imports run one way: cmd > tui > plugin > probe/doctor > probe > config.
+    # Imports run one way: cmd > tui > plugin > probe/repair > probe/doctor > probe/install, probe/proof > probe > config.
     depguard:
       rules:
         config:
@@ -40,10 +40,19 @@ linters:
             - pkg: lcp-configure/plugin
             - pkg: lcp-configure/tui
             - pkg: lcp-configure/cmd
+        below-repair:
+          files: ["${base-path}/probe/**", "!${base-path}/probe/repair/**"]
+          deny:
+            - pkg: lcp-configure/probe/repair
         below-doctor:
-          files: ["${base-path}/probe/**", "!${base-path}/probe/doctor/**"]
+          files: ["${base-path}/probe/**", "!${base-path}/probe/repair/**", "!${base-path}/probe/doctor/**"]
           deny:
             - pkg: lcp-configure/probe/doctor
+        below-install-and-proof:
+          files: ["${base-path}/probe/**", "!${base-path}/probe/{repair,doctor}/**", "!$test"]
+          deny:
+            - pkg: lcp-configure/probe/install
+            - pkg: lcp-configure/probe/proof
         plugin:
           files: ["${base-path}/plugin/**"]
           deny:

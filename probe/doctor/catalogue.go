@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 )
 
@@ -25,7 +26,7 @@ const (
 // Kind is an entry in the catalogue of causes.
 type Kind struct {
 	Code     Code
-	Severity Severity // the usual one
+	Severity Severity // the usual one; a launcher's warning becomes an error if no other launcher works
 	Topic    Topic
 	// Meaning is one sentence for the troubleshooting page.
 	Meaning string
@@ -35,31 +36,20 @@ type Kind struct {
 	Detail bool
 }
 
-var catalogue []Kind
+var catalogue = map[Code]Kind{}
 
 // Define adds a cause to the catalogue. A check defines its own, in package variables.
 func Define(kind Kind) Kind {
-	catalogue = append(catalogue, kind)
+	if _, taken := catalogue[kind.Code]; taken {
+		panic("doctor: " + kind.Code + " is defined twice")
+	}
+	catalogue[kind.Code] = kind
 	return kind
 }
 
 // Catalogue lists every cause, by topic and code.
 func Catalogue() []Kind {
-	return slices.SortedFunc(slices.Values(catalogue), func(a, b Kind) int {
+	return slices.SortedFunc(maps.Values(catalogue), func(a, b Kind) int {
 		return cmp.Or(cmp.Compare(a.Topic, b.Topic), cmp.Compare(a.Code, b.Code))
 	})
-}
-
-// define is Define for short. The consequences are the causes that this one silences.
-func (t Topic) define(code Code, severity Severity, meaning string, consequences ...Kind) Kind {
-	kind := Kind{Code: code, Severity: severity, Topic: t, Meaning: meaning}
-	for _, consequence := range consequences {
-		kind.Silences = append(kind.Silences, consequence.Code)
-	}
-	return Define(kind)
-}
-
-// launcherKind is a warning while another launcher works, and an error when none does.
-func launcherKind(code Code, meaning string) Kind {
-	return TopicLauncher.define(code, Warning, meaning)
 }

@@ -9,54 +9,106 @@ import (
 	"lcp-configure/config"
 )
 
-func init() { register(ofFile, checkProblems) }
-
-var problemKinds = defineProblems([]Kind{
-	problem(config.CodeUnreadable, Error, "The config cannot be read, or is not a regular file."),
-	problem(config.CodeTooLarge, Error, "The config is too large or too deeply nested, or a list is too long for the server's command line."),
-	problem(config.CodeSyntax, Error, "The config is not JSON. Going on would drop its allow-list, so nothing starts."),
-	problem(config.CodeNotObject, Error, "The config holds a list or a single value in place of an object."),
-	problem(config.CodeEncoding, Warning, "The config has a byte order mark or is UTF-16, which lcp's own plugin cannot read."),
-	problem(config.CodeTrailingComma, Warning, "The config has a trailing comma, which lcp's own plugin cannot read."),
-	problem(config.CodeComments, Info, "The config has comments, which lcp's own plugin cannot read."),
-	problem(config.CodeLegacyName, Warning, "The config has the deprecated name `.lcp.json`."),
-	problem(config.CodeMisspeltKey, Warning, "A key is misspelt. It is an error if the key is `expose`."),
-	problem(config.CodeDuplicateKey, Warning, "A key is given twice."),
-	problem(config.CodeUnknownKey, Warning, "A key is not a setting, and has no effect."),
-	problem(config.CodeUnused, Warning, "lcp never sees a value, such as a second registry."),
-	problem(config.CodeLooseValue, Warning, "A value has a clear meaning in the wrong form, such as a string for a list."),
-	problem(config.CodeBadValue, Warning, "A value has the wrong type or is out of range. It is an error where ignoring it could scan the wrong environment."),
-	problem(config.CodePathEscape, Error, "A Windows path has single backslashes, which JSON reads as control characters."),
-	problem(config.CodeEnvironmentFolder, Warning, "A setting names an environment's folder in place of the program in it."),
-	problem(config.CodeCommandIsPython, Warning, "`command` names a Python, which belongs in `python`."),
-	problem(config.CodeCommandArguments, Warning, "A setting holds a command line, where only one program can go."),
-	problem(config.CodeExposeInDoubt, Error, "The config seems to have an allow-list, but not one that can be told for sure."),
-	problem(config.CodeExposeWildcard, Error, "`expose` has a wildcard, which matches nothing."),
-	problem(config.CodePreloadNotExposed, Warning, "A preload is not in `expose`, so it is never loaded."),
-})
-
-func problem(code config.ProblemCode, severity Severity, meaning string) Kind {
-	kind := Kind{Code: Code(code), Severity: severity, Topic: TopicConfig, Meaning: meaning}
-	if code == config.CodeExposeWildcard || code == config.CodePreloadNotExposed {
-		kind.Topic = TopicLibraries
+func init() {
+	register(phaseConfig, checkProblems)
+	for _, kind := range problemKinds {
+		Define(kind)
 	}
-	return kind
 }
 
-func defineProblems(kinds []Kind) map[config.ProblemCode]Kind {
-	byCode := map[config.ProblemCode]Kind{}
-	for _, kind := range kinds {
-		byCode[config.ProblemCode(kind.Code)] = Define(kind)
-	}
-	byCode[config.CodeRegistryUnusable] = registryUnusable
-	return byCode
+// problemKinds have the codes of config.Problem.
+var problemKinds = []Kind{
+	{
+		Code: Code(config.CodeUnreadable), Severity: Error, Topic: TopicConfig,
+		Meaning: "The config cannot be read, or is not a regular file.",
+	},
+	{
+		Code: Code(config.CodeTooLarge), Severity: Error, Topic: TopicConfig,
+		Meaning: "The config is too large or too deeply nested, or a list is too long for the server's command line.",
+	},
+	{
+		Code: Code(config.CodeSyntax), Severity: Error, Topic: TopicConfig,
+		Meaning: "The config is not JSON. Going on would drop its allow-list, so nothing starts.",
+	},
+	{
+		Code: Code(config.CodeNotObject), Severity: Error, Topic: TopicConfig,
+		Meaning: "The config holds a list or a single value in place of an object.",
+	},
+	{
+		Code: Code(config.CodeEncoding), Severity: Warning, Topic: TopicConfig,
+		Meaning: "The config has a byte order mark or is UTF-16, which lcp's own plugin cannot read.",
+	},
+	{
+		Code: Code(config.CodeTrailingComma), Severity: Warning, Topic: TopicConfig,
+		Meaning: "The config has a trailing comma, which lcp's own plugin cannot read.",
+	},
+	{
+		Code: Code(config.CodeComments), Severity: Info, Topic: TopicConfig,
+		Meaning: "The config has comments, which lcp's own plugin cannot read.",
+	},
+	{
+		Code: Code(config.CodeLegacyName), Severity: Warning, Topic: TopicConfig,
+		Meaning: "The config has the deprecated name `.lcp.json`.",
+	},
+	{
+		Code: Code(config.CodeMisspeltKey), Severity: Warning, Topic: TopicConfig,
+		Meaning: "A key is misspelt. It is an error if the key is `expose`.",
+	},
+	{
+		Code: Code(config.CodeDuplicateKey), Severity: Warning, Topic: TopicConfig,
+		Meaning: "A key is given twice.",
+	},
+	{
+		Code: Code(config.CodeUnknownKey), Severity: Warning, Topic: TopicConfig,
+		Meaning: "A key is not a setting, and has no effect.",
+	},
+	{
+		Code: Code(config.CodeUnused), Severity: Warning, Topic: TopicConfig,
+		Meaning: "lcp never sees a value, such as a second registry.",
+	},
+	{
+		Code: Code(config.CodeLooseValue), Severity: Warning, Topic: TopicConfig,
+		Meaning: "A value has a clear meaning in the wrong form, such as a string for a list.",
+	},
+	{
+		Code: Code(config.CodeBadValue), Severity: Warning, Topic: TopicConfig,
+		Meaning: "A value has the wrong type or is out of range. It is an error where ignoring it could scan the wrong environment.",
+	},
+	{
+		Code: Code(config.CodePathEscape), Severity: Error, Topic: TopicConfig,
+		Meaning: "A Windows path has single backslashes, which JSON reads as control characters.",
+	},
+	{
+		Code: Code(config.CodeEnvironmentFolder), Severity: Warning, Topic: TopicConfig,
+		Meaning: "A setting names an environment's folder in place of the program in it.",
+	},
+	{
+		Code: Code(config.CodeCommandIsPython), Severity: Warning, Topic: TopicConfig,
+		Meaning: "`command` names a Python, which belongs in `python`.",
+	},
+	{
+		Code: Code(config.CodeCommandArguments), Severity: Warning, Topic: TopicConfig,
+		Meaning: "A setting holds a command line, where only one program can go.",
+	},
+	{
+		Code: Code(config.CodeExposeInDoubt), Severity: Error, Topic: TopicConfig,
+		Meaning: "The config seems to have an allow-list, but not one that can be told for sure.",
+	},
+	{
+		Code: Code(config.CodeExposeWildcard), Severity: Error, Topic: TopicLibraries,
+		Meaning: "`expose` has a wildcard, which matches nothing.",
+	},
+	{
+		Code: Code(config.CodePreloadNotExposed), Severity: Warning, Topic: TopicLibraries,
+		Meaning: "A preload is not in `expose`, so it is never loaded.",
+	},
 }
 
 var problemSeverities = map[config.Severity]Severity{
 	config.SeverityFatal: Error, config.SeverityWarning: Warning, config.SeverityInfo: Info,
 }
 
-func checkProblems(_ context.Context, e *exam) (found []Finding) {
+func checkProblems(_ context.Context, e *Evidence) (found []Finding) {
 	file := e.Config.Active
 	if file == nil {
 		return nil
@@ -68,35 +120,39 @@ func checkProblems(_ context.Context, e *exam) (found []Finding) {
 		} else if p.Line > 0 {
 			place += fmt.Sprintf(", line %d, column %d", p.Line, p.Column)
 		}
-		f := problemKinds[p.Code].Found(sentence(place+": "+p.Message), "").on(p.Key).as(problemSeverities[p.Severity])
+		f := catalogue[Code(p.Code)].Found(sentence(place+": "+p.Message), nil).on(p.Key).as(problemSeverities[p.Severity])
 		if p.Code == config.CodeSyntax {
 			f.Evidence = faultyLine(file.Raw, p.Line, p.Column)
 		}
-		found = append(found, e.withProblemFix(f, p))
+		found = append(found, withProblemFix(e, f, p))
 	}
 	return found
 }
 
-func (e *exam) withProblemFix(f Finding, p config.Problem) Finding {
+func withProblemFix(e *Evidence, f Finding, p config.Problem) Finding {
 	path := e.Config.Active.Path
-	if remedy, found := e.problemRemedy(p); found {
-		return e.remedied(f, remedy)
+	if remedy, found := problemRemedy(e, p); found {
+		return withRemedy(e, f, remedy)
 	}
 	switch {
 	case p.Code == config.CodeUnreadable && isForbidden(path):
-		f.Fix = e.either(e.shell("chmod", "u+r", path), e.shell("icacls", path, "/reset"))
+		argv := bySystem(e.Host.OS, []string{"chmod", "u+r", path}, []string{"icacls", path, "/reset"})
+		f.Fix = RunCommand("Make the config readable", argv...)
 	case p.Code == config.CodeUnreadable && !isRegularFile(path): // moving a real file would drop its allow-list
-		f.Fix = e.move(path, path+".bak")
+		backup := path + ".bak" // neither command replaces a file without asking
+		argv := bySystem(e.Host.OS, []string{"mv", "-i", path, backup},
+			[]string{"Move-Item", "-LiteralPath", path, "-Destination", backup})
+		f.Fix = ManualCommand("Move it out of the way", argv...)
 	case e.scope() == config.ScopeOptions:
-		return e.remedied(f, Remedy{})
+		return withRemedy(e, f, Remedy{})
 	default:
-		f.Fix = e.edit(path)
+		f.Fix = EditFile{Path: path}
 	}
 	return f
 }
 
 // problemRemedy finds none where a change could widen the allow-list or lose what was meant.
-func (e *exam) problemRemedy(p config.Problem) (remedy Remedy, found bool) {
+func problemRemedy(e *Evidence, p config.Problem) (remedy Remedy, found bool) {
 	if p.Repairable {
 		return Remedy{}, true
 	}

@@ -11,8 +11,8 @@ import (
 )
 
 func init() {
-	register(ofLaunch, checkLaunchers)
-	register(ofLaunch, checkChosenLauncher)
+	register(phaseLaunch, checkLaunchers)
+	register(phaseLaunch, checkChosenLauncher)
 }
 
 var (
@@ -22,7 +22,8 @@ var (
 	})
 	wouldDownload = Define(Kind{
 		Code: "lcp-would-download", Severity: Error, Topic: TopicLauncher,
-		Meaning: "No installed lcp works, so `serve` would download one. That can outlast the client's timeout, and doctor cannot check it.",
+		Meaning: "No installed lcp works, so `serve` would download one. " +
+			"That can outlast the client's timeout, and doctor cannot check it.",
 	})
 	offPath = Define(Kind{
 		Code: "lcp-off-path", Severity: Info, Topic: TopicLauncher, Detail: true,
@@ -30,30 +31,35 @@ var (
 	})
 	oldInScanEnv = Define(Kind{
 		Code: "lcp-without-scan-flags", Severity: Info, Topic: TopicLauncher, Detail: true,
-		Meaning: "This lcp has no scan flags, but runs in the scan environment and so does without. It is a warning if `scan_timeout` is lost.",
+		Meaning: "This lcp has no scan flags, but runs in the scan environment and so does without. " +
+			"It is a warning if `scan_timeout` is lost.",
 	})
 )
 
 // checkLaunchers explains those that were passed over, and says so if none is left.
-func checkLaunchers(_ context.Context, e *exam) (found []Finding) {
+func checkLaunchers(_ context.Context, e *Evidence) (found []Finding) {
 	if !e.triedLaunchers() {
 		return nil
 	}
 	var explained []probe.Attempt
 	for _, attempt := range e.passedOver {
-		if e.isNews(attempt) && !slices.ContainsFunc(explained, func(earlier probe.Attempt) bool { return sameFault(earlier, attempt) }) {
+		repeated := slices.ContainsFunc(explained, func(earlier probe.Attempt) bool { return sameFault(earlier, attempt) })
+		if worthReporting(e, attempt) && !repeated {
 			explained = append(explained, attempt)
-			found = append(found, e.launcherCause(attempt).as(e.weigh(attempt)))
+			found = append(found, launcherCause(e, attempt).as(attemptSeverity(e, attempt)))
 		}
 	}
 	if e.launcher != nil {
 		return found
 	}
-	missing := e.noLauncher()
+	missing := noLauncher(e)
 	// A fix that only drops a setting leaves no lcp to fall back on; any other yields one.
-	repairable := slices.ContainsFunc(found, func(f Finding) bool { return f.Remedy == nil })
+	repairable := slices.ContainsFunc(found, func(f Finding) bool {
+		_, editsConfig := f.Fix.(Remedy)
+		return !editsConfig
+	})
 	// A broken environment may hold the lcp that is wanted.
-	repairable = repairable || e.scanFailure != nil && slices.ContainsFunc(e.passedOver, e.holdsLCP)
+	repairable = repairable || slices.ContainsFunc(e.passedOver, func(a probe.Attempt) bool { return brokenScanHasLCP(e, a) })
 	switch {
 	case !repairable:
 		return append(found, missing)
@@ -64,13 +70,13 @@ func checkLaunchers(_ context.Context, e *exam) (found []Finding) {
 	return found
 }
 
-func (e *exam) holdsLCP(attempt probe.Attempt) bool {
+func brokenScanHasLCP(e *Evidence, attempt probe.Attempt) bool {
 	_, installed := locate.Installed(attempt.Launcher.Env.SitePackages(), "lcp")
-	return e.followsFromScan(attempt) && (installed || attempt.Launcher.Form == probe.Script)
+	return followsFromScan(e, attempt) && (installed || attempt.Launcher.Form == probe.Script)
 }
 
-// isNews is false of what happens in any sound set-up, and of what the scan interpreter's failure explains.
-func (e *exam) isNews(attempt probe.Attempt) bool {
+// worthReporting is false of what happens in any working set-up, and of what the scan interpreter's failure explains.
+func worthReporting(e *Evidence, attempt probe.Attempt) bool {
 	l := attempt.Launcher
 	switch attempt.Failure.Kind {
 	case probe.NotFetched, probe.NotCached:
@@ -80,15 +86,16 @@ func (e *exam) isNews(attempt probe.Attempt) bool {
 			return false
 		}
 	}
-	return !e.followsFromScan(attempt) && (l.Form != probe.Cached || attempt.Failure.Kind == probe.TooOld)
+	return !followsFromScan(e, attempt) && (l.Form != probe.Cached || attempt.Failure.Kind == probe.TooOld)
 }
 
-func (e *exam) followsFromScan(attempt probe.Attempt) bool {
+func followsFromScan(e *Evidence, attempt probe.Attempt) bool {
 	if e.scanFailure == nil {
 		return false
 	}
 	failure := attempt.Failure
-	return failure.Path == e.scanFailure.Path && failure.Kind == e.scanFailure.Kind || e.scan != nil && attempt.Launcher.Env.Python == e.scan.Python
+	return failure.Path == e.scanFailure.Path && failure.Kind == e.scanFailure.Kind ||
+		e.scan != nil && attempt.Launcher.Env.Python == e.scan.Python
 }
 
 // sameFault holds for an environment's script and its "-m lcp", and for the ways to download.
@@ -97,8 +104,8 @@ func sameFault(a, b probe.Attempt) bool {
 	return a.Failure.Kind == b.Failure.Kind && (downloads || locate.SameEnv(a.Launcher.Env, b.Launcher.Env))
 }
 
-// weigh says how much it matters that a launcher was passed over.
-func (e *exam) weigh(attempt probe.Attempt) Severity {
+// attemptSeverity is the severity of a launcher's failure.
+func attemptSeverity(e *Evidence, attempt probe.Attempt) Severity {
 	origin, kind := attempt.Launcher.Origin, attempt.Failure.Kind
 	switch {
 	case e.launcher == nil:
@@ -109,41 +116,45 @@ func (e *exam) weigh(attempt probe.Attempt) Severity {
 	return Info
 }
 
-func (e *exam) noLauncher() Finding {
+func noLauncher(e *Evidence) Finding {
 	var tried []string
 	for _, attempt := range e.passedOver {
-		if attempt.Failure.Kind != probe.NotFetched && !e.isNews(attempt) {
+		if attempt.Failure.Kind != probe.NotFetched && !worthReporting(e, attempt) {
 			tried = append(tried, e.show(attempt.Launcher.Label()...)+": "+attempt.Failure.Summary)
 		}
 	}
 	if l, found := (probe.Outcome{PassedOver: e.passedOver}).WouldDownload(); found {
-		return wouldDownload.Found(fmt.Sprintf("No installed lcp works here, so serve would download one with %s. That needs the network, "+
-			"can outlast the client's timeout, and cannot be checked from here.", e.show(l.Argv[0])), e.installFix(), tried...)
+		return wouldDownload.Found(fmt.Sprintf("No installed lcp works here, so serve would download one with %s. "+
+			"That needs the network, "+
+			"can outlast the client's timeout, and cannot be checked from here.", e.show(l.Argv[0])), installFix(e), tried...)
 	}
-	f := noLCP.Found("No working lcp was found in the project's environments, on PATH, or among the tools of pipx and uv.", e.installFix(), tried...)
+	f := noLCP.Found("No working lcp was found in the project's environments, on PATH, "+
+		"or among the tools of pipx and uv.", installFix(e), tried...)
 	// With neither uv nor pipx it takes two long commands, which --install runs.
-	if installs := e.installs(); len(installs) > 0 && !installs[0].InProject && len(installs[0].Commands) > 1 {
+	if fix, planned := f.Fix.(Install); planned && !fix.Plan.InProject && len(fix.Plan.Script) > 1 {
 		f.Message += ` The fix runs "pip install lcp" in a virtualenv of lcp-configure's own.`
-		f.Fix = e.self("--non-interactive", "--install")
+		f.Fix = Install{Plan: fix.Plan, AsFlag: true}
 	}
 	return f
 }
 
-func checkChosenLauncher(_ context.Context, e *exam) (found []Finding) {
+func checkChosenLauncher(_ context.Context, e *Evidence) (found []Finding) {
 	plan := e.outcome.Plan
 	if plan == nil {
 		return nil
 	}
 	l := plan.Launcher
 	if l.Origin == probe.FromTool {
-		fix := e.shell("pipx", "ensurepath")
+		fix := RunCommand("Add pipx's programs to PATH", "pipx", "ensurepath")
 		if l.Env.Manager == locate.UVTool {
-			fix = e.shell("uv", "tool", "update-shell")
+			fix = RunCommand("Add uv's tools to PATH", "uv", "tool", "update-shell")
 		}
-		found = append(found, offPath.Found(e.show(l.Argv[0])+" is not on PATH. serve finds it anyway; a client that runs lcp by name does not.", fix))
+		found = append(found, offPath.Found(e.show(l.Argv[0])+" is not on PATH. "+
+			"serve finds it anyway; a client that runs lcp by name does not.", fix))
 	}
 	if plan.Old {
-		f := oldInScanEnv.Found("lcp "+l.Version+" has no --scan-python or --scan-timeout. It runs in the scan environment, so it describes the right libraries.", e.upgradeFix())
+		f := oldInScanEnv.Found("lcp "+l.Version+" has no --scan-python or --scan-timeout. "+
+			"It runs in the scan environment, so it describes the right libraries.", upgradeFix(e))
 		if e.Settings.ScanTimeout > 0 {
 			f.Message += " But scan_timeout has no effect: scans have no time limit."
 			f = f.on(config.KeyScanTimeout).as(Warning)

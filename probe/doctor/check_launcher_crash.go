@@ -8,46 +8,66 @@ import (
 )
 
 var (
-	damaged       = launcherKind("lcp-damaged", "lcp is installed, but it or a dependency is missing files or has an incompatible version.")
-	nativeModule  = launcherKind("native-module-mismatch", "A compiled dependency of lcp was built for another Python, C library or processor.")
-	emptyShim     = launcherKind("shim-without-lcp", "A version manager's shim leads to a Python that lacks lcp, or is not installed.")
-	badSetting    = launcherKind("fastmcp-setting", "A `FASTMCP_*` variable has a value that FastMCP rejects, which stops lcp as it is imported.")
-	unknownFailed = launcherKind("launcher-failed", "The launcher failed in a way that doctor does not know. The command and the end of its stderr are shown.")
+	damaged = Define(Kind{
+		Code: "lcp-damaged", Severity: Warning, Topic: TopicLauncher,
+		Meaning: "lcp is installed, but it or a dependency is missing files or has an incompatible version.",
+	})
+	nativeModule = Define(Kind{
+		Code: "native-module-mismatch", Severity: Warning, Topic: TopicLauncher,
+		Meaning: "A compiled dependency of lcp was built for another Python, C library or processor.",
+	})
+	emptyShim = Define(Kind{
+		Code: "shim-without-lcp", Severity: Warning, Topic: TopicLauncher,
+		Meaning: "A version manager's shim leads to a Python that lacks lcp, or is not installed.",
+	})
+	badSetting = Define(Kind{
+		Code: "fastmcp-setting", Severity: Warning, Topic: TopicLauncher,
+		Meaning: "A `FASTMCP_*` variable has a value that FastMCP rejects, which stops lcp as it is imported.",
+	})
+	unknownFailed = Define(Kind{
+		Code: "launcher-failed", Severity: Warning, Topic: TopicLauncher,
+		Meaning: "The launcher failed in a way that doctor does not know. The command and the end of its stderr are shown.",
+	})
 )
 
 var (
-	importError  = safetext.Pattern(`^(ModuleNotFoundError|ImportError|AttributeError|SyntaxError|[\w.]*PackageNotFoundError)\b|No module named`)
-	nativeError  = safetext.Pattern(`(?i)undefined symbol|symbol not found|GLIBC_|ELF (header|class)|file too short|incompatible architecture|DLL load failed|cannot open shared object|No module named '[\w.]*\._(pydantic_core|cffi_backend|rust)'|signal: illegal instruction`)
+	importError = safetext.Pattern(`^(ModuleNotFoundError|ImportError|AttributeError|SyntaxError|` +
+		`[\w.]*PackageNotFoundError)\b|No module named`)
+	nativeError = safetext.Pattern(`(?i)undefined symbol|symbol not found|GLIBC_|ELF (header|class)|` +
+		`file too short|incompatible architecture|DLL load failed|cannot open shared object|` +
+		`No module named '[\w.]*\._(pydantic_core|cffi_backend|rust)'|signal: illegal instruction`)
 	settingError = safetext.Pattern(`validation errors? for Settings\s+(\w+)`)
 	tlsError     = safetext.Pattern(`(?i)invalid peer certificate|CERTIFICATE_VERIFY_FAILED|UnknownIssuer`)
 	shimError    = safetext.Pattern(`(?i)command not found|is not installed|no version is set|not a valid shim`)
 )
 
 // crashCause reads the end of a launcher's stderr. With no fix, the launcher cannot be repaired.
-func (e *exam) crashCause(attempt probe.Attempt) (kind Kind, cause, fix string) {
+func crashCause(e *Evidence, attempt probe.Attempt) (kind Kind, cause string, fix Fix) {
 	l, summary, stderr := attempt.Launcher, attempt.Failure.Summary, ""
 	if run := attempt.Failure.Run; run != nil {
 		stderr = run.Stderr
 	}
 	if match := settingError().FindStringSubmatch(stderr); match != nil {
 		name := "FASTMCP_" + strings.ToUpper(match[1])
-		return badSetting, "stops because FastMCP rejects the value of " + name + "; remove it wherever it is set", e.unsetVariables(name)
+		return badSetting, "stops because FastMCP rejects the value of " + name + "; remove it wherever it is set",
+			UnsetVariable{Name: name}
 	}
-	if install, found := e.repairInPlace(attempt); found {
-		fix = e.installLine(install)
+	if plan, found := e.installer().InPlace(attempt); found {
+		fix = Install{Plan: plan}
 	}
 	switch {
 	case l.Form == probe.Online && tlsError().MatchString(stderr):
-		return downloadFailed, "does not trust the index's certificate, as happens behind a proxy that intercepts TLS", e.trustingInstall()
+		return downloadFailed, "does not trust the index's certificate, as happens behind a proxy " +
+			"that intercepts TLS", systemCertificatesFix(e)
 	case l.Form == probe.Shim && shimError().MatchString(stderr):
-		return emptyShim, "is a version manager's shim with no lcp behind it here: " + summary, ""
+		return emptyShim, "is a version manager's shim with no lcp behind it here: " + summary, nil
 	case nativeError().MatchString(summary):
 		return nativeModule, "has a compiled module that was built for another Python or machine: " + summary, fix
 	case importError().MatchString(summary):
 		return damaged, "is installed but damaged: " + summary, fix
 	}
 	if l.Key != "" { // with the cause unknown, removing the setting is the surer fix
-		fix = ""
+		fix = nil
 	}
 	return unknownFailed, "failed: " + summary, fix
 }

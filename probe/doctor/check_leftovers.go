@@ -9,9 +9,10 @@ import (
 	"strings"
 
 	"lcp-configure/config/host"
+	"lcp-configure/probe"
 )
 
-func init() { register(inDepth, checkLeftovers) }
+func init() { register(phaseFull, checkLeftovers) }
 
 var leftovers = Define(Kind{
 	Code: "servers-left-running", Severity: Warning, Topic: TopicClient,
@@ -19,12 +20,11 @@ var leftovers = Define(Kind{
 })
 
 // checkLeftovers reads /proc, and so finds nothing on a system without one.
-func checkLeftovers(_ context.Context, e *exam) []Finding {
+func checkLeftovers(_ context.Context, e *Evidence) []Finding {
 	processes, _ := filepath.Glob("/proc/[1-9]*")
-	project := host.RealPath(e.Dir)
 	var pids []string
 	for _, dir := range processes {
-		if cwd, _ := os.Readlink(filepath.Join(dir, "cwd")); cwd == project && isLeftover(dir) {
+		if isServer(dir) && servesProject(dir, e.Dir) && isLeftover(dir) {
 			pids = append(pids, filepath.Base(dir))
 		}
 	}
@@ -32,13 +32,25 @@ func checkLeftovers(_ context.Context, e *exam) []Finding {
 		return nil
 	}
 	message := fmt.Sprintf("lcp servers of this project still run, though their clients have gone: process %s.", strings.Join(pids, ", "))
-	return []Finding{leftovers.Found(message, e.shell(append([]string{"kill", "-KILL"}, pids...)...))}
+	// Manual, because a process id may be reused while a plan waits.
+	return []Finding{leftovers.Found(message, ManualCommand("Stop the servers", append([]string{"kill", "-KILL"}, pids...)...))}
+}
+
+// servesProject goes by the variable that serve sets or, for a server that a client started itself, by the working directory.
+func servesProject(dir, project string) bool {
+	environ, _ := os.ReadFile(filepath.Join(dir, "environ"))
+	for variable := range strings.SplitSeq(string(environ), "\x00") {
+		if folders, found := strings.CutPrefix(variable, probe.ProjectVariable+"="); found && folders != "" {
+			return host.SameFile(filepath.SplitList(folders)[0], project)
+		}
+	}
+	return host.SameFile(filepath.Join(dir, "cwd"), project)
 }
 
 // isLeftover asks last whether the process is still there: one of our own that
 // ends meanwhile has no writer and no parent either.
 func isLeftover(dir string) bool {
-	return isServer(dir) && isAbandoned(dir) && !isOurs(dir) && isRunning(dir)
+	return isAbandoned(dir) && !isOurs(dir) && isRunning(dir)
 }
 
 func isRunning(dir string) bool {

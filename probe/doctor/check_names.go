@@ -10,49 +10,61 @@ import (
 	"lcp-configure/config"
 )
 
-func init() { register(inDepth, checkNames) }
+func init() { register(phaseFull, checkNames) }
 
 var (
-	listedByDistribution = TopicLibraries.define("name-not-importable", Warning, "`expose` or `preload` has a distribution's name, such as `PyYAML`, or a name in the wrong case. lcp matches import names exactly.")
-	exposeAbsent         = TopicLibraries.define("expose-not-installed", Warning, "An exposed name is not installed in the scan environment. In the global file, or with a registry that may supply it, this is a note.")
-	preloadAbsent        = TopicLibraries.define("preload-not-installed", Warning, "A preload is not installed in the scan environment. In the global file, or with a registry that may supply it, this is a note.")
+	listedByDistribution = Define(Kind{
+		Code: "name-not-importable", Severity: Warning, Topic: TopicLibraries,
+		Meaning: "`expose` or `preload` has a distribution's name, such as `PyYAML`, or a name in the wrong case. " +
+			"lcp matches import names exactly.",
+	})
+	exposeAbsent = Define(Kind{
+		Code: "expose-not-installed", Severity: Warning, Topic: TopicLibraries,
+		Meaning: "An exposed name is not installed in the scan environment. " +
+			"In the global file, or with a registry that may supply it, this is a note.",
+	})
+	preloadAbsent = Define(Kind{
+		Code: "preload-not-installed", Severity: Warning, Topic: TopicLibraries,
+		Meaning: "A preload is not installed in the scan environment. " +
+			"In the global file, or with a registry that may supply it, this is a note.",
+	})
 )
 
 // checkNames holds expose and preload against what the scan interpreter can import.
-func checkNames(ctx context.Context, e *exam) (found []Finding) {
+func checkNames(ctx context.Context, e *Evidence) (found []Finding) {
 	if e.python == nil || len(e.Settings.Expose)+len(e.Settings.Preload) == 0 {
 		return nil
 	}
 	listed := slices.Concat(e.Settings.Expose, e.Settings.Preload)
 	slices.Sort(listed)
-	absent := e.absentModules(ctx, keep(slices.Compact(listed), func(name string) bool {
-		return !config.IsPattern(name) && !e.installed().has(name) && !e.installed().holdsSource(name)
+	absent := absentModules(ctx, e, keep(slices.Compact(listed), func(name string) bool {
+		return !config.IsPattern(name) && !e.installed().Has(name) && !e.installed().HasSource(name)
 	}))
 	misnamed, missing := map[string][]string{}, map[string]bool{}
 	for _, name := range absent {
-		if imports := e.installed().importNames(name); len(imports) > 0 {
+		if imports := e.installed().ImportNames(name); len(imports) > 0 {
 			misnamed[name] = imports
 		} else {
 			missing[name] = true
 		}
 	}
 	if len(misnamed) > 0 {
-		found = append(found, e.misnamed(misnamed))
+		found = append(found, misnamedFinding(e, misnamed))
 	}
-	if f, some := e.absentFrom(config.KeyExpose, exposeAbsent, missing); some {
+	if f, some := absentFrom(e, config.KeyExpose, exposeAbsent, missing); some {
 		found = append(found, f)
-	} else if f, some := e.absentFrom(config.KeyPreload, preloadAbsent, missing); some {
+	} else if f, some := absentFrom(e, config.KeyPreload, preloadAbsent, missing); some {
 		found = append(found, f)
 	}
 	return found
 }
 
-func (e *exam) misnamed(imports map[string][]string) Finding {
+func misnamedFinding(e *Evidence, imports map[string][]string) Finding {
 	var pairs []string
 	for _, name := range slices.Sorted(maps.Keys(imports)) {
 		pairs = append(pairs, name+" is imported as "+strings.Join(imports[name], " and "))
 	}
-	f := listedByDistribution.Found("lcp matches import names exactly: "+strings.Join(pairs, "; ")+".", "")
+	f := listedByDistribution.Found("lcp matches import names exactly: "+strings.Join(pairs, "; ")+".", nil)
 	var remedy Remedy
 	for _, key := range []config.Key{config.KeyPreload, config.KeyExpose} {
 		var corrected []string
@@ -67,23 +79,24 @@ func (e *exam) misnamed(imports map[string][]string) Finding {
 			f.Key, remedy.Set = key, append(remedy.Set, Setting{Key: key, Values: corrected})
 		}
 	}
-	return e.remedied(f, remedy)
+	return withRemedy(e, f, remedy)
 }
 
-func (e *exam) absentFrom(key config.Key, kind Kind, missing map[string]bool) (f Finding, some bool) {
+func absentFrom(e *Evidence, key config.Key, kind Kind, missing map[string]bool) (f Finding, some bool) {
 	isAbsent := func(name string) bool { return missing[name] }
 	listed := keep(e.Settings.Values(key), isAbsent)
 	if len(listed) == 0 {
 		return f, false
 	}
-	f = kind.Found(fmt.Sprintf("%q lists what %s cannot import: %s.", key, e.show(e.scan.Python), clip(strings.Join(listed, ", "))), "").on(key)
+	f = kind.Found(fmt.Sprintf("%q lists what %s cannot import: %s.", key, e.show(e.scan.Python), clip(strings.Join(listed, ", "))),
+		nil).on(key)
 	if isGlobal := e.scope() == config.ScopeGlobal; isGlobal || e.registry() != "" {
 		if isGlobal {
 			f.Message += " Other projects that use the global file may have that."
 		} else {
 			f.Message += " The registry may supply that."
 		}
-		f.Fix = e.self("doctor", "--library", listed[0])
+		f.Fix = RerunWith("doctor", "--library", listed[0])
 		return f.as(Info), true
 	}
 	var remedy Remedy
@@ -96,9 +109,9 @@ func (e *exam) absentFrom(key config.Key, kind Kind, missing map[string]bool) (f
 		case list == config.KeyPreload:
 			remedy.Unset = append(remedy.Unset, list)
 		default: // an empty allow-list would allow everything
-			f.Fix = e.self("doctor", "--library", listed[0])
+			f.Fix = RerunWith("doctor", "--library", listed[0])
 			return f, true
 		}
 	}
-	return e.remedied(f, remedy), true
+	return withRemedy(e, f, remedy), true
 }

@@ -11,38 +11,45 @@ import (
 	"lcp-configure/config/safefile"
 	"lcp-configure/config/safetext"
 	"lcp-configure/probe"
+	"lcp-configure/probe/proof"
 )
 
 var (
-	stdoutNoise = launcherKind("stdout-noise", "Something prints on the server's stdout as it starts. `serve` filters that out; a direct connection, or `serve --exec`, may lose replies.")
+	stdoutNoise = Define(Kind{
+		Code: "stdout-noise", Severity: Warning, Topic: TopicLauncher,
+		Meaning: "Something prints on the server's stdout as it starts. " +
+			"`serve` filters that out; a direct connection, or `serve --exec`, may lose replies.",
+	})
 	importNoise = Define(Kind{
 		Code: "import-noise", Severity: Info, Topic: TopicLibraries,
 		Meaning: "A library prints on the server's stdout as it is scanned. `serve` filters that out.",
 	})
 )
 
-func (e *exam) startNoise(ctx context.Context) []Finding {
-	noise := e.server.takeNoise()
+func checkStartNoise(ctx context.Context, e *Evidence) []Finding {
+	noise := e.server.TakeNoise()
 	if strings.TrimSpace(noise) == "" {
 		return nil
 	}
-	source, fix := "The launcher or a preload", e.edit(e.launcher.Argv[0])
+	source, fix := "The launcher or a preload", Fix(EditFile{Path: e.launcher.Argv[0]})
 	if env := e.launcher.Env; env.Python != "" {
 		python, failure := e.ProbeInterpreter(ctx, probe.Interpreter{Env: env, Origin: e.launcher.Origin})
 		if failure == nil && python.Noise != "" {
-			source, fix = e.show(noiseSource(python)), e.noiseFix(python)
+			source, fix = e.show(noiseSource(python)), noiseFix(python)
 		}
 	}
-	message := source + " prints on stdout, which is for MCP messages. serve filters that out, but a client that starts lcp itself may lose replies. Send it to stderr."
+	message := source + " prints on stdout, which is for MCP messages. " +
+		"serve filters that out, but a client that starts lcp itself may lose replies. Send it to stderr."
 	return []Finding{stdoutNoise.Found(message, fix, lastLines(noise)...)}
 }
 
-func (e *exam) importNoise(name string) []Finding {
-	noise := e.server.takeNoise()
+func checkImportNoise(e *Evidence, name string) []Finding {
+	noise := e.server.TakeNoise()
 	if strings.TrimSpace(noise) == "" {
 		return nil
 	}
-	return []Finding{importNoise.Found(fmt.Sprintf("%s prints on the server's stdout as it is imported. serve filters that out.", name), "", lastLines(noise)...)}
+	return []Finding{importNoise.Found(fmt.Sprintf("%s prints on the server's stdout as it is imported. "+
+		"serve filters that out.", name), nil, lastLines(noise)...)}
 }
 
 var printing = safetext.Pattern(`\bprint\b|\bstdout\b|\bos\.write\b`)
@@ -52,7 +59,7 @@ var printing = safetext.Pattern(`\bprint\b|\bstdout\b|\bos\.write\b`)
 func noiseSource(python *probe.Python) string {
 	for _, dir := range python.SearchPath {
 		pathFiles, _ := fs.Glob(os.DirFS(dir), "*.pth")
-		files := []string{moduleIn(dir, "sitecustomize"), moduleIn(dir, "usercustomize")}
+		files := []string{proof.ModuleIn(dir, "sitecustomize"), proof.ModuleIn(dir, "usercustomize")}
 		for _, name := range pathFiles {
 			files = append(files, filepath.Join(dir, name))
 		}
@@ -65,9 +72,9 @@ func noiseSource(python *probe.Python) string {
 	return python.Executable
 }
 
-func (e *exam) noiseFix(python *probe.Python) string {
+func noiseFix(python *probe.Python) Fix {
 	if source := noiseSource(python); source != python.Executable {
-		return e.edit(source)
+		return EditFile{Path: source}
 	}
-	return e.shell(python.Executable, "-v", "-c", "pass") // shows each .pth file that it runs
+	return ManualCommand("Find what prints", python.Executable, "-v", "-c", "pass") // shows each .pth file that it runs
 }

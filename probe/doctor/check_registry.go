@@ -12,41 +12,59 @@ import (
 )
 
 func init() {
-	register(ofFile, checkRegistryForm)
-	register(aside, checkRegistry)
+	register(phaseConfig, checkRegistryForm)
+	register(phaseParallel, checkRegistry)
 }
 
 var (
-	registryUnusable    = TopicRegistry.define("registry-unusable", Warning, "lcp cannot use the registry's URL: it takes plain http or https, with no password and no query.")
-	registryGitHub      = TopicRegistry.define("registry-github-page", Warning, "The registry's URL is a GitHub page in place of the raw address.")
-	registryUnreachable = TopicRegistry.define("registry-unreachable", Warning, "The registry does not answer, or answers with an error.")
-	registryNeedsLogin  = TopicRegistry.define("registry-needs-login", Warning, "The registry asks for credentials, which lcp cannot send.")
-	registryLayout      = TopicRegistry.define("registry-wrong-layout", Warning, "The address answers, but not with a registry's files.")
-	registryUnconfirmed = TopicRegistry.define("registry-unconfirmed", Info, "The registry answers, but holds none of the packages asked for, so its layout is not confirmed.")
-	registrySupplies    = TopicRegistry.define("library-from-registry", Info, "The library is not installed, and the registry supplies it.", registryUnconfirmed)
-	registryHides       = TopicRegistry.define("registry-hides-broken-scan", Error, "The library's scan fails and the registry answers in its place, perhaps with another version.", registryUnconfirmed)
+	registryUnusable = Define(Kind{
+		Code: "registry-unusable", Severity: Warning, Topic: TopicRegistry,
+		Meaning: "lcp cannot use the registry's URL: it takes plain http or https, with no password and no query.",
+	})
+	registryGitHub = Define(Kind{
+		Code: "registry-github-page", Severity: Warning, Topic: TopicRegistry,
+		Meaning: "The registry's URL is a GitHub page in place of the raw address.",
+	})
+	registryUnreachable = Define(Kind{
+		Code: "registry-unreachable", Severity: Warning, Topic: TopicRegistry,
+		Meaning: "The registry does not answer, or answers with an error.",
+	})
+	registryNeedsLogin = Define(Kind{
+		Code: "registry-needs-login", Severity: Warning, Topic: TopicRegistry,
+		Meaning: "The registry asks for credentials, which lcp cannot send.",
+	})
+	registryLayout = Define(Kind{
+		Code: "registry-wrong-layout", Severity: Warning, Topic: TopicRegistry,
+		Meaning: "The address answers, but not with a registry's files.",
+	})
+	registryUnconfirmed = Define(Kind{
+		Code: "registry-unconfirmed", Severity: Info, Topic: TopicRegistry,
+		Meaning: "The registry answers, but holds none of the packages asked for, so its layout is not confirmed.",
+	})
+	registrySupplies = Define(Kind{
+		Code: "library-from-registry", Severity: Info, Topic: TopicRegistry,
+		Meaning:  "The library is not installed, and the registry supplies it.",
+		Silences: []Code{registryUnconfirmed.Code},
+	})
+	registryHides = Define(Kind{
+		Code: "registry-hides-broken-scan", Severity: Error, Topic: TopicRegistry,
+		Meaning:  "The library's scan fails and the registry answers in its place, perhaps with another version.",
+		Silences: []Code{registryUnconfirmed.Code},
+	})
 )
 
-// registry is the one that lcp would use; empty if there is none.
-func (e *exam) registry() string {
-	if len(e.Settings.Registries) == 0 || e.ConfigProblem() != nil {
-		return ""
-	}
-	return e.Settings.Registries[0]
-}
-
 // mayRequest reports whether there is a registry worth asking.
-func (e *exam) mayRequest(ctx context.Context) bool {
+func mayRequest(ctx context.Context, e *Evidence) bool {
 	return !e.options.Offline && e.registry() != "" && len(checkRegistryForm(ctx, e)) == 0
 }
 
-func checkRegistryForm(_ context.Context, e *exam) []Finding {
+func checkRegistryForm(_ context.Context, e *Evidence) []Finding {
 	given := e.registry()
 	if given == "" {
 		return nil
 	}
 	found := func(kind Kind, cause string, better ...string) []Finding {
-		return []Finding{e.replaceRegistry(kind.Found("The registry "+given+" "+cause+".", ""), better...)}
+		return []Finding{replaceRegistry(e, kind.Found("The registry "+given+" "+cause+".", nil), better...)}
 	}
 	address, isWeb := WebAddress(given)
 	if !isWeb {
@@ -67,8 +85,8 @@ func checkRegistryForm(_ context.Context, e *exam) []Finding {
 }
 
 // replaceRegistry gives a finding the fix that replaces or removes the first registry, and keeps the others.
-func (e *exam) replaceRegistry(f Finding, replacement ...string) Finding {
-	return e.remedied(f.on(config.KeyRegistries), set(config.KeyRegistries, slices.Concat(replacement, e.Settings.Registries[1:])...))
+func replaceRegistry(e *Evidence, f Finding, replacement ...string) Finding {
+	return withRemedy(e, f.on(config.KeyRegistries), set(config.KeyRegistries, slices.Concat(replacement, e.Settings.Registries[1:])...))
 }
 
 // WebAddress parses an http or https URL, the only kind that lcp takes for a registry.
@@ -95,13 +113,13 @@ func rawGitHub(page url.URL) (raw string, isPage bool) {
 const maxRegistryNames = 4
 
 // checkRegistry asks for a few likely packages, since a private registry need hold no particular one.
-func checkRegistry(ctx context.Context, e *exam) []Finding {
-	if !e.mayRequest(ctx) {
+func checkRegistry(ctx context.Context, e *Evidence) []Finding {
+	if !mayRequest(ctx, e) {
 		return nil
 	}
 	names := slices.Concat(e.Settings.Preload, e.Settings.Expose)
 	names = append(names[:min(len(names), maxRegistryNames-1)], "requests")
-	ctx, cancel := context.WithTimeout(ctx, e.registryTimeout())
+	ctx, cancel := context.WithTimeout(ctx, registryTimeout(e))
 	defer cancel()
 	var err error
 	for _, name := range names {
@@ -115,32 +133,36 @@ func checkRegistry(ctx context.Context, e *exam) []Finding {
 	var f Finding
 	switch {
 	case errors.Is(err, errNotHeld):
-		message := fmt.Sprintf("%s answers, but holds nothing for %s. That is fine if it holds other packages, under manifests/python/<letter>/<name>/.", subject, strings.Join(names, " or "))
-		return []Finding{registryUnconfirmed.Found(message, "", err.Error())}
+		message := fmt.Sprintf("%s answers, but holds nothing for %s. That is fine if it holds other packages, "+
+			"under manifests/python/<letter>/<name>/.", subject, strings.Join(names, " or "))
+		return []Finding{registryUnconfirmed.Found(message, nil, err.Error())}
 	case errors.Is(err, errNeedsLogin):
-		f = registryNeedsLogin.Found(subject+" asks for credentials, which lcp cannot send.", "", err.Error())
+		f = registryNeedsLogin.Found(subject+" asks for credentials, which lcp cannot send.", nil, err.Error())
 	case errors.Is(err, errLayout):
-		f = registryLayout.Found(subject+" answers, but not with a registry's files. Correct the address, or remove it.", "", err.Error())
+		f = registryLayout.Found(subject+" answers, but not with a registry's files. Correct the address, or remove it.", nil, err.Error())
 	default:
-		f = registryUnreachable.Found(subject+" is out of reach, so only installed libraries resolve. Correct the address, or remove it.", "", err.Error())
+		// An outage may pass, so the registry stays in the config.
+		message := subject + " is out of reach, so only installed libraries resolve. Check the address and the network, and try again."
+		return []Finding{registryUnreachable.Found(message, RerunWith("doctor"), err.Error()).on(config.KeyRegistries)}
 	}
-	return []Finding{e.replaceRegistry(f)}
+	return []Finding{replaceRegistry(e, f)}
 }
 
 // fromRegistry restates a failed scan if the real server would answer from the registry instead.
-func (e *exam) fromRegistry(ctx context.Context, name string, failed Finding, kind Kind) Finding {
-	if !e.mayRequest(ctx) {
+func fromRegistry(ctx context.Context, e *Evidence, name string, failed Finding, kind Kind) Finding {
+	if !mayRequest(ctx, e) {
 		return failed
 	}
-	ctx, cancel := context.WithTimeout(ctx, e.registryTimeout())
+	ctx, cancel := context.WithTimeout(ctx, registryTimeout(e))
 	defer cancel()
-	version, err := fetchManifest(ctx, e.Host, e.registry(), name, e.serversVersion(name))
+	version, err := fetchManifest(ctx, e.Host, e.registry(), name, serversVersion(e, name))
 	switch {
 	case err != nil:
 		failed.Evidence = append(failed.Evidence, "registry: "+err.Error())
 		return failed
 	case kind.Severity == Info:
-		return kind.Found(fmt.Sprintf("%s is not installed for %s; the registry supplies version %s.", name, e.show(e.scan.Python), version), "")
+		return kind.Found(fmt.Sprintf("%s is not installed for %s; the registry supplies version %s.", name, e.show(e.scan.Python),
+			version), nil)
 	}
 	message := fmt.Sprintf("%s The registry hides that by answering with its own version %s.", failed.Message, version)
 	return kind.Found(message, failed.Fix, failed.Evidence...)

@@ -7,18 +7,21 @@ import (
 	"lcp-configure/probe/trust"
 )
 
-func init() { register(ofLaunch, checkPendingPreloads) }
+func init() { register(phaseLaunch, checkPendingPreloads) }
 
-var untrusted = launcherKind("not-trusted", "A launcher, interpreter or preload came with the project, and is not run until it is approved.")
+var untrusted = Define(Kind{
+	Code: "not-trusted", Severity: Warning, Topic: TopicLauncher,
+	Meaning: "A launcher, interpreter or preload came with the project, and is not run until it is approved.",
+})
 
-func (e *exam) awaitingApproval(request trust.Hold) Finding {
-	return untrusted.Found(sentence(e.show(request.Path)+" is not run until you approve it: "+request.Reason), e.self("trust"))
+func awaitingApproval(e *Evidence, request trust.Hold) Finding {
+	return untrusted.Found(sentence(e.show(request.Path)+" is not run until you approve it: "+request.Reason), Approve{Hold: request})
 }
 
-func checkPendingPreloads(_ context.Context, e *exam) (found []Finding) {
+func checkPendingPreloads(_ context.Context, e *Evidence) (found []Finding) {
 	if plan := e.outcome.Plan; plan != nil {
 		for _, request := range plan.Withheld {
-			found = append(found, e.awaitingApproval(request).on(config.KeyPreload))
+			found = append(found, awaitingApproval(e, request).on(config.KeyPreload))
 		}
 	}
 	return found

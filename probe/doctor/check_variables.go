@@ -10,21 +10,29 @@ import (
 
 	"lcp-configure/config/host"
 	"lcp-configure/probe/locate"
+	"lcp-configure/probe/proof"
 )
 
 func init() {
-	register(ofLaunch, checkHarmfulVariables)
-	register(inDepth, checkPythonPath)
-	register(inDepth, checkLocale)
-	register(inDepth, checkProxy)
+	register(phaseLaunch, checkHarmfulVariables)
+	register(phaseFull, checkPythonPath)
+	register(phaseFull, checkLocale)
+	register(phaseFull, checkProxy)
 }
 
 var (
-	harmfulVariable = launcherKind("variable-breaks-python", "`PYTHONHOME` or `PYTHONPATH` breaks Python or lcp. `serve` starts the server without it.")
-	pathHides       = TopicScan.define("pythonpath-hides-package", Warning, "`PYTHONPATH` holds another copy of an installed package, which lcp would describe in its place.")
-	legacyLocale    = Define(Kind{
+	harmfulVariable = Define(Kind{
+		Code: "variable-breaks-python", Severity: Warning, Topic: TopicLauncher,
+		Meaning: "`PYTHONHOME` or `PYTHONPATH` breaks Python or lcp. `serve` starts the server without it.",
+	})
+	pathHides = Define(Kind{
+		Code: "pythonpath-hides-package", Severity: Warning, Topic: TopicScan,
+		Meaning: "`PYTHONPATH` holds another copy of an installed package, which lcp would describe in its place.",
+	})
+	legacyLocale = Define(Kind{
 		Code: "legacy-locale", Severity: Info, Topic: TopicLauncher, Detail: true,
-		Meaning: "The locale is not UTF-8, which garbles other paths than ASCII ones. `serve` turns on Python's UTF-8 mode; it is a warning if `PYTHONUTF8=0` prevents that.",
+		Meaning: "The locale is not UTF-8, which garbles other paths than ASCII ones. " +
+			"`serve` turns on Python's UTF-8 mode; it is a warning if `PYTHONUTF8=0` prevents that.",
 	})
 	proxiedUpdates = Define(Kind{
 		Code: "proxy-update-check", Severity: Info, Topic: TopicLauncher, Detail: true,
@@ -32,8 +40,8 @@ var (
 	})
 )
 
-// unset names the variables that the start does without.
-func (e *exam) unset() []string {
+// droppedVariables names the variables that the start does without.
+func droppedVariables(e *Evidence) []string {
 	switch {
 	case e.outcome.Plan != nil:
 		return e.outcome.Plan.Unset
@@ -43,17 +51,17 @@ func (e *exam) unset() []string {
 	return nil
 }
 
-func checkHarmfulVariables(_ context.Context, e *exam) (found []Finding) {
-	for _, name := range e.unset() {
+func checkHarmfulVariables(_ context.Context, e *Evidence) (found []Finding) {
+	for _, name := range droppedVariables(e) {
 		message := name + " breaks Python or lcp here, so serve starts the server without it. Remove it wherever it is set."
-		found = append(found, harmfulVariable.Found(message, e.unsetVariables(name), clip(name+"="+e.Host.Getenv(name))))
+		found = append(found, harmfulVariable.Found(message, UnsetVariable{Name: name}, clip(name+"="+e.Host.Getenv(name))))
 	}
 	return found
 }
 
-func checkPythonPath(_ context.Context, e *exam) []Finding {
+func checkPythonPath(_ context.Context, e *Evidence) []Finding {
 	added := keep(filepath.SplitList(e.Host.Getenv("PYTHONPATH")), filepath.IsAbs)
-	if e.python == nil || len(added) == 0 || slices.Contains(e.unset(), "PYTHONPATH") {
+	if e.python == nil || len(added) == 0 || slices.Contains(droppedVariables(e), "PYTHONPATH") {
 		return nil
 	}
 	for i, dir := range added {
@@ -64,8 +72,8 @@ func checkPythonPath(_ context.Context, e *exam) []Finding {
 	for _, pkg := range locate.Packages(own) {
 		for _, name := range pkg.Imports {
 			// The project's own sources are meant to come first.
-			if dir := e.installed().origin(name); slices.Contains(added, dir) && !pkg.Editable && !e.installed().isSourceDir(dir) {
-				hidden = append(hidden, fmt.Sprintf("%s hides %s %s", e.show(moduleIn(dir, name)), pkg.Name, pkg.Version))
+			if dir := e.installed().Origin(name); slices.Contains(added, dir) && !pkg.Editable && !e.installed().IsSourceDir(dir) {
+				hidden = append(hidden, fmt.Sprintf("%s hides %s %s", e.show(proof.ModuleIn(dir, name)), pkg.Name, pkg.Version))
 			}
 		}
 	}
@@ -73,26 +81,27 @@ func checkPythonPath(_ context.Context, e *exam) []Finding {
 		return nil
 	}
 	message := "PYTHONPATH holds other copies of installed packages, and lcp would describe those. Remove it wherever it is set."
-	return []Finding{pathHides.Found(message, e.unsetVariables("PYTHONPATH"), hidden[:min(len(hidden), evidenceLines)]...)}
+	return []Finding{pathHides.Found(message, UnsetVariable{Name: "PYTHONPATH"}, hidden[:min(len(hidden), evidenceLines)]...)}
 }
 
-func checkLocale(_ context.Context, e *exam) []Finding {
+func checkLocale(_ context.Context, e *Evidence) []Finding {
 	locale := cmp.Or(e.Host.Getenv("LC_ALL"), e.Host.Getenv("LC_CTYPE"), e.Host.Getenv("LANG"))
 	legacy := locale != "" && !strings.Contains(strings.ToLower(locale), "utf")
 	switch {
 	case e.Host.Getenv("PYTHONUTF8") == "0" && (legacy || e.Host.OS == host.Windows):
 		message := "PYTHONUTF8=0 keeps Python on a legacy encoding, which garbles paths and messages that are not ASCII."
-		return []Finding{legacyLocale.Found(message, e.unsetVariables("PYTHONUTF8")).as(Warning)}
+		return []Finding{legacyLocale.Found(message, UnsetVariable{Name: "PYTHONUTF8"}).as(Warning)}
 	case legacy:
-		return []Finding{legacyLocale.Found("The locale "+locale+" is not UTF-8. serve turns on Python's UTF-8 mode.", "")}
+		return []Finding{legacyLocale.Found("The locale "+locale+" is not UTF-8. serve turns on Python's UTF-8 mode.", nil)}
 	}
 	return nil
 }
 
-func checkProxy(_ context.Context, e *exam) []Finding {
+func checkProxy(_ context.Context, e *Evidence) []Finding {
 	for _, name := range []string{"https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"} {
 		if e.Host.Getenv(name) != "" {
-			return []Finding{proxiedUpdates.Found(name+" is set, which can stall FastMCP's update check before the handshake. serve turns that check off.", "")}
+			return []Finding{proxiedUpdates.Found(name+" is set, which can stall FastMCP's update check before the handshake. "+
+				"serve turns that check off.", nil)}
 		}
 	}
 	return nil

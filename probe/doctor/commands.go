@@ -26,7 +26,10 @@ type commandLog struct {
 
 func (log *commandLog) attach(ctx context.Context, system host.OS) context.Context {
 	return proc.WithTrace(ctx, func(run proc.Result) {
-		ran := Ran{Command: commandLine(system, run.Command.Argv), Status: run.Status, Seconds: run.Elapsed.Round(time.Millisecond).Seconds()}
+		ran := Ran{
+			Command: commandLine(system, run.Command.Argv), Status: run.Status,
+			Seconds: run.Elapsed.Round(time.Millisecond).Seconds(),
+		}
 		if run.StartError != nil {
 			ran.Status = "not started"
 		}

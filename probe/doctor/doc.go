@@ -1,12 +1,12 @@
-// Package doctor names the cause behind whatever is wrong with a set-up, and
-// proves a sound one with a real connection.
+// Package doctor finds the cause of each fault in a set-up, and verifies a
+// working one with a real connection.
 //
-// Each check_*.go file defines the codes of one subject and finds their causes.
-// The other files are what the checks share:
+// A check is a function from Evidence to findings. Each check_*.go file defines
+// the codes of one subject and registers its checks. The other files are shared:
 //
-//   - run, exam, progress and commands drive a diagnosis and hold its state;
+//   - run, evidence, launch, progress and commands drive a diagnosis;
 //   - catalogue, finding and report are its results;
-//   - words and evidence describe a cause; fix, remedy and install mend it;
-//   - inventory and import say what the scan interpreter can import;
-//   - server, trial and prove talk to a running lcp.
+//   - fix, fix_install and remedy describe fixes, and fix_line turns them into text;
+//   - text and excerpts help to word a cause;
+//   - import runs the scan interpreter.
 package doctor

@@ -16,6 +16,7 @@ import (
 	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/probetest"
 	"lcp-configure/probe/proc"
+	"lcp-configure/probe/proof"
 )
 
 // explainedOnly are the causes that only serve meets, since doctor downloads nothing.
@@ -23,7 +24,7 @@ var explainedOnly = []doctor.Code{"download-failed"}
 
 func TestAHealthySetUpIsProvenWithOneStart(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t)
+	w := newFixture(t)
 	var mu sync.Mutex
 	states := map[doctor.Stage]probe.State{}
 	w.options.Progress = func(p doctor.Progress) {
@@ -36,7 +37,8 @@ func TestAHealthySetUpIsProvenWithOneStart(t *testing.T) {
 		report.Scan.Python != w.venv.Python || report.Launcher.Version != "2.0.1" {
 		t.Errorf("got %s", dump(report))
 	}
-	if starts := w.global.Starts(); len(starts) != 1 || !slices.Contains(starts[0].Args, "--no-cache") || host.Within(w.Project, starts[0].Dir) {
+	if starts := w.global.Starts(); len(starts) != 1 || !slices.Contains(starts[0].Args, "--no-cache") ||
+		host.Within(w.Project, starts[0].Dir) {
 		t.Errorf("want one start, with no cache, outside the project; got %+v", starts)
 	}
 	for _, stage := range doctor.Stages {
@@ -46,9 +48,9 @@ func TestAHealthySetUpIsProvenWithOneStart(t *testing.T) {
 	}
 }
 
-func TestTheProofMovesOnFromOddPackages(t *testing.T) {
+func TestTheProofSkipsPackagesThatFailByThemselves(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t)
+	w := newFixture(t)
 	w.install("broken", "raise OSError")
 	w.install("empty", " ")
 	if report := w.diagnose(); len(report.Findings) > 0 || report.Proof.Library != "demo" {
@@ -56,21 +58,24 @@ func TestTheProofMovesOnFromOddPackages(t *testing.T) {
 	}
 }
 
-func TestLookingRunsNoProjectFileAndWritesNothing(t *testing.T) {
+func TestDiagnosisRunsNoProjectFileAndWritesNothing(t *testing.T) {
 	t.Parallel()
-	launchers := map[string]func(*world){
-		"a global 2.x":           func(*world) {},
-		"1.0.2 in the project":   func(w *world) { w.venv.InstallLCP(lcp1) },
-		"-m lcp":                 func(w *world) { w.remove(w.venv.InstallLCP(lcp2)) },
-		"a wrapper in its place": func(w *world) { w.Script(filepath.Join(w.Bin, "lcp"), "exec "+quote(w.global.LCP())+` "$@"`) },
+	launchers := map[string]func(*fixture){
+		"a global 2.x":           func(*fixture) {},
+		"1.0.2 in the project":   func(w *fixture) { w.venv.InstallLCP(lcp1) },
+		"-m lcp":                 func(w *fixture) { w.remove(w.venv.InstallLCP(lcp2)) },
+		"a wrapper in its place": func(w *fixture) { w.Script(filepath.Join(w.Bin, "lcp"), "exec "+quote(w.global.LCP())+` "$@"`) },
 	}
 	for name, build := range launchers {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			w := newWorld(t)
+			w := newFixture(t)
 			build(w)
 			trap := "open(" + `"` + w.home("ran") + `"` + `, "a").write(__file__)`
-			for _, file := range []string{"json.py", "typing.py", "lcp.py", "click.py", "app.py", "src/linked/__init__.py", w.home("sibling/sibling.py")} {
+			for _, file := range []string{
+				"json.py", "typing.py", "lcp.py", "click.py", "app.py", "src/linked/__init__.py",
+				w.home("sibling/sibling.py"),
+			} {
 				w.Write(file, trap)
 			}
 			w.Write(filepath.Join(w.venv.Site, "links.pth"), w.Path("src")+"\n"+w.home("sibling")+"\n")
@@ -94,7 +99,7 @@ func TestLookingRunsNoProjectFileAndWritesNothing(t *testing.T) {
 func TestTheLauncherIsShownWhenTheStartIsStopped(t *testing.T) {
 	t.Parallel()
 	for _, text := range []string{`{"expose": [`, `{"scan_python": "~/gone/bin/python"}`} {
-		w := newWorld(t)
+		w := newFixture(t)
 		w.config(text)
 		if report := w.diagnose(); report.OK || report.Launcher == nil || report.Scan != nil || len(w.global.Servers()) > 0 {
 			t.Errorf("%s gave %s", text, dump(report))
@@ -104,17 +109,17 @@ func TestTheLauncherIsShownWhenTheStartIsStopped(t *testing.T) {
 
 func TestADeadCommandDoesNotHideThatLCPIsMissing(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t)
+	w := newFixture(t)
 	w.withoutGlobal()
 	w.setting("command", w.home("gone/lcp"))
-	if got := troubles(w.diagnose().Findings); !slices.Equal(got, []doctor.Code{"launcher-missing", "lcp-not-found"}) {
+	if got := problemCodes(w.diagnose().Findings); !slices.Equal(got, []doctor.Code{"launcher-missing", "lcp-not-found"}) {
 		t.Errorf("got %v", got)
 	}
 }
 
 func TestOfflineMakesNoRequestAndSecretsNeverShow(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t)
+	w := newFixture(t)
 	var requests atomic.Int32
 	url := w.registry(func(http.ResponseWriter, *http.Request) { requests.Add(1) })
 	w.options = doctor.Options{Offline: true, Verbose: true, Library: "absent"}
@@ -123,7 +128,10 @@ func TestOfflineMakesNoRequestAndSecretsNeverShow(t *testing.T) {
 	w.options.Offline = false
 	w.Write(".env", "FASTMCP_TOKEN=hunter2\n")
 	secret := strings.Replace(url, "//", "//me:hunter2@", 1)
-	for _, text := range []string{`{"registries": ["` + secret + `", "` + secret + `?key=hunter2"]}`, `{"registries": ["` + secret + `"] "x"}`} {
+	for _, text := range []string{
+		`{"registries": ["` + secret + `", "` + secret + `?key=hunter2"]}`,
+		`{"registries": ["` + secret + `"] "x"}`,
+	} {
 		w.config(text)
 		if shown := dump(w.diagnose()); strings.Contains(shown, "hunter2") {
 			t.Errorf("the secret shows in %s", shown)
@@ -134,9 +142,9 @@ func TestOfflineMakesNoRequestAndSecretsNeverShow(t *testing.T) {
 	}
 }
 
-func TestASilentRegistryIsGivenUp(t *testing.T) {
+func TestASilentRegistryTimesOut(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t)
+	w := newFixture(t)
 	w.withoutGlobal()
 	w.registry(func(_ http.ResponseWriter, request *http.Request) { <-request.Context().Done() })
 	w.options.Timeout = 50 * time.Millisecond
@@ -147,7 +155,7 @@ func TestASilentRegistryIsGivenUp(t *testing.T) {
 
 func TestCancellingEndsAHungServer(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t)
+	w := newFixture(t)
 	w.global.ChangeLCP(probetest.LCP{Hang: true})
 	ctx, cancel := context.WithCancel(t.Context())
 	reports := make(chan doctor.Report)
@@ -163,15 +171,19 @@ func TestCancellingEndsAHungServer(t *testing.T) {
 
 func TestExplainNamesAFailedDownload(t *testing.T) {
 	t.Parallel()
-	for stderr, fix := range map[string]string{"error: dns error": "uv tool install lcp", "error: invalid peer certificate: UnknownIssuer": "uv tool install --system-certs lcp"} {
-		w := newWorld(t)
+	for stderr, fix := range map[string]string{
+		"error: dns error": "uv tool install lcp",
+		"error: invalid peer certificate: UnknownIssuer": "uv tool install --system-certs lcp",
+	} {
+		w := newFixture(t)
 		w.withoutGlobal()
 		for _, tool := range []string{"uv", "uvx", "pipx"} {
 			w.Script(filepath.Join(w.Bin, tool), "echo "+quote(stderr)+" >&2; exit 2")
 		}
 		survey := w.survey()
 		_, outcome := probe.Launch(t.Context(), survey, probe.LaunchOptions{Download: true}, survey.Rehearse)
-		if found := doctor.Explain(t.Context(), survey, outcome); len(found) != 1 || found[0].Code != explainedOnly[0] || found[0].Fix != fix {
+		if found := doctor.Explain(t.Context(), survey, outcome); len(found) != 1 || found[0].Code != explainedOnly[0] ||
+			found[0].FixLine != fix {
 			t.Errorf("%s gave %s", stderr, dump(found))
 		}
 	}
@@ -179,15 +191,15 @@ func TestExplainNamesAFailedDownload(t *testing.T) {
 
 func TestProveChecksAnyCommandLine(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t)
+	w := newFixture(t)
 	survey := w.survey()
 	python, _ := survey.ProbeInterpreter(t.Context(), *survey.Scan)
-	prove := func(args ...string) (*doctor.Proof, error) {
+	prove := func(args ...string) (*proof.Result, error) {
 		argv := append([]string{w.global.LCP(), "serve-all", "--no-cache"}, args...)
-		return doctor.Prove(t.Context(), proc.Command{Argv: argv, Env: w.Host().Environ(), Dir: w.Project}, python, nil)
+		return proof.Prove(t.Context(), proc.Command{Argv: argv, Env: w.Host().Environ(), Dir: w.Project}, python, nil)
 	}
-	if proof, err := prove("--scan-python", w.venv.Python); err != nil || proof.Library != "demo" {
-		t.Errorf("the right environment gave %+v, %v", proof, err)
+	if result, err := prove("--scan-python", w.venv.Python); err != nil || result.Library != "demo" {
+		t.Errorf("the right environment gave %+v, %v", result, err)
 	}
 	if _, err := prove(); err == nil || !strings.Contains(err.Error(), "not importable") {
 		t.Errorf("the wrong environment gave %v", err)
@@ -199,19 +211,22 @@ func TestProveChecksAnyCommandLine(t *testing.T) {
 
 func TestInstallsPutTheProjectLast(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t)
+	w := newFixture(t)
 	w.global.InstallLCP(lcp1)
 	w.PathPython()
 	for _, tool := range []string{"uv", "pipx"} {
 		w.Script(filepath.Join(w.Bin, tool), "exit 1")
 	}
-	installs := doctor.Installs(w.survey(), w.diagnose().Outcome)
-	want := []string{w.global.Python + " --upgrade-package lcp lcp", "uv tool install lcp", "pipx install lcp", "-m pip install lcp", w.venv.Python + " lcp"}
+	installs := w.diagnose().Installs()
+	want := []string{
+		w.global.Python + " --upgrade-package lcp lcp", "uv tool install lcp", "pipx install lcp", "-m pip install lcp",
+		w.venv.Python + " lcp",
+	}
 	if len(installs) != len(want) {
 		t.Fatalf("got %s", dump(installs))
 	}
 	for i, install := range installs {
-		if !strings.HasSuffix(install.Line(host.Linux), want[i]) || install.InProject != (i == len(want)-1) {
+		if !strings.HasSuffix(install.Script.Line(host.Linux), want[i]) || install.InProject != (i == len(want)-1) {
 			t.Errorf("choice %d is %+v, want %s", i, install, want[i])
 		}
 	}
@@ -219,7 +234,7 @@ func TestInstallsPutTheProjectLast(t *testing.T) {
 
 func TestAFixNamesTheProjectUnlessTheShellIsThere(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t)
+	w := newFixture(t)
 	here := w.Host().With("PWD", w.Project)
 	for _, c := range []struct {
 		host  host.Host
@@ -233,7 +248,7 @@ func TestAFixNamesTheProjectUnlessTheShellIsThere(t *testing.T) {
 
 func TestAFixHasShortPathsWhereTheShellIs(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t)
+	w := newFixture(t)
 	here := discover(w.Host().With("PWD", w.Project), w.Project)
 	for path, want := range map[string]string{
 		w.venv.Python: ".venv/bin/python", w.Path("run"): "./run", w.Path("-x/run"): "./-x/run", w.global.Python: quote(w.global.Python),
@@ -244,5 +259,19 @@ func TestAFixHasShortPathsWhereTheShellIs(t *testing.T) {
 		if away := doctor.Command(w.survey(), "trust", path); !strings.Contains(away, path) {
 			t.Errorf("from another folder: %s", away)
 		}
+	}
+}
+
+func TestALaunchersExplanationIsTheReportsFinding(t *testing.T) {
+	t.Parallel()
+	w := newFixture(t)
+	bad := w.Script(w.home("first/lcp"), "echo Linear Chain Parser 3")
+	w.Setenv("PATH", filepath.Dir(bad)+":"+w.Bin)
+	report, survey := w.diagnose(), w.survey()
+	i := slices.IndexFunc(survey.Launchers, func(l probe.Launcher) bool { return l.Argv[0] == bad })
+	launcher, failure := survey.ProbeLauncher(t.Context(), survey.Launchers[i])
+	got, want := report.ExplainLauncher(probe.Attempt{Launcher: launcher, Failure: failure}), find(t, report.Findings, "launcher-not-lcp")
+	if dump(got) != dump(want) || !strings.Contains(got.FixLine, "--command") {
+		t.Errorf("got %s, want %s", dump(got), dump(want))
 	}
 }

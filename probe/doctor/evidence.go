@@ -1,64 +1,127 @@
 package doctor
 
 import (
-	"fmt"
+	"cmp"
+	"context"
+	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"lcp-configure/config"
-	"lcp-configure/config/jsonc"
-	"lcp-configure/config/safetext"
 	"lcp-configure/probe"
+	"lcp-configure/probe/install"
+	"lcp-configure/probe/locate"
+	"lcp-configure/probe/proof"
 )
 
-const (
-	evidenceLines = 6
-	evidenceWidth = 240
-)
+// Evidence is what one diagnosis has observed. Every finding is a function of it.
+type Evidence struct {
+	*probe.Survey
+	options  Options
+	progress progressFunc
 
-// transcript is the command behind a failure and the end of its stderr.
-func (e *exam) transcript(failure *probe.Failure) []string {
-	if failure.Run == nil {
-		return nil
-	}
-	return append([]string{"$ " + commandLine(e.Host.OS, failure.Run.Command.Argv)}, lastLines(failure.Run.Stderr)...)
+	outcome     probe.Outcome
+	launcher    *probe.Launcher // the one that started, or else that would
+	passedOver  []probe.Attempt
+	scan        *probe.Interpreter // nil if the project has none to give
+	scanFailure *probe.Failure
+	python      *probe.Python    // the scan interpreter's probe, if it passed
+	inventory   *proof.Inventory // the scan environment's, once asked for
+
+	server *proof.Server // nil if none started
+	proof  *proof.Result
 }
 
-func lastLines(output string) []string {
-	var lines []string
-	for line := range strings.Lines(safetext.Mask(output)) {
-		if strings.Trim(line, " \t\r\n^~") != "" { // a traceback's underlining says nothing once wrapped
-			lines = append(lines, clip(strings.TrimRight(line, " \r\n")))
+func newEvidence(survey *probe.Survey, options Options) *Evidence {
+	return &Evidence{Survey: survey, options: options, progress: options.Progress}
+}
+
+// record stores the outcome of a launch.
+func (e *Evidence) record(ctx context.Context, outcome probe.Outcome) {
+	e.outcome, e.passedOver = outcome, outcome.PassedOver
+	e.scan, e.scanFailure = e.Scan, outcome.ScanFailure
+	switch plan := outcome.Plan; {
+	case plan != nil:
+		e.launcher, e.scan, e.python = &plan.Launcher, &plan.Scan, plan.ScanPython
+	case outcome.ConfigProblem != nil:
+		e.scan = nil // the broken file may name another
+	case e.scanFailure != nil:
+	case e.scan != nil:
+		e.python, e.scanFailure = e.ProbeInterpreter(ctx, *e.scan)
+	default: // a launcher also fails when the interpreter that goes with it does
+		for _, attempt := range e.passedOver {
+			if scan := e.ScanFor(attempt.Launcher); scan.Origin == probe.FromPath && scan.Python == attempt.Failure.Path {
+				e.scan, e.scanFailure = &scan, attempt.Failure
+			}
 		}
 	}
-	return lines[max(0, len(lines)-evidenceLines):]
 }
 
-// faultyLine shows a line of the file, with a caret under the column.
-func faultyLine(raw []byte, line, column int) []string {
-	const reach = 24 // to either side, so that a narrow terminal keeps the caret in place
-	lines := strings.Split(jsonc.Text(raw), "\n")
-	if line < 1 || line > len(lines) || !looksLikeConfig(lines[:line]) {
+// triedLaunchers is false if the launch was stopped first, and none was picked in its place.
+func (e *Evidence) triedLaunchers() bool {
+	stopped := e.outcome.ConfigProblem != nil || e.outcome.ScanFailure != nil
+	return !stopped || e.launcher != nil || e.passedOver != nil
+}
+
+// installed is what the scan environment holds; nil if its interpreter did not answer.
+func (e *Evidence) installed() *proof.Inventory {
+	if e.inventory == nil && e.python != nil {
+		e.inventory = proof.NewInventory(e.python, e.projectDirs())
+	}
+	return e.inventory
+}
+
+func (e *Evidence) packages() []locate.Package {
+	if e.python == nil {
 		return nil
 	}
-	text := strings.ReplaceAll(strings.TrimRight(lines[line-1], "\r"), "\t", " ")
-	margin := fmt.Sprintf("%d | ", line)
-	if masked := safetext.Mask(safetext.MaskMembers(text)); masked != text { // masking moves the columns
-		return []string{margin + clip(masked)}
-	}
-	runes := []rune(text)
-	at := min(max(column-1, 0), len(runes))
-	before := safetext.Line(string(runes[max(0, at-reach):at]))
-	return []string{
-		margin + before + safetext.Line(string(runes[at:min(len(runes), at+reach)])),
-		strings.Repeat(" ", len(margin)-2) + "| " + strings.Repeat(" ", len([]rune(before))) + "^",
-	}
+	return e.installed().Packages
 }
 
-// looksLikeConfig keeps doctor from quoting another kind of file, such as a .env that the config links to.
-func looksLikeConfig(lines []string) bool {
-	return slices.ContainsFunc(lines, func(line string) bool {
-		return strings.HasPrefix(strings.TrimSpace(line), "{") ||
-			slices.ContainsFunc(config.Keys, func(key config.Key) bool { return strings.Contains(line, `"`+string(key)+`"`) })
-	})
+// projectDirs are where the project's own modules may be.
+func (e *Evidence) projectDirs() []string {
+	if !e.Host.CanBeProject(e.Dir) {
+		return nil
+	}
+	dirs := []string{e.Dir}
+	if root := e.Project.Root; root != "" {
+		dirs = append(dirs, root, filepath.Join(root, "src"))
+	}
+	return dirs
+}
+
+// scope is where the settings come from; empty with no config.
+func (e *Evidence) scope() config.Scope {
+	if e.Config.Active == nil {
+		return ""
+	}
+	return e.Config.Active.Scope
+}
+
+func (e *Evidence) timeout() time.Duration { return cmp.Or(e.options.Timeout, proof.Timeout) }
+
+func (e *Evidence) exposes(name string) bool {
+	return len(e.Settings.Expose) == 0 || slices.Contains(e.Settings.Expose, name)
+}
+
+func (e *Evidence) installer() install.Planner {
+	return install.Planner{Survey: e.Survey, Scanned: e.scan, PassedOver: e.passedOver}
+}
+
+// show words a path or a command line for a message, from the project or the home folder.
+func (e *Evidence) show(argv ...string) string {
+	words := make([]string, len(argv))
+	for i, word := range argv {
+		words[i] = e.Host.Shorten(e.Dir, word)
+	}
+	return strings.Join(words, " ")
+}
+
+// registry is the one that lcp would use; empty if there is none.
+func (e *Evidence) registry() string {
+	if len(e.Settings.Registries) == 0 || e.ConfigProblem() != nil {
+		return ""
+	}
+	return e.Settings.Registries[0]
 }

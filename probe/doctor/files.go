@@ -4,20 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
-
-	"lcp-configure/config/host"
 )
-
-// moduleIn is the file that "import name" would run in a folder; empty if there is none.
-func moduleIn(dir, name string) string {
-	for _, file := range []string{filepath.Join(name, "__init__.py"), name + ".py", name + ".pyc"} {
-		if path := filepath.Join(dir, file); name != "" && filepath.IsLocal(file) && host.Exists(path) {
-			return path
-		}
-	}
-	return ""
-}
 
 func isForbidden(path string) bool {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {

@@ -34,21 +34,21 @@ func (i imported) finished() bool { return i.OK() && strings.HasSuffix(i.Stdout,
 func (i imported) clean() bool { return i.finished() && len(i.Stdout) <= len(i.startNoise)+1 }
 
 // tryImport imports a module as a scan would. The caller has made sure that it is not the project's.
-func (e *exam) tryImport(ctx context.Context, name string, timeout time.Duration) imported {
-	return imported{Result: e.runScript(ctx, timeout, importScript, name), startNoise: e.python.Noise}
+func tryImport(ctx context.Context, e *Evidence, name string, timeout time.Duration) imported {
+	return imported{Result: runScript(ctx, e, timeout, importScript, name), startNoise: e.python.Noise}
 }
 
 // absentModules asks the interpreter about names that files do not show, as a built-in module's.
-func (e *exam) absentModules(ctx context.Context, names []string) []string {
+func absentModules(ctx context.Context, e *Evidence, names []string) []string {
 	if len(names) == 0 {
 		return nil
 	}
-	answer := e.runScript(ctx, e.timeout(), absentScript, names...).Stdout
+	answer := runScript(ctx, e, e.timeout(), absentScript, names...).Stdout
 	return keep(names, func(name string) bool { return strings.Contains(answer, "\x00"+name+"\x00") })
 }
 
 // runScript runs the scan interpreter out of reach of the project's files.
-func (e *exam) runScript(ctx context.Context, timeout time.Duration, script string, args ...string) proc.Result {
+func runScript(ctx context.Context, e *Evidence, timeout time.Duration, script string, args ...string) proc.Result {
 	scratch, remove, err := emptyDir()
 	command := proc.Command{
 		Argv: append([]string{e.python.Executable, "-B", "-c", script}, args...),

@@ -8,8 +8,7 @@ import (
 	"fmt"
 	"testing"
 
-	"lcp-configure/probe"
-	"lcp-configure/probe/doctor"
+	"lcp-configure/probe/install"
 	"lcp-configure/probe/locate"
 	"lcp-configure/probe/probetest"
 )
@@ -21,7 +20,7 @@ func TestRealInstallersKeepTheProjectsPins(t *testing.T) {
 		for _, morePins := range []int{0, 9} {
 			t.Run(fmt.Sprint(installer, " ", morePins), func(t *testing.T) {
 				t.Parallel()
-				w := newWorld(t)
+				w := newFixture(t)
 				w.index(probetest.Package{Name: "demo", Version: "2.0"})
 				w.lcpWheel("2.0.0", "demo>=1")
 				w.lcpWheel("2.1.0", "demo>=2")
@@ -36,8 +35,8 @@ func TestRealInstallersKeepTheProjectsPins(t *testing.T) {
 					w.Write(w.home(".config/uv/uv.toml"), "offline = true\nno-index = true\n")
 					w.Setenv("UV_FIND_LINKS", w.home("wheels"))
 				}
-				installs := doctor.Installs(w.survey(), probe.Outcome{})
-				w.Output("/bin/sh", "-c", installs[len(installs)-1].Line(w.Host().OS))
+				installs := install.Planner{Survey: w.survey()}.Plans()
+				w.Output("/bin/sh", "-c", installs[len(installs)-1].Script.Line(w.Host().OS))
 				for name, want := range map[string]string{"demo": "1.0", "lcp": "2.0.0"} {
 					if got, _ := locate.Installed([]string{w.venv.Site}, name); got != want {
 						t.Errorf("%s is %q, want %s", name, got, want)
@@ -49,7 +48,7 @@ func TestRealInstallersKeepTheProjectsPins(t *testing.T) {
 }
 
 // lcpWheel adds an empty release of lcp, with one requirement, to the local index.
-func (w *world) lcpWheel(version, requires string) {
+func (w *fixture) lcpWheel(version, requires string) {
 	var data bytes.Buffer
 	archive := zip.NewWriter(&data)
 	for name, text := range map[string]string{

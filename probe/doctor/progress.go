@@ -21,7 +21,7 @@ func (s Stage) String() string {
 	return [...]string{"config", "scan interpreter", "handshake", "tools", "real scan"}[s]
 }
 
-// Progress is news of one stage. The same news may come twice.
+// Progress is a change in the state of one stage. It may be sent twice.
 type Progress struct {
 	Stage Stage
 	// State goes back to Waiting if there was nothing to try.
@@ -29,20 +29,23 @@ type Progress struct {
 	Detail string
 }
 
-func (e *exam) tell(stage Stage, state probe.State, detail string) {
-	if e.options.Progress != nil {
-		e.options.Progress(Progress{Stage: stage, State: state, Detail: detail})
+// progressFunc may be nil.
+type progressFunc func(Progress)
+
+func (report progressFunc) send(stage Stage, state probe.State, detail string) {
+	if report != nil {
+		report(Progress{Stage: stage, State: state, Detail: detail})
 	}
 }
 
-func (e *exam) begin(stage Stage, detail string) { e.tell(stage, probe.Probing, detail) }
+func (report progressFunc) begin(stage Stage, detail string) {
+	report.send(stage, probe.Probing, detail)
+}
 
-// done ends a stage, and returns whether it passed.
-func (e *exam) done(stage Stage, passed bool, detail string) bool {
+func (report progressFunc) done(stage Stage, passed bool, detail string) {
 	state := probe.Failed
 	if passed {
 		state = probe.Passed
 	}
-	e.tell(stage, state, detail)
-	return passed
+	report.send(stage, state, detail)
 }

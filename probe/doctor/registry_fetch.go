@@ -18,6 +18,7 @@ import (
 
 	"lcp-configure/config/host"
 	"lcp-configure/probe/locate"
+	"lcp-configure/probe/proof"
 )
 
 // maxHead is as much of a registry's file as it takes to tell what it is.
@@ -29,10 +30,10 @@ var (
 	errLayout     = errors.New("not what lcp expects")
 )
 
-func (e *exam) registryTimeout() time.Duration { return cmp.Or(e.options.Timeout, 5*time.Second) }
+func registryTimeout(e *Evidence) time.Duration { return cmp.Or(e.options.Timeout, 5*time.Second) }
 
 // serversVersion is the version that lcp asks a registry for: its own copy's, if it has one.
-func (e *exam) serversVersion(name string) string {
+func serversVersion(e *Evidence, name string) string {
 	version, _ := locate.Installed(e.launcher.Env.SitePackages(), name)
 	return version
 }
@@ -40,7 +41,7 @@ func (e *exam) serversVersion(name string) string {
 // fetchManifest makes lcp's requests for a package: its latest version's
 // manifest, unless one is given. It returns the version.
 func fetchManifest(ctx context.Context, h host.Host, registry, name, version string) (string, error) {
-	slug := url.PathEscape(normalName(name))
+	slug := url.PathEscape(proof.NormalName(name))
 	if slug == "" {
 		return "", errNotHeld
 	}
@@ -106,6 +107,9 @@ func fetchHead(ctx context.Context, h host.Host, address string) ([]byte, error)
 // proxyOf reads the proxy variables as Python does, the lower-case ones first.
 func proxyOf(h host.Host) func(*http.Request) (*url.URL, error) {
 	variable := func(name string) string { return cmp.Or(h.Getenv(name), h.Getenv(strings.ToUpper(name))) }
-	proxy := (&httpproxy.Config{HTTPProxy: variable("http_proxy"), HTTPSProxy: variable("https_proxy"), NoProxy: variable("no_proxy")}).ProxyFunc()
+	proxy := (&httpproxy.Config{
+		HTTPProxy: variable("http_proxy"), HTTPSProxy: variable("https_proxy"),
+		NoProxy: variable("no_proxy"),
+	}).ProxyFunc()
 	return func(request *http.Request) (*url.URL, error) { return proxy(request.URL) }
 }

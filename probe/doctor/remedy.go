@@ -8,7 +8,7 @@ import (
 	"lcp-configure/probe"
 )
 
-// Remedy is a change to the config. It is what the flags of --non-interactive
+// Remedy is the Fix that edits the config. It is what the flags of --non-interactive
 // say, what a finding prints as its fix, and what the wizard offers, so that the
 // three cannot differ. The zero value stands for the safe repairs, which every
 // remedy includes.
@@ -75,8 +75,13 @@ func (r Remedy) Args() []string {
 	return args
 }
 
+// Summary implements Fix.
+func (r Remedy) Summary() Summary { return Summary{Label: r.instruction(false), Automatic: true} }
+
 // String words the remedy as an instruction.
-func (r Remedy) String() string {
+func (r Remedy) String() string { return r.instruction(true) }
+
+func (r Remedy) instruction(withValues bool) string {
 	var steps []string
 	if r.Rebuild {
 		steps = append(steps, "rebuild the file from what can be read")
@@ -85,7 +90,11 @@ func (r Remedy) String() string {
 		steps = append(steps, "remove "+string(key))
 	}
 	for _, setting := range r.Set {
-		steps = append(steps, "set "+string(setting.Key)+" to "+strings.Join(setting.Values, ", "))
+		step := "set " + string(setting.Key)
+		if withValues {
+			step += " to " + strings.Join(setting.Values, ", ")
+		}
+		steps = append(steps, step)
 	}
 	if len(steps) == 0 {
 		steps = append(steps, "apply the safe repairs")
@@ -105,21 +114,18 @@ func set(key config.Key, values ...string) Remedy {
 	return Remedy{Set: []Setting{{Key: key, Values: values}}}
 }
 
-// remedied gives a finding the fix that changes the config which wins.
-func (e *exam) remedied(f Finding, remedy Remedy) Finding {
+// withRemedy gives a finding the fix that changes the active config.
+func withRemedy(e *Evidence, f Finding, remedy Remedy) Finding {
 	if e.scope() == config.ScopeOptions {
-		f.Message += " The setting is one of the plugin's options: change it under /plugin in Claude Code, or write a config file, which replaces them."
-		f.Fix = e.self()
-		return f
+		f.Message += " The setting is one of the plugin's options: change it under /plugin in Claude Code, or write a config file, " +
+			"which replaces them."
+		return f.with(Rerun{})
 	}
 	remedy.Global = e.scope() == config.ScopeGlobal
-	return e.remediedAsIs(f, remedy)
+	return f.with(remedy)
 }
 
-func (e *exam) remediedAsIs(f Finding, remedy Remedy) Finding {
-	f.Fix, f.Remedy = e.self(remedy.Args()...), &remedy
-	return f
+// withKeyRemoved gives a finding the fix that removes its setting.
+func withKeyRemoved(e *Evidence, f Finding, key config.Key) Finding {
+	return withRemedy(e, f.on(key), set(key))
 }
-
-// without gives a finding the fix that removes its setting.
-func (e *exam) without(f Finding, key config.Key) Finding { return e.remedied(f.on(key), set(key)) }

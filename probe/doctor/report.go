@@ -5,6 +5,8 @@ import (
 
 	"lcp-configure/config"
 	"lcp-configure/probe"
+	"lcp-configure/probe/install"
+	"lcp-configure/probe/proof"
 )
 
 // Report is a whole diagnosis. Its JSON form is a contract with scripts.
@@ -14,11 +16,13 @@ type Report struct {
 	Config   *ConfigFile   `json:"config"`
 	Launcher *LauncherRole `json:"launcher"`
 	Scan     *ScanRole     `json:"scan"`
-	Proof    *Proof        `json:"proof,omitempty"`
+	Proof    *proof.Result `json:"proof,omitempty"`
 	Findings []Finding     `json:"findings"`
 	// Commands are those that were run, in a verbose report.
 	Commands []Ran         `json:"commands,omitempty"`
 	Outcome  probe.Outcome `json:"-"`
+
+	evidence *Evidence
 }
 
 // Count is the number of findings of a severity.
@@ -32,8 +36,8 @@ func (r Report) Count(severity Severity) int {
 	return count
 }
 
-func (e *exam) report(found []Finding) Report {
-	report := Report{Findings: settle(found, e.options.Verbose), Proof: e.proof, Outcome: e.outcome}
+func newReport(e *Evidence, found []Finding) Report {
+	report := Report{Findings: Finalize(e.Survey, found, e.options.Verbose), Proof: e.proof, Outcome: e.outcome, evidence: e}
 	report.OK = !slices.ContainsFunc(report.Findings, Finding.isError)
 	if file := e.Config.Active; file != nil && file.Scope != config.ScopeOptions {
 		report.Config = &ConfigFile{Path: file.Path}
@@ -71,17 +75,34 @@ type ScanRole struct {
 	Packages int    `json:"packages"`
 }
 
-// Proof is what a real connection showed.
-type Proof struct {
-	Tools []string `json:"tools"`
-	// Library and Version are those of the scan that matched the installed package; empty if none did.
-	Library string `json:"library,omitempty"`
-	Version string `json:"version,omitempty"`
-}
-
 // Add puts findings from outside a diagnosis at the head of its report.
 func (r *Report) Add(findings ...Finding) {
-	standing := keep(r.Findings, func(f Finding) bool { return !f.followsFrom(findings) })
-	r.Findings = append(settle(findings, false), standing...)
+	remaining := keep(r.Findings, func(f Finding) bool { return !f.followsFrom(findings) })
+	r.Findings = append(Finalize(r.evidence.Survey, findings, false), remaining...)
 	r.OK = r.OK && r.Count(Error) == 0
+}
+
+// Installs lists the ways to get a working lcp, best first.
+func (r Report) Installs() []install.Plan { return r.evidence.installer().Plans() }
+
+// ExplainLauncher is the finding for a launcher that failed its probe. If the
+// diagnosis tried that launcher too, it is the finding of the report.
+func (r Report) ExplainLauncher(attempt probe.Attempt) Finding {
+	e := r.evidence
+	for _, tried := range e.passedOver {
+		if slices.Equal(tried.Launcher.Argv, attempt.Launcher.Argv) {
+			attempt = tried
+			break
+		}
+	}
+	return launcherCause(e, attempt).as(attemptSeverity(e, attempt)).printable(e.Survey)
+}
+
+// ExplainInterpreter is the finding for an interpreter that failed its probe.
+func (r Report) ExplainInterpreter(interpreter probe.Interpreter, failure *probe.Failure) Finding {
+	e := r.evidence
+	if e.scanFailure != nil && e.scan != nil && e.scan.Python == interpreter.Python {
+		interpreter, failure = *e.scan, e.scanFailure
+	}
+	return scanCause(e, interpreter, failure).printable(e.Survey)
 }

@@ -15,13 +15,13 @@ type Options struct {
 	Library string
 	// Offline makes no request.
 	Offline bool
-	// Verbose adds mere detail, and every command that was run.
+	// Verbose adds the detail findings, and every command that was run.
 	Verbose bool
-	// Checks are run side by side with the rest.
+	// Checks are run concurrently with the rest.
 	Checks []Check
 	// Progress, if set, is called from several goroutines.
 	Progress func(Progress)
-	// Patience replaces the 8 s for which a silent candidate holds up the next.
+	// Patience replaces the 8 s for which a silent candidate delays the next.
 	Patience time.Duration
 	// Timeout replaces the time after which a silent server or registry is given up.
 	Timeout time.Duration
@@ -30,30 +30,58 @@ type Options struct {
 // A Check looks for causes that need no server.
 type Check func(ctx context.Context, survey *probe.Survey) []Finding
 
+// phase is when a check runs, which says what it may read of the evidence.
+type phase int
+
+const (
+	phaseConfig   phase = iota // the config alone; it runs nothing
+	phaseLaunch                // the outcome too; serve runs these, so they are quick
+	phaseFull                  // doctor only: it may list packages, run Python and call the server
+	phaseParallel              // the survey and the options, while the server starts
+)
+
+var checks = map[phase][]func(context.Context, *Evidence) []Finding{}
+
+// register adds a check. Each file registers its own, so a new check is a new file.
+func register(when phase, check func(context.Context, *Evidence) []Finding) {
+	checks[when] = append(checks[when], check)
+}
+
+func runChecks(ctx context.Context, e *Evidence, phases ...phase) (found []Finding) {
+	for _, when := range phases {
+		for _, check := range checks[when] {
+			if ctx.Err() == nil {
+				found = append(found, check(ctx, e)...)
+			}
+		}
+	}
+	return found
+}
+
 // Run diagnoses a survey, which may be of an unwritten draft, and ends in the proof.
 func Run(ctx context.Context, survey *probe.Survey, options Options) Report {
 	var log commandLog
 	if options.Verbose {
 		ctx = log.attach(ctx, survey.Host.OS)
 	}
-	e := &exam{Survey: survey, options: options}
-	alongside := slices.Clone(options.Checks)
-	for _, check := range checks[aside] {
-		alongside = append(alongside, func(ctx context.Context, _ *probe.Survey) []Finding { return check(ctx, e) })
+	e := newEvidence(survey, options)
+	parallel := slices.Clone(options.Checks)
+	for _, check := range checks[phaseParallel] {
+		parallel = append(parallel, func(ctx context.Context, _ *probe.Survey) []Finding { return check(ctx, e) })
 	}
-	results := make([][]Finding, len(alongside))
+	results := make([][]Finding, len(parallel))
 	var running sync.WaitGroup
-	for i, check := range alongside {
+	for i, check := range parallel {
 		running.Go(func() { results[i] = check(ctx, survey) })
 	}
 
-	e.launch(ctx)
-	found := e.run(ctx, ofFile, ofLaunch, inDepth)
+	launch(ctx, e)
+	found := runChecks(ctx, e, phaseConfig, phaseLaunch, phaseFull)
 	if e.server != nil {
 		_ = e.server.Close()
 	}
 	running.Wait()
-	report := e.report(append(found, slices.Concat(results...)...))
+	report := newReport(e, append(found, slices.Concat(results...)...))
 	report.OK = report.OK && ctx.Err() == nil
 	report.Commands = log.commands
 	return report
@@ -62,8 +90,8 @@ func Run(ctx context.Context, survey *probe.Survey, options Options) Report {
 // CheckConfig checks the config file alone, and runs nothing. It is for CI, so
 // a warning counts against it too.
 func CheckConfig(ctx context.Context, survey *probe.Survey) Report {
-	e := &exam{Survey: survey}
-	report := e.report(e.run(ctx, ofFile))
+	e := newEvidence(survey, Options{})
+	report := newReport(e, runChecks(ctx, e, phaseConfig))
 	report.OK = report.OK && report.Count(Warning) == 0
 	return report
 }
@@ -71,19 +99,7 @@ func CheckConfig(ctx context.Context, survey *probe.Survey) Report {
 // Explain gives the findings for a launch that has happened. It starts no
 // server and makes no request.
 func Explain(ctx context.Context, survey *probe.Survey, outcome probe.Outcome) []Finding {
-	e := &exam{Survey: survey}
-	e.learn(ctx, outcome)
-	return settle(e.run(ctx, ofFile, ofLaunch), false)
-}
-
-// ExplainLauncher gives the cause behind one launcher's failure.
-func ExplainLauncher(_ context.Context, survey *probe.Survey, attempt probe.Attempt) Finding {
-	e := &exam{Survey: survey, passedOver: []probe.Attempt{attempt}}
-	return e.launcherCause(attempt).masked()
-}
-
-// ExplainInterpreter gives the cause behind one interpreter's failure.
-func ExplainInterpreter(_ context.Context, survey *probe.Survey, interpreter probe.Interpreter, failure *probe.Failure) Finding {
-	e := &exam{Survey: survey}
-	return e.scanCause(interpreter, failure).masked()
+	e := newEvidence(survey, Options{})
+	e.record(ctx, outcome)
+	return Finalize(survey, runChecks(ctx, e, phaseConfig, phaseLaunch), false)
 }

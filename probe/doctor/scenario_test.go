@@ -16,12 +16,12 @@ type scenario struct {
 	code     doctor.Code
 	variant  string
 	severity doctor.Severity
-	build    func(w *world)
+	build    func(w *fixture)
 	says     string // somewhere in the finding
-	// unrun is part of a fix that is not pasted: it needs the network, another program or a person.
-	unrun string
-	// after checks the world that the fix has left.
-	after func(w *world)
+	// fixHas is part of a fix that is not pasted: it needs the network, another program or a person.
+	fixHas string
+	// after checks the fixture that the fix has left.
+	after func(w *fixture)
 }
 
 const (
@@ -39,29 +39,35 @@ func TestEachFaultIsNamedAndItsFixWorks(t *testing.T) {
 	for _, s := range scenarios() {
 		t.Run(strings.TrimSpace(string(s.code)+" "+s.variant), func(t *testing.T) {
 			t.Parallel()
-			s.play(newWorld(t))
+			s.run(newFixture(t))
 		})
 	}
 }
 
-func (s scenario) play(w *world) {
+func (s scenario) run(w *fixture) {
 	t := w.t
 	s.build(w)
 	report := w.diagnose()
 	finding := find(t, report.Findings, s.code)
-	others := slices.DeleteFunc(troubles(report.Findings), func(code doctor.Code) bool { return code == s.code })
-	if finding.Severity != s.severity || report.OK != (s.severity != fails) || len(others) > 0 || !strings.Contains(dump(finding), s.says) {
+	others := slices.DeleteFunc(problemCodes(report.Findings), func(code doctor.Code) bool { return code == s.code })
+	if finding.Severity != s.severity || report.OK != (s.severity != fails) || len(others) > 0 ||
+		!strings.Contains(dump(finding), s.says) {
 		t.Fatalf("want one %s that says %q, got:\n%s", s.severity, s.says, dump(report))
 	}
-	if strings.Contains(finding.Fix, "\n") || !strings.Contains(finding.Fix, s.unrun) || finding.Fix == "" && s.severity != notes {
-		t.Fatalf("want a fix of one line with %q, got %q", s.unrun, finding.Fix)
+	if strings.Contains(finding.FixLine, "\n") || !strings.Contains(finding.FixLine, s.fixHas) ||
+		finding.FixLine == "" && s.severity != notes {
+		t.Fatalf("want a fix of one line with %q, got %q", s.fixHas, finding.FixLine)
 	}
-	if finding.Fix == "" || s.unrun != "" {
+	if finding.FixLine == "" || s.fixHas != "" {
 		return
 	}
-	mended := w.paste(finding.Fix)
-	if !mended.OK || len(troubles(mended.Findings)) > 0 || slices.ContainsFunc(mended.Findings, func(f doctor.Finding) bool { return f.Code == s.code }) {
-		t.Fatalf("after %s:\n%s", finding.Fix, dump(mended))
+	if finding.Fix.Summary().Label == "" {
+		t.Errorf("%#v has no label", finding.Fix)
+	}
+	fixed := w.paste(finding.FixLine)
+	if !fixed.OK || len(problemCodes(fixed.Findings)) > 0 ||
+		slices.ContainsFunc(fixed.Findings, func(f doctor.Finding) bool { return f.Code == s.code }) {
+		t.Fatalf("after %s:\n%s", finding.FixLine, dump(fixed))
 	}
 	if s.after != nil {
 		s.after(w)
@@ -76,8 +82,8 @@ func TestEveryCodeHasAScenario(t *testing.T) {
 	}
 	var defined []doctor.Code
 	for _, kind := range doctor.Catalogue() {
-		if !slices.Contains(covered, kind.Code) || slices.Contains(defined, kind.Code) {
-			t.Errorf("%s has no scenario, or is defined twice", kind.Code)
+		if !slices.Contains(covered, kind.Code) {
+			t.Errorf("%s has no scenario", kind.Code)
 		}
 		defined = append(defined, kind.Code)
 	}
@@ -88,17 +94,17 @@ func TestEveryCodeHasAScenario(t *testing.T) {
 	}
 }
 
-// configured builds a world with this config and, if given, what a person would edit it to.
-func configured(text string, edited ...string) func(*world) {
-	return func(w *world) {
+// configured builds a fixture with this config and, if given, what a person would edit it to.
+func configured(text string, edited ...string) func(*fixture) {
+	return func(w *fixture) {
 		w.config(text)
 		w.editorWrites(cmp.Or(edited...))
 	}
 }
 
 // leaves checks a setting after the fix.
-func leaves(key config.Key, values ...string) func(*world) {
-	return func(w *world) {
+func leaves(key config.Key, values ...string) func(*fixture) {
+	return func(w *fixture) {
 		if got := w.survey().Settings.Values(key); !slices.Equal(got, values) {
 			w.t.Errorf("%s is %q, want %q", key, got, values)
 		}

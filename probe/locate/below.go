@@ -80,7 +80,7 @@ func (p *Project) chooseAmong(start *folder, subs []subProject) {
 		Detail: "several sub-projects have their own environment: " + strings.Join(names, ", "),
 	}
 	choose := shell.Run("lcp-configure", "--non-interactive", "--project", start.dir, "--scan-python", example.Python)
-	p.Fault.withRepair(start.Host, repair{script: choose})
+	p.Fault.withRepair(repair{script: choose})
 }
 
 // subProjects looks two levels down, nearest first.

@@ -84,7 +84,7 @@ func (f *folder) claim(e Env, spec claimSpec) []claim {
 		return nil
 	}
 	if e.Fault != nil {
-		e.Fault.withRepair(f.Host, spec.repair(f.Host, e, f.dir))
+		e.Fault.withRepair(spec.repair(f.Host, e, f.dir))
 	}
 	return f.claimAsIs(e, spec)
 }
@@ -119,7 +119,7 @@ func (f *folder) absent(root string, spec claimSpec) []claim {
 		fault.Detail += ", where a link leads nowhere"
 		script = append(shell.Remove(f.OS, root), script...)
 	}
-	e := Env{Root: root, Manager: spec.manager, Source: spec.source, Fault: fault.withRepair(f.Host, repair{script: script})}
+	e := Env{Root: root, Manager: spec.manager, Source: spec.source, Fault: fault.withRepair(repair{script: script})}
 	return []claim{{Env: e, rank: spec.ifMissing, owner: f.dir, usesActivated: spec.usesActivated}}
 }
 

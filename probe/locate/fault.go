@@ -1,9 +1,6 @@
 package locate
 
-import (
-	"lcp-configure/config/host"
-	"lcp-configure/config/shell"
-)
+import "lcp-configure/config/shell"
 
 // FaultKind is why an environment cannot be used.
 type FaultKind string
@@ -29,13 +26,11 @@ type Fault struct {
 	Repair shell.Script
 	// RepairDeletes is true if Repair deletes the broken environment with its packages.
 	RepairDeletes bool
-	// Fix is Repair as one line for the system's shell.
-	Fix string
 }
 
 // withRepair sets the fault's repair, and returns the fault.
-func (f *Fault) withRepair(h host.Host, r repair) *Fault {
-	f.Repair, f.RepairDeletes, f.Fix = r.script, r.deletes, r.script.Line(h.OS)
+func (f *Fault) withRepair(r repair) *Fault {
+	f.Repair, f.RepairDeletes = r.script, r.deletes
 	return f
 }
 

@@ -27,7 +27,7 @@ func Inspect(h host.Host, python string) Env {
 	}
 	if e.Fault != nil && e.Layout != BaseInstall {
 		e.Fault = cmp.Or(e.otherMachineFault(h, settings), e.Fault)
-		e.Fault.withRepair(h, standaloneRepair(h, e))
+		e.Fault.withRepair(standaloneRepair(h, e))
 	}
 	return e
 }

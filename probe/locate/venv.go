@@ -87,7 +87,7 @@ func (f *folder) childClaims(name string) []claim {
 	default:
 		return nil
 	}
-	e.Fault.withRepair(f.Host, repair{script: script})
+	e.Fault.withRepair(repair{script: script})
 	return f.claimAsIs(e, spec)
 }
 

@@ -1,6 +1,7 @@
-package repair
+package install
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -12,8 +13,8 @@ import (
 
 	"lcp-configure/config/host"
 	"lcp-configure/config/safetext"
+	"lcp-configure/config/shell"
 	"lcp-configure/probe"
-	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/proc"
 )
 
@@ -23,26 +24,9 @@ const (
 	installGrace = 2 * time.Second
 )
 
-// NeedsInstall reports whether only an install of lcp stands between this
-// outcome and a server: there is none, or it is damaged or too old.
-func NeedsInstall(outcome probe.Outcome) bool {
-	return outcome.Plan == nil && outcome.ConfigProblem == nil && outcome.ScanFailure == nil
-}
-
-var installFailed = doctor.Define(doctor.Kind{
-	Code: "install-failed", Severity: doctor.Error, Topic: doctor.TopicLauncher,
-	Meaning:  "`--install` could not install lcp. The installer's own output is on stderr.",
-	Silences: []doctor.Code{"lcp-not-found", "lcp-would-download"},
-})
-
-// InstallFailed is the finding for an install that did not succeed. Its fix tries again.
-func InstallFailed(h host.Host, install doctor.Install, err error) doctor.Finding {
-	return installFailed.Found(fmt.Sprintf("lcp was not installed: %v", err), install.Line(h.OS))
-}
-
-// Install runs an install's commands in order, and copies their output as it
+// Run runs an installer's or a manager's commands in order, and copies their output as it
 // comes, a whole line to each write, masked and printable.
-func Install(ctx context.Context, h host.Host, install doctor.Install, output io.Writer) error {
+func Run(ctx context.Context, h host.Host, script shell.Script, output io.Writer) error {
 	// In the project, "python -m pip" would import its files, and uv would obey its settings.
 	dir, err := os.MkdirTemp("", "lcp-install")
 	if err != nil {
@@ -57,8 +41,8 @@ func Install(ctx context.Context, h host.Host, install doctor.Install, output io
 			fmt.Fprintln(output, safetext.Printable(text))
 		}
 	}
-	for _, argv := range install.Commands {
-		line := safetext.Command(h.OS, argv...)
+	for _, command := range script {
+		argv, line := command.Argv, shell.Script{command}.Line(h.OS)
 		if !filepath.IsAbs(argv[0]) {
 			program, found := h.LookPath(argv[0])
 			if !found {
@@ -68,7 +52,7 @@ func Install(ctx context.Context, h host.Host, install doctor.Install, output io
 		}
 		stdout, stderr := safetext.NewLineWriter(emit), safetext.NewLineWriter(emit)
 		fmt.Fprintln(stdout, "$", line)
-		run := proc.Run(ctx, proc.Command{Argv: argv, Env: h.Environ(), Dir: dir},
+		run := proc.Run(ctx, proc.Command{Argv: argv, Env: command.Environ(h), Dir: cmp.Or(command.Dir, dir)},
 			proc.Options{Timeout: installTimeout, Grace: installGrace, MaxOutput: 16 << 20, Stdout: stdout, Stderr: stderr})
 		stdout.Flush()
 		stderr.Flush()

@@ -18,8 +18,8 @@ import (
 	"lcp-configure/probe/probetest"
 )
 
-// world starts healthy: a global lcp 2.x, and a project whose .venv has demo 1.0 and no lcp.
-type world struct {
+// fixture starts healthy: a global lcp 2.x, and a project whose .venv has demo 1.0 and no lcp.
+type fixture struct {
 	*probetest.Sandbox
 	t       *testing.T
 	venv    *probetest.Venv
@@ -27,52 +27,52 @@ type world struct {
 	options doctor.Options
 }
 
-func newWorld(t *testing.T) *world {
+func newFixture(t *testing.T) *fixture {
 	t.Helper()
 	box := probetest.New(t)
-	w := &world{Sandbox: box, t: t, venv: box.Venv(".venv"), global: box.GlobalLCP(probetest.LCP{})}
+	w := &fixture{Sandbox: box, t: t, venv: box.Venv(".venv"), global: box.GlobalLCP(probetest.LCP{})}
 	w.venv.Install("demo", "1.0")
 	w.must(os.Symlink(probetest.Binary(t), filepath.Join(box.Bin, "lcp-configure")))
 	return w
 }
 
-func (w *world) must(err error) {
+func (w *fixture) must(err error) {
 	w.t.Helper()
 	if err != nil {
 		w.t.Fatal(err)
 	}
 }
 
-func (w *world) config(text string) { w.Write(".lcp-config.json", text) }
+func (w *fixture) config(text string) { w.Write(".lcp-config.json", text) }
 
-func (w *world) globalConfig(text string) { w.Write(w.home(".lcp/config.json"), text) }
+func (w *fixture) globalConfig(text string) { w.Write(w.home(".lcp/config.json"), text) }
 
-func (w *world) setting(key, value string) {
+func (w *fixture) setting(key, value string) {
 	text, _ := json.Marshal(map[string]string{key: value})
 	w.config(string(text))
 }
 
-func (w *world) home(path string) string { return filepath.Join(w.Home, path) }
+func (w *fixture) home(path string) string { return filepath.Join(w.Home, path) }
 
-func (w *world) remove(path string) { w.must(os.RemoveAll(w.Path(path))) }
+func (w *fixture) remove(path string) { w.must(os.RemoveAll(w.Path(path))) }
 
 // withoutGlobal takes lcp off PATH.
-func (w *world) withoutGlobal() { w.remove(filepath.Join(w.Bin, "lcp")) }
+func (w *fixture) withoutGlobal() { w.remove(filepath.Join(w.Bin, "lcp")) }
 
 // command configures a shell script as the launcher.
-func (w *world) command(body string) { w.setting("command", w.Script(w.home("bin/launch"), body)) }
+func (w *fixture) command(body string) { w.setting("command", w.Script(w.home("bin/launch"), body)) }
 
-func (w *world) install(name, source string) {
+func (w *fixture) install(name, source string) {
 	w.venv.InstallPackage(probetest.Package{Name: name, Source: source})
 }
 
 // editorWrites plays the person at the editor that a fix opens.
-func (w *world) editorWrites(text string) {
+func (w *fixture) editorWrites(text string) {
 	w.Setenv("EDITOR", w.Script(w.home("editor"), "cat "+quote(w.Write(w.home("edited"), text))+` > "$1"`))
 }
 
 // index lets pip install these, and nothing from the network.
-func (w *world) index(wheels ...probetest.Installable) {
+func (w *fixture) index(wheels ...probetest.Installable) {
 	w.t.Helper()
 	python := probetest.BasePython(w.t)
 	if w.Finish(w.Program(python, "-c", "import ensurepip, pip")).Code != 0 {
@@ -82,21 +82,24 @@ func (w *world) index(wheels ...probetest.Installable) {
 		probetest.Wheel(w.t, w.home("wheels"), wheel)
 	}
 	w.Script(filepath.Join(w.Bin, "pip"), "exec "+quote(python)+` -m pip "$@"`)
-	for name, value := range map[string]string{"NO_INDEX": "1", "FIND_LINKS": w.home("wheels"), "DISABLE_PIP_VERSION_CHECK": "1", "CONFIG_FILE": os.DevNull} {
+	for name, value := range map[string]string{
+		"NO_INDEX": "1", "FIND_LINKS": w.home("wheels"), "DISABLE_PIP_VERSION_CHECK": "1",
+		"CONFIG_FILE": os.DevNull,
+	} {
 		w.Setenv("PIP_"+name, value)
 	}
 }
 
 // registry serves a handler, and configures it.
-func (w *world) registry(handler http.HandlerFunc) string {
+func (w *fixture) registry(handler http.HandlerFunc) string {
 	server := httptest.NewServer(handler)
 	w.t.Cleanup(server.Close)
 	w.config(`{"registries": ["` + server.URL + `"]}`)
 	return server.URL
 }
 
-// holding is a registry of version 9.0 of these packages.
-func holding(names ...string) http.HandlerFunc {
+// registryWith is a registry of version 9.0 of these packages.
+func registryWith(names ...string) http.HandlerFunc {
 	return func(out http.ResponseWriter, request *http.Request) {
 		for _, name := range names {
 			switch strings.TrimPrefix(request.URL.Path, "/manifests/python/"+name[:1]+"/"+name+"/") {
@@ -112,12 +115,12 @@ func holding(names ...string) http.HandlerFunc {
 	}
 }
 
-func (w *world) survey() *probe.Survey { return discover(w.Host(), w.Project) }
+func (w *fixture) survey() *probe.Survey { return discover(w.Host(), w.Project) }
 
-func (w *world) diagnose() doctor.Report { return doctor.Run(w.t.Context(), w.survey(), w.options) }
+func (w *fixture) diagnose() doctor.Report { return doctor.Run(w.t.Context(), w.survey(), w.options) }
 
 // paste runs a fix in a shell away from the project, and then doctor in that same shell.
-func (w *world) paste(fix string) doctor.Report {
+func (w *fixture) paste(fix string) doctor.Report {
 	w.t.Helper()
 	again := []string{"lcp-configure", "doctor", "--json", "--project", w.Project}
 	if w.options.Library != "" {
@@ -135,8 +138,8 @@ func (w *world) paste(fix string) doctor.Report {
 
 func quote(word string) string { return safetext.Quote(host.Linux, word) }
 
-// troubles lists the codes of the warnings and errors.
-func troubles(findings []doctor.Finding) (codes []doctor.Code) {
+// problemCodes lists the codes of the warnings and errors.
+func problemCodes(findings []doctor.Finding) (codes []doctor.Code) {
 	for _, finding := range findings {
 		if finding.Severity != doctor.Info {
 			codes = append(codes, finding.Code)

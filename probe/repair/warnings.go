@@ -31,7 +31,7 @@ func (c *Change) Warnings(ctx context.Context) []doctor.Finding {
 	}
 	if c.scope == config.ScopeGlobal {
 		if active := c.Draft.Lookup().Active; active.Scope != config.ScopeGlobal {
-			return []doctor.Finding{hiddenWrite.Found("This project uses "+active.Path+", so the global file does not count here.", "")}
+			return []doctor.Finding{hiddenWrite.Found("This project uses "+active.Path+", so the global file does not count here.", nil)}
 		}
 		return nil
 	}
@@ -47,7 +47,8 @@ func (c *Change) Warnings(ctx context.Context) []doctor.Finding {
 			continue
 		}
 		if value := values[0]; filepath.Base(value) != value && !host.Within(HistoryKey(c.before.Dir), file.Resolve(value)) {
-			warning := machinePath.Found(fmt.Sprintf("git tracks %s, and %s is a path on this machine only: %s. Do not commit it.", filepath.Base(file.Path), key, value), "")
+			warning := machinePath.Found(fmt.Sprintf("git tracks %s, and %s is a path on this machine only: %s. "+
+				"Do not commit it.", filepath.Base(file.Path), key, value), nil)
 			warning.Key = key
 			warnings = append(warnings, warning)
 		}

@@ -7,7 +7,7 @@ import (
 
 	"lcp-configure/config/host"
 	"lcp-configure/config/safefile"
-	"lcp-configure/config/safetext"
+	"lcp-configure/config/shell"
 	"lcp-configure/probe/doctor"
 )
 
@@ -18,13 +18,13 @@ var notSaved = doctor.Define(doctor.Kind{
 
 // NotSaved is the finding for an error of Save. Its fix ends in the remedy's command line.
 func (c *Change) NotSaved(err error, remedy doctor.Remedy) doctor.Finding {
-	fix, system := doctor.Command(c.before, remedy.Args()...), c.before.Host.OS
+	var fix doctor.Fix = remedy
 	if refusal, named := errors.AsType[*fs.PathError](err); named && errors.Is(err, safefile.ErrReadOnly) {
 		allow := []string{"chmod", "u+w", refusal.Path}
-		if system == host.Windows {
+		if c.before.Host.OS == host.Windows {
 			allow = []string{"attrib", "-R", refusal.Path}
 		}
-		fix = safetext.Chain(system, safetext.Command(system, allow...), fix)
+		fix = doctor.Steps{doctor.RunScript{Label: "Make the file writable", Script: shell.Run(allow...), FullPaths: true}, remedy}
 	}
 	return notSaved.Found(fmt.Sprintf("The change was not saved: %v.", err), fix)
 }

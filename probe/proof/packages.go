@@ -1,4 +1,4 @@
-package doctor
+package proof
 
 import (
 	"cmp"
@@ -14,18 +14,19 @@ const (
 	minProofSize = 2 << 10
 )
 
-// proofPackages are those whose scan is quick and says which environment was scanned, best first.
-func (inv *inventory) proofPackages(expose []string, serverSites []string) (names []string) {
+// ProofPackages are those whose scan is quick and says which environment was scanned, best first.
+func (inv *Inventory) ProofPackages(expose []string, serverSites []string) (names []string) {
 	importName := func(p locate.Package) string {
-		i := slices.IndexFunc(p.Imports, func(name string) bool { return normalName(name) == normalName(p.Name) })
+		i := slices.IndexFunc(p.Imports, func(name string) bool { return NormalName(name) == NormalName(p.Name) })
 		if i < 0 {
 			return ""
 		}
 		return p.Imports[i]
 	}
-	fit := keep(inv.packages, func(p locate.Package) bool {
+	fit := keep(inv.Packages, func(p locate.Package) bool {
 		name := importName(p)
-		return name != "" && !p.Editable && p.Size <= maxProofSize && allows(expose, name) && !slices.Contains(installers, name)
+		exposed := len(expose) == 0 || slices.Contains(expose, name)
+		return name != "" && !p.Editable && p.Size <= maxProofSize && exposed && !slices.Contains(installers, name)
 	})
 	shared := map[string]bool{} // with the server's own environment, which would give the same answer
 	for _, p := range locate.Packages(keep(serverSites, func(dir string) bool { return !slices.Contains(inv.python.SearchPath, dir) })) {
@@ -42,7 +43,7 @@ func (inv *inventory) proofPackages(expose []string, serverSites []string) (name
 	}
 	slices.SortStableFunc(fit, func(a, b locate.Package) int { return cmp.Compare(rank(a), rank(b)) })
 	for _, p := range fit {
-		if name := importName(p); len(names) < maxProofPackages && inv.origin(name) == p.Dir && !inv.isProjects(name) {
+		if name := importName(p); len(names) < maxProofPackages && inv.Origin(name) == p.Dir && !inv.RunsProjectCode(name) {
 			names = append(names, name)
 		}
 	}
@@ -51,3 +52,7 @@ func (inv *inventory) proofPackages(expose []string, serverSites []string) (name
 
 // installers are large even where nothing records their size.
 var installers = []string{"pip", "setuptools"}
+
+func keep[T any](values []T, wanted func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(values), func(value T) bool { return !wanted(value) })
+}

@@ -1,7 +1,6 @@
 package repair
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -27,14 +26,14 @@ func (r Refusal) Error() string {
 	return text
 }
 
-// Vet probes, side by side, the programs that the person has set.
-func (c *Change) Vet(ctx context.Context) []Refusal {
+// ProbePrograms probes, concurrently, the programs that the person has set.
+func (c *Change) ProbePrograms(ctx context.Context) []Refusal {
 	survey, programs := c.Survey(), c.programs()
 	refusals := make([]Refusal, len(c.named))
 	var probing sync.WaitGroup
 	for i, key := range c.named {
 		if path, set := programs[key]; set {
-			probing.Go(func() { refusals[i] = Refusal{key, path, probeAs(ctx, survey, key, path)} })
+			probing.Go(func() { refusals[i] = Refusal{Key: key, Path: path, Failure: probeAs(ctx, survey, key, path)} })
 		}
 	}
 	probing.Wait()
@@ -48,13 +47,15 @@ func (c *Change) movedScan() Refusal {
 	if !c.Draft.MovesScan() || len(c.Draft.Changes()) == 0 {
 		return Refusal{}
 	}
-	summary := fmt.Sprintf(`as "python" in a project's file it would be scanned in place of the project's environment, and %s; settle that first, or set scan_python`, fault.Detail)
-	return Refusal{config.KeyScanPython, file.Resolve(file.Settings.Python), &probe.Failure{Kind: probe.BrokenEnv, Fault: fault, Summary: summary}}
+	summary := fmt.Sprintf(`as "python" in a project's file it would be scanned in place of the project's environment, `+
+		`and %s; fix that first, or set scan_python`, fault.Detail)
+	failure := &probe.Failure{Kind: probe.BrokenEnv, Fault: fault, Summary: summary}
+	return Refusal{Key: config.KeyScanPython, Path: file.Resolve(file.Settings.Python), Failure: failure}
 }
 
-// vetRegistries refuses a new entry that is no address. One that a config file
+// checkRegistries refuses a new entry that is no address. One that a config file
 // already holds may stay or be carried over; doctor reports that.
-func (c *Change) vetRegistries(was, now []string) error {
+func (c *Change) checkRegistries(was, now []string) error {
 	for _, entry := range now {
 		holdsIt := func(file *config.File) bool { return slices.Contains(file.Settings.Registries, entry) }
 		_, isWeb := doctor.WebAddress(entry)
@@ -83,28 +84,28 @@ var refused = doctor.Define(doctor.Kind{
 	Meaning: "Nothing was written, because a program that was named fails its probe or the file would still be broken.",
 })
 
-// Objections are the reasons not to save the change, as findings. Saving is
+// Blockers are the reasons not to save the change, as findings. Saving is
 // safe only if there is none and the draft has no fatal problem.
-func (c *Change) Objections(ctx context.Context) []doctor.Finding {
+func (c *Change) Blockers(ctx context.Context) []doctor.Finding {
 	if problem := c.Draft.File().Fatal(); problem != nil {
-		if known := c.before.ConfigProblem(); known != nil && known.Code == problem.Code && c.before.Config.Active.Path == c.Draft.File().Path {
+		known := c.before.ConfigProblem()
+		if known != nil && known.Code == problem.Code && c.before.Config.Active.Path == c.Draft.File().Path {
 			return nil // doctor names it, with its line
 		}
-		remedy := doctor.Remedy{Global: c.scope == config.ScopeGlobal, Rebuild: true}
-		fix := ""
+		var fix doctor.Fix
 		if c.Draft.NeedsRebuild() {
-			fix = doctor.Command(c.before, remedy.Args()...)
+			fix = doctor.Remedy{Global: c.scope == config.ScopeGlobal, Rebuild: true}
 		}
 		return []doctor.Finding{refused.Found(fmt.Sprintf("%s would not be usable: %v.", c.Draft.Path(), problem), fix)}
 	}
 	var findings []doctor.Finding
-	for _, refusal := range c.Vet(ctx) {
-		fix := doctor.Command(c.before, "discover")
+	for _, refusal := range c.ProbePrograms(ctx) {
+		fix := doctor.RerunWith("discover")
 		if hold := refusal.Failure.Hold; hold != nil {
-			fix = doctor.Command(c.before, "trust", hold.Path)
+			fix = doctor.Approve{Hold: *hold, ByPath: true}
 		}
 		if fault := refusal.Failure.Fault; fault != nil && fault == c.before.Project.Fault {
-			fix = cmp.Or(fault.Fix, fix)
+			fix = doctor.RepairEnvironment(fault, fix)
 		}
 		finding := refused.Found(refusal.Error()+".", fix)
 		finding.Key = refusal.Key

@@ -1,5 +1,5 @@
-// Package repair changes a set-up: it edits the config and installs lcp. The
-// wizard and --non-interactive both work through it.
+// Package repair carries out fixes. Apply runs any fix; a Change is an edit of
+// the config that can be reviewed before it is saved.
 package repair
 
 import (
@@ -110,7 +110,7 @@ func (c *Change) SetLauncher(key config.Key, path string) error {
 	return c.edit(key, func() error { return c.Draft.SetLauncher(key, path) })
 }
 
-// edit changes a key, and records a program that Vet must probe.
+// edit changes a key, and records a program that ProbePrograms must probe.
 func (c *Change) edit(key config.Key, apply func() error) error {
 	was := c.Draft.File().Settings
 	if err := apply(); err != nil {
@@ -118,7 +118,7 @@ func (c *Change) edit(key config.Key, apply func() error) error {
 	}
 	now := c.Draft.File().Settings
 	if key == config.KeyRegistries {
-		return c.vetRegistries(was.Registries, now.Registries)
+		return c.checkRegistries(was.Registries, now.Registries)
 	}
 	if key == config.KeyCommand && now.Command == "" && now.Python != was.Python {
 		key = config.KeyPython // a Python was given as the command
@@ -168,8 +168,8 @@ func (c *Change) Save(ctx context.Context) error {
 	return safefile.NewStore(c.before.Host).Apply(HistoryKey(c.before.Dir), changes...)
 }
 
-// approveNamed keeps the gate from holding back, as the file's choice, a program
-// that the person has just chosen. One that git tracks stays held.
+// approveNamed approves the programs that the person has just chosen, which would
+// otherwise count as the file's choice. One that git tracks still needs its own approval.
 func (c *Change) approveNamed(ctx context.Context) error {
 	if len(c.named) == 0 {
 		return nil

@@ -1,4 +1,4 @@
-package doctor
+package proof
 
 import (
 	"cmp"
@@ -25,8 +25,8 @@ const (
 	maxNoise = 4 << 10
 )
 
-// server is a running lcp, connected over MCP.
-type server struct {
+// Server is a running lcp, connected over MCP.
+type Server struct {
 	command proc.Command
 	process *proc.Process
 	session *mcp.ClientSession // nil once it has ended
@@ -35,10 +35,9 @@ type server struct {
 	noise []byte
 }
 
-// start is the proof's probe.Starter.
-func (e *exam) start(ctx context.Context, plan probe.Plan) (*server, *probe.Failure) {
-	plan.Options.Preload = e.harmlessPreloads(plan)
-	s := &server{command: plan.ProofCommand()}
+// Start starts a server and completes the handshake.
+func Start(ctx context.Context, command proc.Command) (*Server, *probe.Failure) {
+	s := &Server{command: command}
 	if failure := s.connect(ctx); failure != nil {
 		_ = s.Close()
 		return nil, failure
@@ -46,16 +45,7 @@ func (e *exam) start(ctx context.Context, plan probe.Plan) (*server, *probe.Fail
 	return s, nil
 }
 
-// harmlessPreloads are those whose import runs none of the project's files.
-func (e *exam) harmlessPreloads(plan probe.Plan) []string {
-	if len(plan.Options.Preload) == 0 || plan.ScanPython == nil {
-		return nil
-	}
-	installed := newInventory(plan.ScanPython, e.projectDirs())
-	return keep(plan.Options.Preload, func(name string) bool { return !installed.isProjects(name) })
-}
-
-func (s *server) connect(ctx context.Context) *probe.Failure {
+func (s *Server) connect(ctx context.Context) *probe.Failure {
 	process, err := proc.Start(ctx, s.command, nil)
 	if err != nil {
 		return probe.Explain(proc.Result{Command: s.command, StartError: err, ExitCode: -1})
@@ -66,8 +56,8 @@ func (s *server) connect(ctx context.Context) *probe.Failure {
 	messages := struct {
 		io.Reader
 		io.Closer
-	}{mcpwire.NewReader(process.Stdout, s.hear), process.Stdout}
-	client := mcp.NewClient(&mcp.Implementation{Name: programName, Version: "doctor"}, nil)
+	}{mcpwire.NewReader(process.Stdout, s.recordNoise), process.Stdout}
+	client := mcp.NewClient(&mcp.Implementation{Name: "lcp-configure", Version: "doctor"}, nil)
 	session, err := client.Connect(ctx, &mcp.IOTransport{Reader: messages, Writer: process.Stdin}, nil)
 	if err != nil {
 		return s.failure(ctx, err)
@@ -76,14 +66,14 @@ func (s *server) connect(ctx context.Context) *probe.Failure {
 	return nil
 }
 
-func (s *server) hear(text []byte) {
+func (s *Server) recordNoise(text []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.noise = append(s.noise, text[:min(len(text), maxNoise-len(s.noise))]...)
 }
 
-// takeNoise returns what stdout has held besides messages since the last call.
-func (s *server) takeNoise() string {
+// TakeNoise returns what stdout has held besides messages since the last call.
+func (s *Server) TakeNoise() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	noise := string(s.noise)
@@ -92,7 +82,7 @@ func (s *server) takeNoise() string {
 }
 
 // failure ends a server whose request failed, and tells why it did.
-func (s *server) failure(ctx context.Context, err error) *probe.Failure {
+func (s *Server) failure(ctx context.Context, err error) *probe.Failure {
 	ended := false
 	select {
 	case <-s.process.Done():
@@ -101,7 +91,7 @@ func (s *server) failure(ctx context.Context, err error) *probe.Failure {
 	case <-time.After(exitWait):
 	}
 	run := s.stop()
-	run.Stdout, run.TimedOut = s.takeNoise(), ctx.Err() != nil
+	run.Stdout, run.TimedOut = s.TakeNoise(), ctx.Err() != nil
 	failure := probe.Explain(run)
 	if !ended && !run.TimedOut {
 		failure.Kind, failure.Summary = probe.Crashed, err.Error()
@@ -109,7 +99,7 @@ func (s *server) failure(ctx context.Context, err error) *probe.Failure {
 	return failure
 }
 
-func (s *server) stop() proc.Result {
+func (s *Server) stop() proc.Result {
 	run := s.process.Stop(0) // it has nothing to save
 	_ = s.process.Stdout.Close()
 	if s.session != nil {
@@ -120,15 +110,15 @@ func (s *server) stop() proc.Result {
 }
 
 // Close ends the server and all that it started.
-func (s *server) Close() error {
+func (s *Server) Close() error {
 	if s.process != nil {
 		s.stop()
 	}
 	return nil
 }
 
-// tools lists the server's tools, which must be lcp's.
-func (s *server) tools(ctx context.Context) (names []string, failure *probe.Failure) {
+// Tools lists the server's tools, which must be lcp's.
+func (s *Server) Tools(ctx context.Context) (names []string, failure *probe.Failure) {
 	for tool, err := range s.session.Tools(ctx, nil) {
 		if err != nil {
 			return nil, s.failure(ctx, err)
@@ -136,41 +126,46 @@ func (s *server) tools(ctx context.Context) (names []string, failure *probe.Fail
 		names = append(names, tool.Name)
 	}
 	if !slices.Contains(names, resolveTool) {
-		return names, &probe.Failure{Kind: probe.Impostor, Summary: "it has no " + resolveTool + " tool, only: " + strings.Join(names, ", ")}
+		return names, &probe.Failure{
+			Kind:    probe.Impostor,
+			Summary: "it has no " + resolveTool + " tool, only: " + strings.Join(names, ", "),
+		}
 	}
 	return names, nil
 }
 
-// resolution is how a call of resolve_library went.
-type resolution struct {
-	source, version string
-	symbols         int64
-	// refusal is the server's own reason for not loading the library.
-	refusal string
-	// death is set if the server ended or fell silent instead.
-	death *probe.Failure
+// Resolution is how a call of resolve_library went.
+type Resolution struct {
+	Source, Version string
+	Symbols         int64
+	// Refusal is the server's own reason for not loading the library.
+	Refusal string
+	// Failure is set if the server exited or timed out instead.
+	Failure *probe.Failure
 }
 
-func (r resolution) loaded() bool { return r.refusal == "" && r.death == nil }
+// Loaded reports whether the server loaded the library.
+func (r Resolution) Loaded() bool { return r.Refusal == "" && r.Failure == nil }
 
-func (r resolution) timedOut() bool { return strings.Contains(r.refusal, "timed out after") }
+// TimedOut reports whether the scan exceeded lcp's own timeout.
+func (r Resolution) TimedOut() bool { return strings.Contains(r.Refusal, "timed out after") }
 
-// resolve asks for a library, of a new server if the last library ended this one.
-func (s *server) resolve(ctx context.Context, name string, timeout time.Duration) resolution {
+// Resolve asks for a library, of a new server if the last library ended this one.
+func (s *Server) Resolve(ctx context.Context, name string, timeout time.Duration) Resolution {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	if s.session == nil {
 		if failure := s.connect(ctx); failure != nil {
-			return resolution{death: failure}
+			return Resolution{Failure: failure}
 		}
-		s.takeNoise() // heard at the first start
+		s.TakeNoise() // reported at the first start
 	}
 	result, err := s.session.CallTool(ctx, &mcp.CallToolParams{Name: resolveTool, Arguments: map[string]string{"name": name}})
 	if err == nil && len(result.Content) == 0 {
 		err = errors.New("an empty reply")
 	}
 	if err != nil {
-		return resolution{death: s.failure(ctx, err)}
+		return Resolution{Failure: s.failure(ctx, err)}
 	}
 	text := ""
 	if content, isText := result.Content[0].(*mcp.TextContent); isText {
@@ -178,7 +173,7 @@ func (s *server) resolve(ctx context.Context, name string, timeout time.Duration
 	}
 	reply := gjson.Parse(text)
 	if reply.Get("status").Str != "loaded" { // a failed resolve is not marked as an error
-		return resolution{refusal: cmp.Or(reply.Get("error.message").Str, reply.Get("error").Str, text, "an empty reply")}
+		return Resolution{Refusal: cmp.Or(reply.Get("error.message").Str, reply.Get("error").Str, text, "an empty reply")}
 	}
-	return resolution{source: reply.Get("source").Str, version: reply.Get("version").Str, symbols: reply.Get("symbol_count").Int()}
+	return Resolution{Source: reply.Get("source").Str, Version: reply.Get("version").Str, Symbols: reply.Get("symbol_count").Int()}
 }

@@ -17,10 +17,11 @@ func Offers(report doctor.Report) []Offer {
 	var offers []Offer
 	for _, severity := range []doctor.Severity{doctor.Error, doctor.Warning} {
 		for _, finding := range report.Findings {
-			if finding.Severity != severity || finding.Remedy == nil {
+			remedy, editsConfig := finding.Fix.(doctor.Remedy)
+			if finding.Severity != severity || !editsConfig {
 				continue
 			}
-			offer := Offer{Finding: finding, Remedy: *finding.Remedy}
+			offer := Offer{Finding: finding, Remedy: remedy}
 			if !slices.ContainsFunc(offers, func(other Offer) bool { return other.Remedy.String() == offer.Remedy.String() }) {
 				offers = append(offers, offer)
 			}

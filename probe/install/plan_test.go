@@ -1,6 +1,7 @@
-package doctor_test
+package install_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,27 +11,29 @@ import (
 
 	"lcp-configure/config/host"
 	"lcp-configure/probe"
-	"lcp-configure/probe/doctor"
+	"lcp-configure/probe/install"
+	"lcp-configure/probe/probetest"
 )
 
 func TestAnInstallReplacesOnlyLCPsOwnScript(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t)
+	w := probetest.New(t)
 	for _, tool := range []string{"uv", "pipx"} {
 		w.Script(filepath.Join(w.Bin, tool), "exit 1")
 	}
 	lines := func() (all string) {
-		for _, install := range doctor.Installs(w.survey(), probe.Outcome{}) {
-			all += install.Line(host.Linux) + "\n"
+		for _, plan := range plans(w) {
+			all += plan.Script.Line(host.Linux) + "\n"
 		}
 		return all
 	}
-	program := w.Script(w.home(".local/bin/lcp"), "echo Linear Chain Parser 3")
+	program := w.Script(filepath.Join(w.Home, ".local/bin/lcp"), "echo Linear Chain Parser 3")
 	if got := lines(); strings.Contains(got, "--force") || strings.Contains(got, "uv tool") || !strings.Contains(got, "uv venv") {
 		t.Errorf("beside the user's program:\n%s", got)
 	}
-	w.remove(program)
-	w.must(os.Symlink(w.home("gone/lcp"), program))
+	if err := errors.Join(os.Remove(program), os.Symlink(filepath.Join(w.Home, "gone/lcp"), program)); err != nil {
+		t.Fatal(err)
+	}
 	if got := lines(); !strings.Contains(got, "uv tool install --force lcp") {
 		t.Errorf("beside a dead link:\n%s", got)
 	}
@@ -38,23 +41,28 @@ func TestAnInstallReplacesOnlyLCPsOwnScript(t *testing.T) {
 
 func TestAnInstallIntoTheProjectKeepsItsPins(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t)
+	w := probetest.New(t)
+	venv := w.Venv(".venv")
 	var pins string
 	for n := range 9 {
-		w.venv.Install(fmt.Sprint("lib", n), "1.0")
+		venv.Install(fmt.Sprint("lib", n), "1.0")
 		pins += fmt.Sprintf("lib%d==1.0\n", n)
 	}
 	w.Write("requirements/base.txt", pins)
-	inProject := func() []doctor.Install {
-		return slices.DeleteFunc(doctor.Installs(w.survey(), probe.Outcome{}), func(i doctor.Install) bool { return !i.InProject })
+	inProject := func() []install.Plan {
+		return slices.DeleteFunc(plans(w), func(i install.Plan) bool { return !i.InProject })
 	}
-	argv := inProject()[0].Commands[0]
+	argv := inProject()[0].Script[0].Argv
 	if argv[len(argv)-2] != "--requirement" || w.Read(argv[len(argv)-1]) != pins {
 		t.Errorf("got %q", argv)
 	}
-	w.venv.InstallLCP(lcp1)
+	venv.InstallLCP(probetest.LCP{Release: probetest.V1})
 	w.Write("requirements/dev.txt", "lcp==1.0.2\n")
 	if got := inProject(); len(got) > 0 {
 		t.Errorf("a pinned lcp would be upgraded: %+v", got)
 	}
+}
+
+func plans(box *probetest.Sandbox) []install.Plan {
+	return install.Planner{Survey: probe.Discover(probe.Request{Host: box.Host(), Dir: box.Project})}.Plans()
 }

@@ -8,8 +8,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"lcp-configure/probe/doctor/repair"
 	"lcp-configure/probe/probetest"
+	"lcp-configure/probe/repair"
 	"lcp-configure/tui/flow"
 )
 

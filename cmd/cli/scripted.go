@@ -12,7 +12,8 @@ import (
 	"lcp-configure/plugin/project"
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
-	"lcp-configure/probe/doctor/repair"
+	"lcp-configure/probe/install"
+	"lcp-configure/probe/repair"
 	"lcp-configure/tui/render"
 )
 
@@ -27,7 +28,7 @@ type scriptedReport struct {
 	Written bool          `json:"written"`
 }
 
-// runScripted is --non-interactive: edit, vet, save, install, prove.
+// runScripted is --non-interactive: edit, probe, save, install, prove.
 func (o configureOptions) runScripted(ctx context.Context) error {
 	survey, err := o.open()
 	if err != nil {
@@ -38,7 +39,7 @@ func (o configureOptions) runScripted(ctx context.Context) error {
 		return err
 	}
 	result := scriptedReport{Changes: []config.Edit{}}
-	extra := change.Objections(ctx)
+	extra := change.Blockers(ctx)
 	accepted := len(extra) == 0 && change.Draft.File().Fatal() == nil
 	if accepted {
 		extra = change.Warnings(ctx)
@@ -57,7 +58,7 @@ func (o configureOptions) runScripted(ctx context.Context) error {
 		o.say("Nothing was written. As things stand:\n")
 	}
 	result.Report = o.diagnose(ctx, survey)
-	if o.install && accepted && repair.NeedsInstall(result.Outcome) && ctx.Err() == nil {
+	if o.install && accepted && install.Needed(result.Outcome) && ctx.Err() == nil {
 		extra = append(extra, o.installLCP(ctx, survey, &result)...)
 	}
 	if err := ctx.Err(); err != nil {
@@ -113,19 +114,20 @@ func (o configureOptions) diagnose(ctx context.Context, survey *probe.Survey) do
 
 // installLCP runs the fitting install, which is never into the project's own environment, and looks again.
 func (o configureOptions) installLCP(ctx context.Context, survey *probe.Survey, result *scriptedReport) []doctor.Finding {
-	installs := slices.DeleteFunc(doctor.Installs(survey, result.Outcome), func(install doctor.Install) bool { return install.InProject })
+	installs := slices.DeleteFunc(result.Installs(), func(plan install.Plan) bool { return plan.InProject })
 	if len(installs) == 0 {
 		o.notef("--install needs uv, pipx or Python 3.10 or newer, and found none")
 		return nil
 	}
-	edit := config.Edit{Kind: editInstalled, What: installs[0].Label, New: installs[0].Line(o.Host.OS)}
+	edit := config.Edit{Kind: editInstalled, What: installs[0].Label, New: installs[0].Script.Line(o.Host.OS)}
 	if o.dryRun {
 		result.Changes = append(result.Changes, edit)
 		o.say("Dry run: --install would run " + render.Text(edit.New) + "\n")
 		return nil
 	}
-	if err := repair.Install(ctx, o.Host, installs[0], o.Err); err != nil {
-		return []doctor.Finding{repair.InstallFailed(o.Host, installs[0], err)}
+	fix := doctor.Install{Plan: installs[0]}
+	if err := repair.Apply(ctx, survey, fix, o.Err); err != nil {
+		return []doctor.Finding{repair.InstallFailed(fix, err)}
 	}
 	result.Changes = append(result.Changes, edit)
 	result.Report = o.diagnose(ctx, project.Open(survey.Host, survey.Dir))

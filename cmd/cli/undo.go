@@ -10,7 +10,7 @@ import (
 
 	"lcp-configure/config/safefile"
 	"lcp-configure/plugin/client"
-	"lcp-configure/probe/doctor/repair"
+	"lcp-configure/probe/repair"
 )
 
 type undoOptions struct {

@@ -6,7 +6,7 @@ import (
 	"lcp-configure/config/safefile"
 	"lcp-configure/plugin/project"
 	"lcp-configure/probe"
-	"lcp-configure/probe/doctor/repair"
+	"lcp-configure/probe/repair"
 )
 
 // SessionStart seeds a project that has no config from the plugin's options,

@@ -95,8 +95,8 @@ func Diagnose(ctx context.Context, survey *probe.Survey, outcome probe.Outcome) 
 			continue
 		}
 		text.WriteString("\nCause: " + oneLine(finding.Message))
-		if finding.Fix != "" {
-			text.WriteString("\nFix: " + oneLine(finding.Fix))
+		if finding.FixLine != "" {
+			text.WriteString("\nFix: " + oneLine(finding.FixLine))
 		}
 	}
 	return printable(text.String() + attemptsText(survey.Host, outcome.PassedOver))

@@ -67,7 +67,7 @@ type (
 	// Rerun runs a command of lcp-configure; with no arguments, the wizard.
 	Rerun struct {
 		Args    []string
-		Project string // if it is not the one that was diagnosed
+		Project string // empty for the one that was diagnosed
 	}
 )
 

@@ -22,6 +22,10 @@ var (
 const shortPatience = 1500 * time.Millisecond
 
 var launcherScenarios = []scenario{
+	{code: "python-lacks-lcp", variant: "stays scanned", severity: warns, says: "--scan-python", build: func(w *fixture) {
+		w.remove(".venv")
+		w.setting("python", w.Venv(w.home("bare")).Python)
+	}},
 	{code: "lcp-not-found", severity: fails, says: "--non-interactive --install", build: func(w *fixture) {
 		w.withoutGlobal()
 		w.PathPython()
@@ -84,7 +88,7 @@ var launcherScenarios = []scenario{
 		w.Write(w.venv.LCP(), w.Read(w.global.LCP()))
 	}},
 	{
-		code: "python-lacks-lcp", severity: warns, after: leaves(config.KeyScanPython, ".venv/bin/python"),
+		code: "python-lacks-lcp", severity: warns, after: leaves(config.KeyScanPython),
 		build: configured(`{"python": ".venv/bin/python"}`),
 	},
 	{code: "python-lacks-lcp", variant: "global", severity: warns, says: "--global", build: func(w *fixture) {

@@ -6,7 +6,7 @@ import (
 
 	"lcp-configure/config"
 	"lcp-configure/probe/doctor"
-	"lcp-configure/probe/doctor/repair"
+	"lcp-configure/probe/repair"
 )
 
 // nextActions are the choices under doctor's verdict, the recommended one first.

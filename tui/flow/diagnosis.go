@@ -8,8 +8,9 @@ import (
 	"lcp-configure/plugin/project"
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
-	"lcp-configure/probe/doctor/repair"
+	"lcp-configure/probe/install"
 	"lcp-configure/probe/locate"
+	"lcp-configure/probe/repair"
 	"lcp-configure/probe/trust"
 )
 
@@ -19,7 +20,7 @@ type diagnosis struct {
 	passedOver   map[string]probed // the launchers that doctor could not start
 	holds        []trust.Hold
 	offers       []repair.Offer
-	installs     []doctor.Install
+	installs     []install.Plan
 	needsInstall bool
 	rebuildScope config.Scope // of the active file, if it cannot be parsed
 	followUps    []FollowUp
@@ -32,12 +33,12 @@ func diagnose(survey *probe.Survey, options Options) task {
 		report := project.Diagnose(ctx, survey, doctor.Options{Library: options.Library, Progress: progress})
 		d := &diagnosis{
 			report: report, passedOver: map[string]probed{}, holds: project.PendingApprovals(ctx, survey), offers: repair.Offers(report),
-			installs: doctor.Installs(survey, report.Outcome), rebuildScope: rebuildScope(survey),
+			installs: report.Installs(), rebuildScope: rebuildScope(survey),
 		}
-		d.needsInstall = len(d.installs) > 0 && repair.NeedsInstall(report.Outcome)
+		d.needsInstall = len(d.installs) > 0 && install.Needed(report.Outcome)
 		for _, attempt := range report.Outcome.PassedOver {
-			event := probe.Event{State: probe.Failed, Launcher: attempt.Launcher, Failure: attempt.Failure}
-			d.passedOver[launcherID(attempt.Launcher)] = launcherProbed(ctx, survey, attempt.Launcher, event)
+			event := probe.Event{Role: probe.RoleLauncher, State: probe.Failed, Launcher: attempt.Launcher, Failure: attempt.Failure}
+			d.passedOver[launcherID(attempt.Launcher)] = launcherProbed(attempt.Launcher, event)
 		}
 		if options.FollowUps != nil {
 			d.followUps = options.FollowUps(ctx, options.Dir)
@@ -48,13 +49,18 @@ func diagnose(survey *probe.Survey, options Options) task {
 
 // offersFix reports whether one of the wizard's choices does what a finding's command would.
 func (d *diagnosis) offersFix(finding doctor.Finding) bool {
-	switch finding.Code {
-	case "lcp-not-found", "lcp-would-download":
-		return d.needsInstall
-	case "not-trusted", "client-entry-not-trusted":
+	if _, approves := finding.Fix.(doctor.Approve); approves {
 		return len(d.holds) > 0
 	}
-	return false
+	return d.needsInstall && (finding.Code == "lcp-not-found" || finding.Code == "lcp-would-download")
+}
+
+// explain is the cause of a candidate's failure, from the same evidence as the report.
+func (d *diagnosis) explain(p probed) doctor.Finding {
+	if p.Role == probe.RoleScan {
+		return d.report.ExplainInterpreter(p.interpreter, p.Failure)
+	}
+	return d.report.ExplainLauncher(probe.Attempt{Launcher: p.Launcher, Failure: p.Failure})
 }
 
 // problems are the findings that call for action, errors first.
@@ -85,10 +91,10 @@ func fileProblems(p *projectState, file *config.File) []doctor.Finding {
 // probed is the latest state of one candidate's probe.
 type probed struct {
 	probe.Event
-	id       string
-	packages []locate.Package
-	finding  *doctor.Finding // the cause of its failure
-	harmless bool            // it failed as it does in any working set-up
+	id          string
+	packages    []locate.Package
+	interpreter probe.Interpreter // for probe.RoleScan
+	harmless    bool              // it failed as it does in any working set-up
 }
 
 func (p probed) hold() *trust.Hold {
@@ -105,16 +111,16 @@ func probeCandidates(survey *probe.Survey, launchers []probe.Launcher, interpret
 		subset.Launchers, subset.Interpreters = launchers, interpreters
 		subset.ProbeAll(ctx, func(event probe.Event) {
 			if event.Role == probe.RoleLauncher {
-				send(launcherProbed(ctx, survey, launchers[event.Index], event))
+				send(launcherProbed(launchers[event.Index], event))
 			} else {
-				send(interpreterProbed(ctx, survey, interpreters[event.Index], event))
+				send(interpreterProbed(interpreters[event.Index], event))
 			}
 		})
 		return nil
 	}
 }
 
-func launcherProbed(ctx context.Context, survey *probe.Survey, l probe.Launcher, event probe.Event) probed {
+func launcherProbed(l probe.Launcher, event probe.Event) probed {
 	result := probed{Event: event, id: launcherID(l)}
 	if event.Failure == nil {
 		return result
@@ -122,17 +128,12 @@ func launcherProbed(ctx context.Context, survey *probe.Survey, l probe.Launcher,
 	kind := event.Failure.Kind
 	lacksLCP := kind == probe.NotInstalled && l.Form == probe.Module && l.Origin != probe.FromConfig
 	result.harmless = lacksLCP || kind == probe.NotFetched || kind == probe.NotCached
-	if !result.harmless {
-		result.finding = new(doctor.ExplainLauncher(ctx, survey, probe.Attempt{Launcher: event.Launcher, Failure: event.Failure}))
-	}
 	return result
 }
 
-func interpreterProbed(ctx context.Context, survey *probe.Survey, i probe.Interpreter, event probe.Event) probed {
-	result := probed{Event: event, id: i.Python}
-	if event.Failure != nil {
-		result.finding = new(doctor.ExplainInterpreter(ctx, survey, i, event.Failure))
-	} else if event.Python != nil {
+func interpreterProbed(i probe.Interpreter, event probe.Event) probed {
+	result := probed{Event: event, id: i.Python, interpreter: i}
+	if event.Python != nil {
 		result.packages = event.Python.Packages()
 	}
 	return result

@@ -2,12 +2,12 @@ package flow
 
 import (
 	"context"
+	"io"
 	"strings"
 
-	"lcp-configure/config/host"
-	"lcp-configure/plugin/project"
+	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
-	"lcp-configure/probe/doctor/repair"
+	"lcp-configure/probe/repair"
 	"lcp-configure/probe/trust"
 )
 
@@ -24,7 +24,7 @@ type (
 
 func checkChange(change *repair.Change) task {
 	return func(ctx context.Context, _ func(Msg)) Msg {
-		return checked{change: change, refusals: change.Vet(ctx), warnings: change.Warnings(ctx)}
+		return checked{change: change, refusals: change.ProbePrograms(ctx), warnings: change.Warnings(ctx)}
 	}
 }
 
@@ -39,9 +39,9 @@ func saveChange(change *repair.Change) task {
 	}
 }
 
-func runInstall(machine host.Host, install doctor.Install) task {
+func applyFix(survey *probe.Survey, fix doctor.Fix) task {
 	return func(ctx context.Context, send func(Msg)) Msg {
-		return finished{repair.Install(ctx, machine, install, lineSender(send))}
+		return finished{repair.Apply(ctx, survey, fix, lineSender(send))}
 	}
 }
 
@@ -56,7 +56,7 @@ func (send lineSender) Write(line []byte) (int, error) {
 func approve(s *session, holds []trust.Hold) Msg {
 	var approved sequence
 	for _, hold := range holds {
-		if err := project.Approve(s.project.survey, hold); err != nil {
+		if err := repair.Apply(s.project.ctx, s.project.survey, doctor.Approve{Hold: hold}, io.Discard); err != nil {
 			return append(approved, refuse{err.Error()})
 		}
 		approved = append(approved, completed{text: "Approved " + s.path(hold.Path) + ", until it changes"})

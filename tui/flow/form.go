@@ -6,7 +6,7 @@ import (
 
 	"lcp-configure/config"
 	"lcp-configure/probe/doctor"
-	"lcp-configure/probe/doctor/repair"
+	"lcp-configure/probe/repair"
 )
 
 // form is the answers so far. The change is built from them each time, so an answer
@@ -56,15 +56,16 @@ func (f form) next(answered question) Msg {
 
 // suggestion is doctor's value for a key. It is the default until the question is answered.
 func (f form) suggestion(q question, key config.Key) (values []string, found bool) {
-	if f.finding == nil || f.finding.Remedy == nil || f.answers[q].key != "" {
+	if f.finding == nil || f.answers[q].key != "" {
 		return nil, false
 	}
-	for _, setting := range f.finding.Remedy.Set {
+	remedy, _ := f.finding.Fix.(doctor.Remedy)
+	for _, setting := range remedy.Set {
 		if setting.Key == key {
 			return setting.Values, true
 		}
 	}
-	return nil, slices.Contains(f.finding.Remedy.Unset, key)
+	return nil, slices.Contains(remedy.Unset, key)
 }
 
 // intro says what a question is about, or shows the finding that it was opened for.

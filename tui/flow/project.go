@@ -9,8 +9,8 @@ import (
 	"lcp-configure/plugin/project"
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
-	"lcp-configure/probe/doctor/repair"
 	"lcp-configure/probe/locate"
+	"lcp-configure/probe/repair"
 )
 
 // projectState is one reading of the files, and the results of its probes. Each candidate

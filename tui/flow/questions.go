@@ -3,7 +3,7 @@ package flow
 import (
 	"lcp-configure/config"
 	"lcp-configure/probe/doctor"
-	"lcp-configure/probe/doctor/repair"
+	"lcp-configure/probe/repair"
 )
 
 // question is one of those that edit the config, in the order they are asked.
@@ -69,7 +69,7 @@ func stepFor(s *session, q question) step {
 // questionFor is the question whose answer can fix a finding.
 func questionFor(finding doctor.Finding) question {
 	key := finding.Key
-	if remedy := finding.Remedy; remedy != nil && len(remedy.Set) > 0 {
+	if remedy, _ := finding.Fix.(doctor.Remedy); len(remedy.Set) > 0 {
 		key = remedy.Set[0].Key
 	}
 	switch {

@@ -7,7 +7,7 @@ import (
 
 	"lcp-configure/config"
 	"lcp-configure/probe/doctor"
-	"lcp-configure/probe/doctor/repair"
+	"lcp-configure/probe/repair"
 )
 
 // remedyChoices has a row for each offer, after one that combines several if they can be combined.

@@ -49,7 +49,9 @@ func interpreterRow(s *session, i probe.Interpreter) Row {
 func (p probed) row(s *session, label, facts, source string) Row {
 	row := Row{State: probeStates[p.State], Label: label, IsPath: true, Why: source}
 	row.Note = map[State]string{Waiting: "waiting", Probing: "probing", Works: facts}[row.State]
-	row.Detail = func(page render.Page) string { return labelled(page, "Found as", source) + p.failureDetail(page) }
+	row.Detail = func(page render.Page) string {
+		return labelled(page, "Found as", source) + p.failureDetail(s.project.diagnosis, page)
+	}
 	if p.Failure == nil {
 		return row
 	}
@@ -100,13 +102,13 @@ func (s selection) choice(row Row, id string, result probed, use answer) Row {
 	return row
 }
 
-// failureDetail gives a failure's cause, fix, command and stderr.
-func (p probed) failureDetail(page render.Page) string {
-	if p.finding == nil {
+// failureDetail gives a failure's cause, fix, command and stderr. The first two wait for the diagnosis.
+func (p probed) failureDetail(d *diagnosis, page render.Page) string {
+	if p.Failure == nil || p.harmless || d == nil {
 		return commandDetail(page, p.Failure)
 	}
-	finding := *p.finding
-	finding.Remedy = nil // no choice stands for it here, so its command line is shown
+	finding := d.explain(p)
+	finding.Fix = nil // no choice stands for it here, so its command line is shown
 	if p.Failure.Run != nil {
 		finding.Evidence = nil // it follows, in full
 	}

@@ -3,30 +3,31 @@ package flow
 import (
 	"lcp-configure/config/safetext"
 	"lcp-configure/probe/doctor"
+	"lcp-configure/probe/install"
 	"lcp-configure/tui/render"
 )
 
 // installStep shows the commands of one way to install lcp, and offers the others.
 type installStep struct {
-	installs []doctor.Install
+	installs []install.Plan
 	chosen   int
 }
 
 func (i installStep) screen(s *session) Screen {
-	install := i.installs[i.chosen]
+	plan := i.installs[i.chosen]
 	commands := func(p render.Page) (out string) {
-		for _, argv := range install.Commands {
-			out += p.Paragraph(render.Quiet.Render("  $ "), render.Text(safetext.Command(p.Host.OS, argv...)))
+		for _, command := range plan.Script {
+			out += p.Paragraph(render.Quiet.Render("  $ "), render.Text(safetext.Command(p.Host.OS, command.Argv...)))
 		}
 		return out
 	}
 	effect := "This downloads lcp. The project's environment is left as it is."
-	if install.InProject {
+	if plan.InProject {
 		effect = "This downloads lcp and its dependencies into the project's environment."
 	}
 	run := &commandStep{
-		phase: PhaseLauncher, title: install.Label, busy: "Installing", task: runInstall(s.Host, install),
-		onSuccess: sequence{completed{text: "Done: " + install.Label}, reload{}, restart{overviewStep{}}},
+		phase: PhaseLauncher, title: plan.Label, busy: "Installing", task: applyFix(s.project.survey, doctor.Install{Plan: plan}),
+		onSuccess: sequence{completed{text: "Done: " + plan.Label}, reload{}, restart{overviewStep{}}},
 	}
 	options := defaultFirst(Row{Label: "Run it", Key: KeyYes, Choose: open{run}})
 	for n, other := range i.installs {
@@ -36,7 +37,7 @@ func (i installStep) screen(s *session) Screen {
 		}
 	}
 	return Screen{
-		Phase: PhaseLauncher, Title: install.Label + "?", Consent: true,
+		Phase: PhaseLauncher, Title: plan.Label + "?", Consent: true,
 		Sections: []Section{hint(effect), {Text: commands}}, Options: append(options, goBack),
 	}
 }

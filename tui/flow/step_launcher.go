@@ -6,7 +6,7 @@ import (
 
 	"lcp-configure/config"
 	"lcp-configure/probe"
-	"lcp-configure/probe/doctor/repair"
+	"lcp-configure/probe/repair"
 )
 
 // launcherStep asks what should run the server.

@@ -6,7 +6,7 @@ import (
 
 	"lcp-configure/config"
 	"lcp-configure/probe"
-	"lcp-configure/probe/doctor/repair"
+	"lcp-configure/probe/repair"
 )
 
 // librariesStep asks for a list of import names, and offers those of the scan environment.

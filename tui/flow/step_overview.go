@@ -76,7 +76,7 @@ func verdict(s *session, p render.Page) (out string) {
 			found[i].Evidence = nil
 		}
 		if d.offersFix(finding) {
-			found[i].Fix = ""
+			found[i].FixLine = ""
 		}
 	}
 	out += p.BriefFindings(found)

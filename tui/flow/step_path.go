@@ -5,7 +5,7 @@ import (
 
 	"lcp-configure/config"
 	"lcp-configure/probe"
-	"lcp-configure/probe/doctor/repair"
+	"lcp-configure/probe/repair"
 	"lcp-configure/probe/trust"
 	"lcp-configure/tui/render"
 )

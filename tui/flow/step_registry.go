@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"lcp-configure/config"
-	"lcp-configure/probe/doctor/repair"
+	"lcp-configure/probe/repair"
 )
 
 // registryStep asks which registry lcp should fall back on.

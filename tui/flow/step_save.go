@@ -8,7 +8,7 @@ import (
 	"lcp-configure/config"
 	"lcp-configure/config/safefile"
 	"lcp-configure/probe/doctor"
-	"lcp-configure/probe/doctor/repair"
+	"lcp-configure/probe/repair"
 	"lcp-configure/tui/render"
 )
 

@@ -30,8 +30,8 @@ func (p Page) finding(f doctor.Finding) string {
 	var out strings.Builder
 	out.WriteString(p.Paragraph(Mark(f.Severity)+" ", Heading.Render(string(f.Code))))
 	out.WriteString(p.Paragraph("  ", Text(f.Message)) + p.evidence(f))
-	if f.Fix != "" { // never wrapped: a line break would be pasted too
-		out.WriteString("  Fix: " + Accent.Render(Text(f.Fix)) + "\n")
+	if f.FixLine != "" { // never wrapped: a line break would be pasted too
+		out.WriteString("  Fix: " + Accent.Render(Text(f.FixLine)) + "\n")
 	}
 	return out.String()
 }
@@ -41,8 +41,8 @@ func (p Page) BriefFindings(findings []doctor.Finding) string {
 	var out strings.Builder
 	for _, f := range findings {
 		out.WriteString(p.Paragraph(Mark(f.Severity)+" ", Text(f.Message)) + p.evidence(f))
-		if f.Fix != "" && f.Remedy == nil {
-			out.WriteString(p.Paragraph("  Fix: ", Paint(Accent, Text(f.Fix))))
+		if _, offered := f.Fix.(doctor.Remedy); f.FixLine != "" && !offered {
+			out.WriteString(p.Paragraph("  Fix: ", Paint(Accent, Text(f.FixLine))))
 		}
 	}
 	return out.String()

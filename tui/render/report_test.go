@@ -10,6 +10,7 @@ import (
 
 	"lcp-configure/config/host"
 	"lcp-configure/probe/doctor"
+	"lcp-configure/probe/proof"
 	"lcp-configure/tui/render"
 )
 
@@ -24,12 +25,12 @@ func TestReport(t *testing.T) {
 		Config:   &doctor.ConfigFile{Path: "/home/me/app/.lcp-config.json"},
 		Launcher: &doctor.LauncherRole{Label: []string{"/home/me/.local/bin/lcp"}, Version: "2.0.1", Source: "on PATH"},
 		Scan:     &doctor.ScanRole{Python: "/home/me/app/.venv/bin/python", Version: "3.12.4", Packages: 41, Source: ".venv in the project"},
-		Proof:    &doctor.Proof{Tools: []string{"resolve_library"}, Library: "idna", Version: "3.7"},
+		Proof:    &proof.Result{Tools: []string{"resolve_library"}, Library: "idna", Version: "3.7"},
 		Findings: []doctor.Finding{{
 			Code: "launcher-failed", Severity: doctor.Warning, Topic: doctor.TopicLauncher,
 			Message:  "~/bin/launch (command in .lcp-config.json) failed: the licence server is down, so try again later.",
 			Evidence: []string{"$ /home/me/bin/launch --version", "the licence server is down"},
-			Fix:      "lcp-configure --non-interactive --unset command --project /home/me/app",
+			FixLine:  "lcp-configure --non-interactive --unset command --project /home/me/app",
 		}},
 	}
 	for _, width := range []int{60, 80} {
@@ -43,7 +44,7 @@ func TestReport(t *testing.T) {
 func TestFindingsShowNoControlCharacterOrSecret(t *testing.T) {
 	t.Parallel()
 	const hostile = "\x1b]0;title\a https://me:hunter2@example.com"
-	shown := reportPage(0).Findings([]doctor.Finding{{Code: "x", Message: hostile, Evidence: []string{hostile}, Fix: hostile}})
+	shown := reportPage(0).Findings([]doctor.Finding{{Code: "x", Message: hostile, Evidence: []string{hostile}, FixLine: hostile}})
 	if strings.Contains(shown, "\x1b]") || strings.Contains(shown, "\a") || strings.Contains(shown, "hunter2") || strings.Count(shown, "example.com") != 3 {
 		t.Errorf("got %q", shown)
 	}

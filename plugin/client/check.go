@@ -14,20 +14,42 @@ import (
 	"lcp-configure/probe/doctor"
 )
 
-func kind(code doctor.Code, severity doctor.Severity, meaning string) doctor.Kind {
-	return doctor.Define(doctor.Kind{Code: code, Severity: severity, Topic: doctor.TopicClient, Meaning: meaning})
-}
-
 var (
-	fileBroken      = kind("client-file-broken", doctor.Warning, "A client's file mentions lcp-configure, but the client cannot read it.")
-	programMissing  = kind("client-program-missing", doctor.Error, "A client's entry names an lcp-configure that the client would not find.")
-	entryNotTrusted = kind("client-entry-not-trusted", doctor.Warning, "A client's entry came with the repository and chooses its own program, arguments or variables. It is not checked until it is approved.")
-	otherProject    = kind("client-other-project", doctor.Info, "A client's entry is tied to another project. It is a warning if that folder is gone.")
-	startFails      = kind("client-start-fails", doctor.Error, "lcp works in this terminal, but not with a client's environment and working directory.")
-	scansElsewhere  = kind("client-scans-elsewhere", doctor.Error, "In a client, lcp would describe another environment than it does here. It is a warning for an entry that names no project.")
-	wouldDownload   = kind("client-would-download", doctor.Warning, "A client does not see the installed lcp, so serve would download one.")
-	otherBuild      = kind("client-other-build", doctor.Warning, "A client's entry runs another lcp-configure, which starts lcp differently.")
-	entryWorks      = doctor.Define(doctor.Kind{
+	fileBroken = doctor.Define(doctor.Kind{
+		Code: "client-file-broken", Severity: doctor.Warning, Topic: doctor.TopicClient,
+		Meaning: "A client's file mentions lcp-configure, but the client cannot read it.",
+	})
+	programMissing = doctor.Define(doctor.Kind{
+		Code: "client-program-missing", Severity: doctor.Error, Topic: doctor.TopicClient,
+		Meaning: "A client's entry names an lcp-configure that the client would not find.",
+	})
+	entryNotTrusted = doctor.Define(doctor.Kind{
+		Code: "client-entry-not-trusted", Severity: doctor.Warning, Topic: doctor.TopicClient,
+		Meaning: "A client's entry came with the repository and chooses its own program, arguments or variables. " +
+			"It is not checked until it is approved.",
+	})
+	otherProject = doctor.Define(doctor.Kind{
+		Code: "client-other-project", Severity: doctor.Info, Topic: doctor.TopicClient,
+		Meaning: "A client's entry is tied to another project. It is a warning if that folder is gone.",
+	})
+	startFails = doctor.Define(doctor.Kind{
+		Code: "client-start-fails", Severity: doctor.Error, Topic: doctor.TopicClient,
+		Meaning: "lcp works in this terminal, but not with a client's environment and working directory.",
+	})
+	scansElsewhere = doctor.Define(doctor.Kind{
+		Code: "client-scans-elsewhere", Severity: doctor.Error, Topic: doctor.TopicClient,
+		Meaning: "In a client, lcp would describe another environment than it does here. " +
+			"It is a warning for an entry that names no project.",
+	})
+	wouldDownload = doctor.Define(doctor.Kind{
+		Code: "client-would-download", Severity: doctor.Warning, Topic: doctor.TopicClient,
+		Meaning: "A client does not see the installed lcp, so serve would download one.",
+	})
+	otherBuild = doctor.Define(doctor.Kind{
+		Code: "client-other-build", Severity: doctor.Warning, Topic: doctor.TopicClient,
+		Meaning: "A client's entry runs another lcp-configure, which starts lcp differently.",
+	})
+	entryWorks = doctor.Define(doctor.Kind{
 		Code: "client-entry-works", Severity: doctor.Info, Topic: doctor.TopicClient, Detail: true,
 		Meaning: "A client's entry starts a working server for this project.",
 	})
@@ -58,8 +80,12 @@ func (plan *Plan) Verify(ctx context.Context, open Opener) []doctor.Finding {
 	if s.program == "" || slices.Equal(plan.Client.environment(plan.host, plan.After).Environ(), plan.host.Environ()) {
 		return nil
 	}
-	found := s.check(ctx, newTrials(ctx, open(plan.host, plan.dir), open))
-	return slices.DeleteFunc(found, func(f doctor.Finding) bool { return f.Code == entryWorks.Code || ctx.Err() != nil })
+	survey := open(plan.host, plan.dir)
+	found := doctor.Finalize(survey, s.check(ctx, newTrials(ctx, survey, open)), false)
+	if ctx.Err() != nil {
+		return nil
+	}
+	return found
 }
 
 // registered lists our entries that the clients would start, and the files that they cannot read.
@@ -69,14 +95,14 @@ func registered(survey *probe.Survey) (entries []invocation, broken []doctor.Fin
 			entry, file, err := p.read()
 			if err != nil && strings.Contains(jsonc.Text(file), self.Name) {
 				message := fmt.Sprintf("%s cannot read its servers: %v.", c.Title, err)
-				broken = append(broken, fileBroken.Found(message, doctor.EditCommand(survey, p.Path)))
+				broken = append(broken, fileBroken.Found(message, doctor.EditFile{Path: p.Path}))
 			}
 			if entry == nil {
 				continue
 			}
 			if entry.ours(p.host) && !p.disabled(entry) {
 				if err := p.clientError(file); err != nil {
-					broken = append(broken, fileBroken.Found(err.Error()+".", p.fileFix(survey)))
+					broken = append(broken, fileBroken.Found(err.Error()+".", p.fileFix()))
 				} else {
 					entries = append(entries, p.invocation(entry))
 				}
@@ -93,7 +119,7 @@ func (s invocation) check(ctx context.Context, t *trials) []doctor.Finding {
 		return []doctor.Finding{s.missingProgram(t.survey)}
 	case hold != nil:
 		message := fmt.Sprintf("%s is not run until you approve it: %s.", s.host.Shorten(s.dir, hold.Path), hold.Reason)
-		return []doctor.Finding{entryNotTrusted.Found(message, doctor.Command(t.survey, "trust"))}
+		return []doctor.Finding{entryNotTrusted.Found(message, doctor.Approve{Hold: *hold})}
 	case s.servesAnother() && host.Exists(s.project):
 		message := fmt.Sprintf("%s serves %s, not this project. Connecting this one disconnects that one.", s.name(), s.project)
 		return []doctor.Finding{otherProject.Found(message, s.connectFix(t.survey, s.commandArgs("connect")))}
@@ -118,7 +144,7 @@ func (s invocation) missingProgram(survey *probe.Survey) doctor.Finding {
 	}
 	fix := s.programFix(survey)
 	if _, setsPath := s.entry.env()["PATH"]; s.Scope == Project && !setsPath {
-		fix = s.pathFix(survey)
+		fix = s.pathFix()
 	}
 	message := fmt.Sprintf("%s starts %s by name, and it is not on the PATH that %s has.", s.name(), command, s.Client.Title)
 	return programMissing.Found(message, fix)

@@ -4,32 +4,30 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"lcp-configure/config/host"
-	"lcp-configure/config/safetext"
 	"lcp-configure/plugin/self"
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
 )
 
 // fileFix is the fix for a file that its client cannot read: connect, if that changes nothing else.
-func (p Place) fileFix(survey *probe.Survey) string {
+func (p Place) fileFix() doctor.Fix {
 	args := p.commandArgs("connect")
 	plan, err := p.Client.Connect(p.host, p.dir, slices.Contains(args, "--global"))
 	if p.readOnly || err != nil || plan.Conflict {
-		return doctor.EditCommand(survey, p.Path)
+		return doctor.EditFile{Path: p.Path}
 	}
-	return doctor.Command(survey, args...)
+	return doctor.RerunWith(args...)
 }
 
 // reconnectFix rewrites the entry for this project.
-func (s invocation) reconnectFix(survey *probe.Survey) string {
+func (s invocation) reconnectFix(survey *probe.Survey) doctor.Fix {
 	return s.connectFix(survey, append(s.commandArgs("connect"), "--yes"))
 }
 
 // programFix rewrites the entry for the project that it serves now, or for none.
-func (s invocation) programFix(survey *probe.Survey) string {
+func (s invocation) programFix(survey *probe.Survey) doctor.Fix {
 	switch {
 	case s.Client.noProjects && !s.env.CanBeProject(s.project):
 		return s.connectFix(survey, append(s.commandArgs("connect"), "--global", "--yes"))
@@ -40,34 +38,30 @@ func (s invocation) programFix(survey *probe.Survey) string {
 }
 
 // connectFix is the connect command, unless it would not work or would drop what the user added to the entry.
-func (s invocation) connectFix(survey *probe.Survey, args []string) string {
+func (s invocation) connectFix(survey *probe.Survey, args []string) doctor.Fix {
 	if s.readOnly || !s.Client.generated(s.entry) {
-		return doctor.EditCommand(survey, s.Path)
+		return doctor.EditFile{Path: s.Path}
 	}
 	_, err := s.Client.Connect(s.host, survey.Dir, slices.Contains(args, "--global"))
 	if _, is := errors.AsType[PluginError](err); is { // the entry is a second server
-		return doctor.Command(survey, s.commandArgs("disconnect")...)
+		return doctor.Rerun{Args: s.commandArgs("disconnect"), Project: survey.Dir}
 	}
 	if err != nil {
-		return doctor.EditCommand(survey, s.Path)
+		return doctor.EditFile{Path: s.Path}
 	}
-	connect := doctor.Command(survey, args...)
+	connect := doctor.Rerun{Args: args, Project: survey.Dir}
 	if _, onPath := s.host.LookPath(self.Name); s.Scope == Project && !onPath { // connect writes the bare name
-		return safetext.Chain(s.host.OS, connect, s.pathFix(survey))
+		return doctor.Steps{connect, s.pathFix()}
 	}
 	return connect
 }
 
 // pathFix puts this program's folder last on PATH, where it hides no other program.
-func (s invocation) pathFix(survey *probe.Survey) string {
+func (s invocation) pathFix() doctor.Fix {
 	own, _ := self.Path(s.host)
 	dir := filepath.Dir(own)
 	if _, found := s.host.ProgramIn(dir, self.Name); !found {
-		return doctor.EditCommand(survey, s.Path)
+		return doctor.EditFile{Path: s.Path}
 	}
-	if s.host.OS == host.Windows {
-		current := "[Environment]::GetEnvironmentVariable('Path', 'User')"
-		return "[Environment]::SetEnvironmentVariable('Path', " + current + " + ';' + '" + strings.ReplaceAll(dir, "'", "''") + "', 'User')"
-	}
-	return `export PATH="$PATH":` + safetext.Quote(s.host.OS, dir) + "  # and add the export to your shell's profile"
+	return doctor.AddToPath{Dir: dir}
 }

@@ -6,7 +6,7 @@ import (
 
 	"lcp-configure/config/host"
 	"lcp-configure/config/safefile"
-	"lcp-configure/probe/doctor/repair"
+	"lcp-configure/probe/repair"
 )
 
 // An entry that connect displaces stays in the backup of that write. The backup

@@ -11,7 +11,7 @@ import (
 	"lcp-configure/config/safetext"
 	"lcp-configure/plugin/client/claude"
 	"lcp-configure/plugin/self"
-	"lcp-configure/probe/doctor/repair"
+	"lcp-configure/probe/repair"
 )
 
 // serverName is the name of our entry in every client.

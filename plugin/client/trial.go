@@ -22,6 +22,7 @@ import (
 	"lcp-configure/probe/filecache"
 	"lcp-configure/probe/locate"
 	"lcp-configure/probe/proc"
+	"lcp-configure/probe/proof"
 )
 
 const dryRunTimeout = time.Minute
@@ -60,15 +61,17 @@ func (t *trials) try(ctx context.Context, s invocation) doctor.Finding {
 	case !sameRoles:
 		message := fmt.Sprintf("%s runs %s, which may start lcp differently than this %s does.", s.name(), s.program, self.Name)
 		return otherBuild.Found(message, s.programFix(t.survey))
-	case terminal.Scan.Origin != probe.FromServer && terminal.Scan.Origin != probe.FromPath && !locate.SameEnv(plan.Scan.Env, terminal.Scan.Env):
+	case terminal.Scan.Origin != probe.FromServer && terminal.Scan.Origin != probe.FromPath &&
+		!locate.SameEnv(plan.Scan.Env, terminal.Scan.Env):
 		return t.wrongEnvironment(s, plan)
 	case downloads(ctx, survey, plan.Launcher):
-		return t.pinLauncher(s, wouldDownload.Found(fmt.Sprintf("%s does not see the lcp that works here, so serve would download one.", s.Client.Title), ""))
+		return t.pinLauncher(s, wouldDownload.Found(fmt.Sprintf("%s does not see the lcp that works here, "+
+			"so serve would download one.", s.Client.Title), nil))
 	}
 	if err := t.prove(ctx, s, plan); err != nil {
 		return t.failed(s, err.Error())
 	}
-	return entryWorks.Found(s.name()+" works.", "")
+	return entryWorks.Found(s.name()+" works.", nil)
 }
 
 // planWithRoles plans the start of the launcher that a dry run chose.
@@ -100,12 +103,12 @@ func (t *trials) prove(ctx context.Context, s invocation, plan probe.Plan) error
 	if key == serverKey(*t.terminal(), own) {
 		return nil
 	}
-	proof, _ := t.proofs.LoadOrStore(key, sync.OnceValue(func() error {
+	once, _ := t.proofs.LoadOrStore(key, sync.OnceValue(func() error {
 		plan.Options.Preload = nil // they may be the project's own code
-		_, err := doctor.Prove(ctx, plan.ProofCommand(), plan.ScanPython, plan.Options.Expose)
+		_, err := proof.Prove(ctx, plan.ProofCommand(), plan.ScanPython, plan.Options.Expose)
 		return err
 	}))
-	return proof.(func() error)()
+	return once.(func() error)()
 }
 
 // serverKey is equal for plans that start the same server. Any variable may
@@ -117,20 +120,23 @@ func serverKey(plan probe.Plan, set map[string]string) string {
 	variables := slices.DeleteFunc(command.Env, func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		_, isSet := set[name]
-		steersPython := slices.ContainsFunc([]string{"PYTHON", "LD_", "DYLD_", "FASTMCP_"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+		steersPython := slices.ContainsFunc([]string{"PYTHON", "LD_", "DYLD_", "FASTMCP_"},
+			func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 		return slices.Contains(sessionVariables, name) || plain && !isSet && !steersPython
 	})
 	return filecache.Hash(command.Argv, slices.Sorted(slices.Values(variables)))
 }
 
 func (t *trials) failed(s invocation, cause string) doctor.Finding {
-	message := fmt.Sprintf("%s fails with that client's environment and working directory, though lcp can start in this terminal.", s.name())
+	message := fmt.Sprintf("%s fails with that client's environment and working directory, "+
+		"though lcp can start in this terminal.", s.name())
 	for _, value := range s.entry.env() {
 		if len(value) >= 8 && !strings.ContainsAny(value[:3], `/\`) { // a crash may print it
 			cause = strings.ReplaceAll(cause, value, safetext.Masked)
 		}
 	}
-	return t.pinLauncher(s, startFails.Found(message, "", slices.DeleteFunc(strings.Split(cause, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })...))
+	return t.pinLauncher(s, startFails.Found(message, nil,
+		slices.DeleteFunc(strings.Split(cause, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })...))
 }
 
 // pinLauncher gives a finding the fix that names the terminal's launcher in the config.
@@ -141,7 +147,7 @@ func (t *trials) pinLauncher(s invocation, f doctor.Finding) doctor.Finding {
 		f.Fix = s.reconnectFix(t.survey)
 	case l.Origin == probe.FromConfig || l.Origin == probe.FromDownload:
 		f.Message += " Put what it needs of this terminal's variables into the entry."
-		f.Fix = doctor.EditCommand(t.survey, s.Path)
+		f.Fix = doctor.EditFile{Path: s.Path}
 	case l.Form == probe.Module:
 		return t.setLauncher(f, config.KeyPython, l.Argv[0])
 	default:
@@ -152,10 +158,11 @@ func (t *trials) pinLauncher(s invocation, f doctor.Finding) doctor.Finding {
 
 func (t *trials) setLauncher(f doctor.Finding, key config.Key, path string) doctor.Finding {
 	if remedy, ok := doctor.LauncherRemedy(t.survey, key, path); ok {
-		return t.remedied(f, remedy)
+		f.Fix = remedy
+		return f
 	}
 	if fault := t.survey.Project.Fault; fault != nil { // the environment must exist before it can be pinned
-		f.Fix = fault.Repair.Line(t.survey.Host.OS)
+		f.Fix = doctor.RepairEnvironment(fault, nil)
 	}
 	return f
 }
@@ -163,16 +170,12 @@ func (t *trials) setLauncher(f doctor.Finding, key config.Key, path string) doct
 func (t *trials) wrongEnvironment(s invocation, plan probe.Plan) doctor.Finding {
 	wanted := t.terminal().Scan.Python
 	f := scansElsewhere.Found(fmt.Sprintf("%s would describe the libraries of %s, not those of %s.",
-		s.name(), s.host.Shorten(s.dir, cmp.Or(plan.Scan.Python, "lcp's own Python")), s.host.Shorten(s.dir, wanted)), s.reconnectFix(t.survey))
+		s.name(), s.host.Shorten(s.dir, cmp.Or(plan.Scan.Python, "lcp's own Python")), s.host.Shorten(s.dir, wanted)),
+		s.reconnectFix(t.survey))
 	if !s.env.CanBeProject(s.project) {
 		f.Message, f.Severity = f.Message+" It names no project.", doctor.Warning
 		return f
 	}
-	return t.remedied(f, doctor.Remedy{Set: []doctor.Setting{{Key: config.KeyScanPython, Values: []string{wanted}}}})
-}
-
-func (t *trials) remedied(f doctor.Finding, remedy doctor.Remedy) doctor.Finding {
-	f.Remedy = &remedy
-	f.Fix = doctor.Command(t.survey, f.Remedy.Args()...)
+	f.Fix = doctor.Remedy{Set: []doctor.Setting{{Key: config.KeyScanPython, Values: []string{wanted}}}}
 	return f
 }

@@ -12,6 +12,7 @@ import (
 	"lcp-configure/plugin/client/claude"
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
+	"lcp-configure/probe/proof"
 )
 
 // Limits cap what a run may cost.
@@ -31,7 +32,7 @@ type Options struct {
 	// Server is the command line that Claude Code starts.
 	Server []string
 	// Proof is doctor's own, which names the library and its version; nil if no server started.
-	Proof *doctor.Proof
+	Proof *proof.Result
 	// Progress, if set, is called for each stage as it begins and ends.
 	Progress func(Step)
 }
@@ -101,7 +102,8 @@ func (r *runner) run(ctx context.Context) *doctor.Finding {
 	r.begin(StageCLI)
 	cli, found := claude.Find(r.survey.Host)
 	if !found {
-		return new(cliMissing.Found("The claude command was not found, so no agent was asked.", "npm install -g @anthropic-ai/claude-code"))
+		return new(cliMissing.Found("The claude command was not found, so no agent was asked.",
+			doctor.ManualCommand("Install Claude Code", "npm", "install", "-g", "@anthropic-ai/claude-code")))
 	}
 	r.cli = cli
 	workspace, remove, err := newWorkspace()
@@ -120,9 +122,11 @@ func (r *runner) run(ctx context.Context) *doctor.Finding {
 	r.begin(StageServer)
 	switch {
 	case r.Proof == nil:
-		return new(notConnected.Found("The server does not start, so no agent was asked and nothing was spent.", r.command("doctor")))
+		return new(notConnected.Found("The server does not start, so no agent was asked and "+
+			"nothing was spent.", doctor.RerunWith("doctor")))
 	case r.Proof.Library == "":
-		return new(nothingToAsk.Found("No scan was proven, so there is no version to compare an agent's result with. Nothing was spent.", r.command("doctor")))
+		return new(nothingToAsk.Found("No scan was proven, so there is no version to compare an agent's result with. "+
+			"Nothing was spent.", doctor.RerunWith("doctor")))
 	}
 	return r.runSession(ctx, workspace)
 }
@@ -154,5 +158,3 @@ func (r *runner) end(state State, detail string) {
 }
 
 func (r *runner) step() *Step { return &r.result.Stages[len(r.result.Stages)-1] }
-
-func (r *runner) command(args ...string) string { return doctor.Command(r.survey, args...) }

@@ -8,29 +8,54 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"lcp-configure/config/host"
 	"lcp-configure/config/safetext"
 	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/proc"
 )
 
-const signInFix = "claude auth login"
-
-func kind(code doctor.Code, meaning string) doctor.Kind {
-	return doctor.Define(doctor.Kind{Code: code, Severity: doctor.Error, Topic: doctor.TopicClient, Meaning: meaning})
-}
+var signInFix = doctor.ManualCommand("Sign in to Claude Code", "claude", "auth", "login")
 
 var (
-	cliMissing   = kind("agent-cli-missing", "`--agent` needs Claude Code's `claude` command, which was not found.")
-	signedOut    = kind("agent-not-signed-in", "Claude Code is not signed in, or its sign-in was refused.")
-	notConnected = kind("agent-server-not-connected", "The server did not connect to Claude Code with lcp's tools.")
-	nothingToAsk = kind("agent-nothing-to-resolve", "Doctor proved no scan, so there is no library to ask an agent for.")
-	budgetSpent  = kind("agent-budget-spent", "The run reached `--max-budget-usd` before the tool answered.")
-	turnsSpent   = kind("agent-turns-spent", "The run reached `--max-turns` before the tool answered.")
-	notCalled    = kind("agent-tool-not-called", "The agent ended without calling `resolve_library` for the library.")
-	wrongResult  = kind("agent-wrong-result", "The agent's call of `resolve_library` failed, or gave another version than the project's.")
-	timedOut     = kind("agent-timeout", "The run did not end within `--timeout`.")
-	runFailed    = kind("agent-run-failed", "Claude Code failed for another reason, or wrote more than 10 MB.")
+	cliMissing = doctor.Define(doctor.Kind{
+		Code: "agent-cli-missing", Severity: doctor.Error, Topic: doctor.TopicClient,
+		Meaning: "`--agent` needs Claude Code's `claude` command, which was not found.",
+	})
+	signedOut = doctor.Define(doctor.Kind{
+		Code: "agent-not-signed-in", Severity: doctor.Error, Topic: doctor.TopicClient,
+		Meaning: "Claude Code is not signed in, or its sign-in was refused.",
+	})
+	notConnected = doctor.Define(doctor.Kind{
+		Code: "agent-server-not-connected", Severity: doctor.Error, Topic: doctor.TopicClient,
+		Meaning: "The server did not connect to Claude Code with lcp's tools.",
+	})
+	nothingToAsk = doctor.Define(doctor.Kind{
+		Code: "agent-nothing-to-resolve", Severity: doctor.Error, Topic: doctor.TopicClient,
+		Meaning: "Doctor proved no scan, so there is no library to ask an agent for.",
+	})
+	budgetSpent = doctor.Define(doctor.Kind{
+		Code: "agent-budget-spent", Severity: doctor.Error, Topic: doctor.TopicClient,
+		Meaning: "The run reached `--max-budget-usd` before the tool answered.",
+	})
+	turnsSpent = doctor.Define(doctor.Kind{
+		Code: "agent-turns-spent", Severity: doctor.Error, Topic: doctor.TopicClient,
+		Meaning: "The run reached `--max-turns` before the tool answered.",
+	})
+	notCalled = doctor.Define(doctor.Kind{
+		Code: "agent-tool-not-called", Severity: doctor.Error, Topic: doctor.TopicClient,
+		Meaning: "The agent ended without calling `resolve_library` for the library.",
+	})
+	wrongResult = doctor.Define(doctor.Kind{
+		Code: "agent-wrong-result", Severity: doctor.Error, Topic: doctor.TopicClient,
+		Meaning: "The agent's call of `resolve_library` failed, or gave another version than the project's.",
+	})
+	timedOut = doctor.Define(doctor.Kind{
+		Code: "agent-timeout", Severity: doctor.Error, Topic: doctor.TopicClient,
+		Meaning: "The run did not end within `--timeout`.",
+	})
+	runFailed = doctor.Define(doctor.Kind{
+		Code: "agent-run-failed", Severity: doctor.Error, Topic: doctor.TopicClient,
+		Meaning: "Claude Code failed for another reason, or wrote more than 10 MB.",
+	})
 )
 
 // explainFailure names the cause of a run that neither passed nor failed on an event.
@@ -38,19 +63,23 @@ func (s *session) explainFailure(run proc.Result) *doctor.Finding {
 	subtype := s.final.Get("subtype").Str
 	switch {
 	case s.wrongResult != "":
-		message := fmt.Sprintf("The agent called resolve_library, but did not get %s %s, which the project has.", s.Proof.Library, s.Proof.Version)
-		return new(wrongResult.Found(message, s.command("doctor", "--library", s.Proof.Library), s.quote(s.wrongResult)))
+		message := fmt.Sprintf("The agent called resolve_library, but did not get %s %s, "+
+			"which the project has.", s.Proof.Library, s.Proof.Version)
+		return new(wrongResult.Found(message, doctor.RerunWith("doctor", "--library", s.Proof.Library), s.quote(s.wrongResult)))
 	case run.Flooded:
 		return s.runFailure("Claude Code wrote more than 10 MB, and was stopped.")
 	case run.TimedOut:
-		return new(timedOut.Found(fmt.Sprintf("Claude Code had not finished after %v, and was stopped.", s.Timeout), s.retryFix(func(l *Limits) { l.Timeout *= 2 })))
+		return new(timedOut.Found(fmt.Sprintf("Claude Code had not finished after %v, and was stopped.", s.Timeout),
+			s.retryFix(func(l *Limits) { l.Timeout *= 2 })))
 	case subtype == "error_max_budget_usd":
 		return new(budgetSpent.Found(fmt.Sprintf("The budget of $%s was spent before the tool answered.", dollars(s.BudgetUSD)),
 			s.retryFix(func(l *Limits) { l.BudgetUSD = max(2*l.BudgetUSD, Cheap.BudgetUSD) })))
 	case subtype == "error_max_turns":
-		return new(turnsSpent.Found(fmt.Sprintf("The agent reached --max-turns %d before the tool answered.", s.MaxTurns), s.retryFix(func(l *Limits) { l.MaxTurns = max(2*l.MaxTurns, Cheap.MaxTurns) })))
+		return new(turnsSpent.Found(fmt.Sprintf("The agent reached --max-turns %d before the tool answered.", s.MaxTurns),
+			s.retryFix(func(l *Limits) { l.MaxTurns = max(2*l.MaxTurns, Cheap.MaxTurns) })))
 	case s.final.Exists() && !s.final.Get("is_error").Bool():
-		return new(notCalled.Found(fmt.Sprintf("The agent ended without a result of resolve_library for %s. What it said does not count.", s.Proof.Library), s.retryFix(useStrongerModel)))
+		return new(notCalled.Found(fmt.Sprintf("The agent ended without a result of resolve_library for %s. "+
+			"What it said does not count.", s.Proof.Library), s.retryFix(useStrongerModel)))
 	case run.StartError != nil:
 		return s.runFailure("Claude Code could not start.", run.StartError.Error())
 	}
@@ -62,11 +91,11 @@ func (r *runner) runFailure(message string, output ...string) *doctor.Finding {
 	for i, text := range output {
 		output[i] = r.quote(text)
 	}
-	return new(runFailed.Found(message, "claude doctor", output...))
+	return new(runFailed.Found(message, doctor.ManualCommand("Check Claude Code", "claude", "doctor"), output...))
 }
 
 // retryFix is the same run with one limit changed. Dropping the others would raise a budget that the user lowered.
-func (r *runner) retryFix(change func(*Limits)) string {
+func (r *runner) retryFix(change func(*Limits)) doctor.Fix {
 	limits := r.Limits
 	change(&limits)
 	args := []string{"doctor", "--agent"}
@@ -80,7 +109,7 @@ func (r *runner) retryFix(change func(*Limits)) string {
 			args = append(args, flag.name, flag.value)
 		}
 	}
-	return r.command(args...)
+	return doctor.RerunWith(args...)
 }
 
 // useStrongerModel leaves a model that the user chose.
@@ -100,10 +129,7 @@ func (r *runner) signInRefused() doctor.Finding {
 		if h.Getenv(name) == "" {
 			continue
 		}
-		fix := "unset " + name
-		if h.OS == host.Windows {
-			fix = "Remove-Item Env:" + name
-		}
+		fix := doctor.UnsetVariable{Name: name}
 		return signedOut.Found("The credential in "+name+" was refused. Correct it, or unset it to use Claude Code's own sign-in.", fix)
 	}
 	return signedOut.Found("Claude Code's sign-in was refused.", signInFix)

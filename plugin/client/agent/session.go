@@ -96,9 +96,11 @@ func (s *session) handleInit(event gjson.Result) {
 	switch {
 	case s.step().Stage != StageServer:
 	case status != "connected":
-		s.fail(notConnected.Found("The server did not connect to Claude Code, which lists it as "+status+".", s.command("doctor", "--verbose")))
+		s.fail(notConnected.Found("The server did not connect to Claude Code, which lists it as "+status+".",
+			doctor.RerunWith("doctor", "--verbose")))
 	case !event.Get(`tools.#(=="` + resolveTool + `")`).Exists():
-		s.fail(notConnected.Found("Claude Code reached the server, but has no resolve_library: lcp did not start there, or a rule in Claude Code's settings denies the tool.", s.command("doctor", "--verbose")))
+		s.fail(notConnected.Found("Claude Code reached the server, but has no resolve_library: lcp did not start there, "+
+			"or a rule in Claude Code's settings denies the tool.", doctor.RerunWith("doctor", "--verbose")))
 	default:
 		s.end(Passed, "")
 		s.begin(StageCall)

@@ -8,25 +8,38 @@ import (
 	"strings"
 
 	"lcp-configure/config/host"
-	"lcp-configure/config/safetext"
+	"lcp-configure/config/shell"
 	"lcp-configure/plugin"
 	"lcp-configure/plugin/self"
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
 )
 
-func define(code doctor.Code, severity doctor.Severity, meaning string) doctor.Kind {
-	return doctor.Define(doctor.Kind{Code: code, Severity: severity, Topic: doctor.TopicClient, Meaning: meaning})
-}
-
 var (
-	pluginMissing  = define("plugin-missing", doctor.Info, "Claude Code is set up here, but nothing in it starts lcp.")
-	pluginDisabled = define("plugin-disabled", doctor.Warning, "The plugin, or its server, is switched off, and nothing else in Claude Code starts lcp.")
-	pluginOutdated = define("plugin-outdated", doctor.Warning, "The installed plugin is not the one that this binary carries, or runs another binary.")
-	pluginUnsafe   = define("plugin-unsafe-hooks", doctor.Error,
-		"The installed plugin's hooks can run the model's text as a shell script, on a client that ignores a hook's arguments.")
-	pluginClash   = define("plugin-clash", doctor.Error, "Two plugins named lcp are enabled, and Claude Code mixes up their hooks and servers.")
-	pluginDoubled = define("plugin-doubled", doctor.Warning, "An lcp server that was added by hand runs beside the plugin's.")
+	pluginMissing = doctor.Define(doctor.Kind{
+		Code: "plugin-missing", Severity: doctor.Info, Topic: doctor.TopicClient,
+		Meaning: "Claude Code is set up here, but nothing in it starts lcp.",
+	})
+	pluginDisabled = doctor.Define(doctor.Kind{
+		Code: "plugin-disabled", Severity: doctor.Warning, Topic: doctor.TopicClient,
+		Meaning: "The plugin, or its server, is switched off, and nothing else in Claude Code starts lcp.",
+	})
+	pluginOutdated = doctor.Define(doctor.Kind{
+		Code: "plugin-outdated", Severity: doctor.Warning, Topic: doctor.TopicClient,
+		Meaning: "The installed plugin is not the one that this binary carries, or runs another binary.",
+	})
+	pluginUnsafe = doctor.Define(doctor.Kind{
+		Code: "plugin-unsafe-hooks", Severity: doctor.Error, Topic: doctor.TopicClient,
+		Meaning: "The installed plugin's hooks can run the model's text as a shell script, on a client that ignores a hook's arguments.",
+	})
+	pluginClash = doctor.Define(doctor.Kind{
+		Code: "plugin-clash", Severity: doctor.Error, Topic: doctor.TopicClient,
+		Meaning: "Two plugins named lcp are enabled, and Claude Code mixes up their hooks and servers.",
+	})
+	pluginDoubled = doctor.Define(doctor.Kind{
+		Code: "plugin-doubled", Severity: doctor.Warning, Topic: doctor.TopicClient,
+		Meaning: "An lcp server that was added by hand runs beside the plugin's.",
+	})
 )
 
 // inspection is a project together with Claude Code's state for it.
@@ -61,18 +74,15 @@ func Check(ctx context.Context, survey *probe.Survey) []doctor.Finding {
 	return found
 }
 
-func installFix(survey *probe.Survey) string { return doctor.Command(survey, "plugin", "install") }
+var installFix = doctor.RerunWith("plugin", "install")
 
 // sessionFix opens a Claude Code session in the project with a slash command, which acts on the folder that it starts in.
-func (in inspection) sessionFix(slashCommand string) string {
-	line := safetext.Command(in.Host.OS, "claude", slashCommand)
-	switch {
-	case in.Host.Getenv("PWD") == in.Dir:
-		return line
-	case in.Host.OS == host.Windows:
-		return safetext.Command(in.Host.OS, "Set-Location", "-LiteralPath", in.Dir) + "; if ($?) { " + line + " }"
+func (in inspection) sessionFix(slashCommand string) doctor.Fix {
+	command := shell.Command{Argv: []string{"claude", slashCommand}}
+	if in.Host.Getenv("PWD") != in.Dir {
+		command.Dir = in.Dir
 	}
-	return "(" + safetext.Command(in.Host.OS, "cd", in.Dir) + " && " + line + ")"
+	return doctor.RunScript{Label: "Run " + slashCommand + " in Claude Code", Script: shell.Script{command}, Manual: true}
 }
 
 // unsafeHooks reads the installed files, whatever version they claim. Depending on its
@@ -97,7 +107,7 @@ func (in inspection) unsafeHooks() []doctor.Finding {
 	}
 	message := "The installed plugin " + PluginID + " has unsafe hooks. A client that ignores a hook's arguments, " +
 		"such as Claude Code 2.1.138, can run text that the model writes as a shell script. Update the plugin."
-	return []doctor.Finding{pluginUnsafe.Found(message, installFix(in.Survey), evidence...)}
+	return []doctor.Finding{pluginUnsafe.Found(message, installFix, evidence...)}
 }
 
 func (in inspection) notRunning(serverOff bool) []doctor.Finding {
@@ -106,12 +116,14 @@ func (in inspection) notRunning(serverOff bool) []doctor.Finding {
 	case !in.state.Present || len(in.added) > 0:
 		return nil
 	case serverOff:
-		return []doctor.Finding{pluginDisabled.Found("The plugin's server is switched off for this project. Switch it on under /mcp in a session, or open one in the project with this line.",
+		return []doctor.Finding{pluginDisabled.Found("The plugin's server is switched off for this project. "+
+			"Switch it on under /mcp in a session, or open one in the project with this line.",
 			in.sessionFix("/mcp enable "+PluginServerID))}
 	case installed:
-		return []doctor.Finding{pluginDisabled.Found(fmt.Sprintf("The lcp plugin is disabled in Claude Code's %s settings.", ours.DecidedBy), installFix(in.Survey))}
+		return []doctor.Finding{pluginDisabled.Found(fmt.Sprintf("The lcp plugin is disabled in Claude "+
+			"Code's %s settings.", ours.DecidedBy), installFix)}
 	}
-	return []doctor.Finding{pluginMissing.Found("Claude Code has no lcp plugin enabled, so it does not start lcp here.", installFix(in.Survey))}
+	return []doctor.Finding{pluginMissing.Found("Claude Code has no lcp plugin enabled, so it does not start lcp here.", installFix)}
 }
 
 func (in inspection) clash(enabled []Plugin) doctor.Finding {
@@ -119,14 +131,16 @@ func (in inspection) clash(enabled []Plugin) doctor.Finding {
 	for _, p := range enabled {
 		ids = append(ids, p.ID)
 	}
-	return pluginClash.Found(strings.Join(ids, " and ")+" are enabled together. Claude Code may run the hooks of one and the server of the other.", installFix(in.Survey))
+	return pluginClash.Found(strings.Join(ids, " and ")+" are enabled together. "+
+		"Claude Code may run the hooks of one and the server of the other.", installFix)
 }
 
 // doubled offers to switch the server off. Removing it would lose its settings, for other projects or the whole team.
 func (in inspection) doubled() (found []doctor.Finding) {
 	for _, server := range in.added {
 		found = append(found, pluginDoubled.Found(
-			fmt.Sprintf("The server %q, in Claude Code's %s scope, runs beside the plugin's. The agent gets two sets of tools, which may describe different environments.", server.Name, server.Scope),
+			fmt.Sprintf("The server %q, in Claude Code's %s scope, runs beside the plugin's. "+
+				"The agent gets two sets of tools, which may describe different environments.", server.Name, server.Scope),
 			in.sessionFix("/mcp disable "+server.Name)))
 	}
 	return found
@@ -134,7 +148,7 @@ func (in inspection) doubled() (found []doctor.Finding) {
 
 func (in inspection) outdated(ours Plugin) []doctor.Finding {
 	if why := in.whyOutdated(ours); why != "" {
-		return []doctor.Finding{pluginOutdated.Found(why, installFix(in.Survey))}
+		return []doctor.Finding{pluginOutdated.Found(why, installFix)}
 	}
 	return nil
 }

@@ -14,7 +14,7 @@ import (
 
 	"lcp-configure/config/host"
 	"lcp-configure/config/safefile"
-	"lcp-configure/config/safetext"
+	"lcp-configure/config/shell"
 	"lcp-configure/probe/doctor"
 )
 
@@ -26,22 +26,29 @@ const (
 )
 
 var (
-	failureIsCached = define("plugin-failure-cached", doctor.Warning, "Claude Code remembers a failed start for 15 minutes, and does not try the plugin's server meanwhile.")
-	lastStartFailed = define("plugin-last-failure", doctor.Info, "Claude Code's log shows that its last start of the plugin's server failed here.")
+	failureIsCached = doctor.Define(doctor.Kind{
+		Code: "plugin-failure-cached", Severity: doctor.Warning, Topic: doctor.TopicClient,
+		Meaning: "Claude Code remembers a failed start for 15 minutes, and does not try the plugin's server meanwhile.",
+	})
+	lastStartFailed = doctor.Define(doctor.Kind{
+		Code: "plugin-last-failure", Severity: doctor.Info, Topic: doctor.TopicClient,
+		Meaning: "Claude Code's log shows that its last start of the plugin's server failed here.",
+	})
 )
 
 func (in inspection) failureCached() []doctor.Finding {
 	if time.Since(in.state.FailedAt) >= failureCacheTTL {
 		return nil
 	}
-	remove := "rm"
+	fix := doctor.RunScript{Label: "Delete the record of the failure", Script: shell.Run("rm", failureCache(in.Host)), FullPaths: true}
 	if in.Host.OS == host.Windows {
-		remove = "Remove-Item"
+		fix.Script = shell.Remove(in.Host.OS, failureCache(in.Host))
 	}
 	return []doctor.Finding{failureIsCached.Found(
-		fmt.Sprintf("The plugin's server failed to start at %s, so until %s new Claude Code sessions may skip it, even once it is repaired. Restarting does not help: type /mcp reconnect %s in the session, or delete the record.",
+		fmt.Sprintf("The plugin's server failed to start at %s, so until %s new Claude Code sessions may skip it, even once it is "+
+			"repaired. Restarting does not help: type /mcp reconnect %s in the session, or delete the record.",
 			in.state.FailedAt.Format("15:04"), in.state.FailedAt.Add(failureCacheTTL).Format("15:04"), PluginServerID),
-		safetext.Command(in.Host.OS, remove, failureCache(in.Host)))}
+		fix)}
 }
 
 // lastFailure quotes the stderr that Claude Code logs and never shows.
@@ -53,7 +60,8 @@ func (in inspection) lastFailure() []doctor.Finding {
 		case attempt.failure != "":
 			lines := strings.FieldsFunc(attempt.stderr, func(r rune) bool { return r == '\n' || r == '\r' })
 			evidence := slices.Concat(lines[max(0, len(lines)-stderrLines):], []string{"log: " + path})
-			return []doctor.Finding{lastStartFailed.Found("Claude Code's last start of the plugin's server here failed: "+attempt.failure, "", evidence...)}
+			return []doctor.Finding{lastStartFailed.Found("Claude Code's last start of the plugin's "+
+				"server here failed: "+attempt.failure, nil, evidence...)}
 		}
 	}
 	return nil

@@ -16,10 +16,22 @@ import (
 )
 
 var (
-	upstreamIgnores = define("upstream-config-ignored", doctor.Error, "The lcp project's own plugin would silently drop or misread the config that is in force.")
-	upstreamFails   = define("upstream-start-fails", doctor.Error, "The lcp project's own plugin would fail to start the server with this set-up.")
-	upstreamWrong   = define("upstream-wrong-environment", doctor.Error, "The lcp project's own plugin would describe the libraries of another environment than the project's.")
-	upstreamSyncs   = define("upstream-changes-project", doctor.Warning, "The lcp project's own plugin would start through `uv run`, which syncs or replaces the project's .venv.")
+	upstreamIgnores = doctor.Define(doctor.Kind{
+		Code: "upstream-config-ignored", Severity: doctor.Error, Topic: doctor.TopicClient,
+		Meaning: "The lcp project's own plugin would silently drop or misread the config that is in force.",
+	})
+	upstreamFails = doctor.Define(doctor.Kind{
+		Code: "upstream-start-fails", Severity: doctor.Error, Topic: doctor.TopicClient,
+		Meaning: "The lcp project's own plugin would fail to start the server with this set-up.",
+	})
+	upstreamWrong = doctor.Define(doctor.Kind{
+		Code: "upstream-wrong-environment", Severity: doctor.Error, Topic: doctor.TopicClient,
+		Meaning: "The lcp project's own plugin would describe the libraries of another environment than the project's.",
+	})
+	upstreamSyncs = doctor.Define(doctor.Kind{
+		Code: "upstream-changes-project", Severity: doctor.Warning, Topic: doctor.TopicClient,
+		Meaning: "The lcp project's own plugin would start through `uv run`, which syncs or replaces the project's .venv.",
+	})
 )
 
 const upstreamName = "Claude Code runs lcp's own plugin (" + UpstreamID + "), which "
@@ -53,14 +65,15 @@ func checkUpstream(ctx context.Context, survey *probe.Survey, upstream Plugin) [
 		found = append(found, *finding)
 	}
 	if chosen.runsUVProject && w.uvProject() != "" {
-		found = append(found, *w.found(upstreamSyncs, "would start lcp with `uv run --project`. At every start that syncs .venv with uv.lock, and may create, downgrade or replace it."))
+		found = append(found, *w.found(upstreamSyncs, "would start lcp with `uv run --project`. "+
+			"At every start that syncs .venv with uv.lock, and may create, downgrade or replace it."))
 	}
 	return found
 }
 
 // found makes a finding whose fix is the switch to our plugin.
 func (w wrapper) found(kind doctor.Kind, format string, args ...any) *doctor.Finding {
-	return new(kind.Found(upstreamName+fmt.Sprintf(format, args...), installFix(w.Survey)))
+	return new(kind.Found(upstreamName+fmt.Sprintf(format, args...), installFix))
 }
 
 // withConfigFix replaces the fix with a config change, if the script would read the file that gets written.
@@ -69,8 +82,7 @@ func (w wrapper) withConfigFix(f *doctor.Finding, remedy doctor.Remedy) *doctor.
 	commented := slices.ContainsFunc(draft.File().Problems, func(p config.Problem) bool { return p.Code == config.CodeComments })
 	readByScript := w.readsProjectFile && filepath.Dir(draft.Path()) == w.Dir && w.Host.CanBeProject(w.Dir)
 	if (readByScript || remedy.Global) && !commented && w.hasProgram("python3") {
-		f.Fix = doctor.Command(w.Survey, remedy.Args()...)
-		f.Remedy = &remedy
+		f.Fix = remedy
 	}
 	return f
 }

@@ -7,8 +7,9 @@ import (
 	"testing"
 
 	"lcp-configure/config"
-	"lcp-configure/probe/doctor/repair"
+	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/probetest"
+	"lcp-configure/probe/repair"
 )
 
 func TestUpstreamsWrapperIsModelled(t *testing.T) {
@@ -80,15 +81,16 @@ func TestUpstreamsWrapperIsModelled(t *testing.T) {
 				return
 			}
 			if !c.configFix {
-				if !strings.Contains(found[0].Fix, "plugin install") {
+				if !strings.Contains(doctor.Line(discover(box), found[0].Fix), "plugin install") {
 					t.Errorf("the fix is %s", found[0].Fix)
 				}
 				return
 			}
-			if found[0].Remedy == nil {
+			remedy, editsConfig := found[0].Fix.(doctor.Remedy)
+			if !editsConfig {
 				t.Fatalf("no setting is offered: %+v", found[0])
 			}
-			change, err := repair.For(discover(box), *found[0].Remedy)
+			change, err := repair.For(discover(box), remedy)
 			if err != nil || change.Save(t.Context()) != nil {
 				t.Fatalf("%s failed: %v", found[0].Fix, err)
 			}

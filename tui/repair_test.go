@@ -278,3 +278,18 @@ func TestAFileCutOffInItsAllowListIsOfferedARebuild(t *testing.T) {
 		wantFile(t, box, path, `{"scan_timeout": 90, "expose": ["weather"]}`)
 	}
 }
+
+func TestTheDetailViewGivesDoctorsFix(t *testing.T) {
+	t.Parallel()
+	box, _ := project(t)
+	box.GlobalLCP(probetest.LCP{})
+	bad := box.Script(filepath.Join(box.Home, "first", "lcp"), "echo Linear Chain Parser 3")
+	box.Setenv("PATH", filepath.Dir(bad)+":"+box.Bin)
+	result, heard := talk(t, box, "L2", "")
+	for _, finding := range result.Report.Findings {
+		if finding.Code == "launcher-not-lcp" && strings.Contains(words(heard), "Fix: "+finding.FixLine) {
+			return
+		}
+	}
+	t.Errorf("doctor found %+v, and the wizard said:\n%s", result.Report.Findings, heard)
+}

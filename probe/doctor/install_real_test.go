@@ -24,12 +24,12 @@ func TestRealInstallersKeepTheProjectsPins(t *testing.T) {
 				w.index(probetest.Package{Name: "demo", Version: "2.0"})
 				w.lcpWheel("2.0.0", "demo>=1")
 				w.lcpWheel("2.1.0", "demo>=2")
-				pins := "demo==1.0\n"
+				pins := bytes.NewBufferString("demo==1.0\n")
 				for n := range morePins {
 					w.venv.Install(fmt.Sprint("lib", n), "1.0")
-					pins += fmt.Sprintf("lib%d\n", n)
+					fmt.Fprintf(pins, "lib%d\n", n)
 				}
-				w.Write("requirements.txt", pins)
+				w.Write("requirements.txt", pins.String())
 				if installer == "uv" {
 					w.Link(probetest.Real(t, "uv"))
 					w.Write(w.home(".config/uv/uv.toml"), "offline = true\nno-index = true\n")

@@ -43,17 +43,17 @@ func TestAnInstallIntoTheProjectKeepsItsPins(t *testing.T) {
 	t.Parallel()
 	w := probetest.New(t)
 	venv := w.Venv(".venv")
-	var pins string
+	var pins strings.Builder
 	for n := range 9 {
 		venv.Install(fmt.Sprint("lib", n), "1.0")
-		pins += fmt.Sprintf("lib%d==1.0\n", n)
+		fmt.Fprintf(&pins, "lib%d==1.0\n", n)
 	}
-	w.Write("requirements/base.txt", pins)
+	w.Write("requirements/base.txt", pins.String())
 	inProject := func() []install.Plan {
 		return slices.DeleteFunc(plans(w), func(i install.Plan) bool { return !i.InProject })
 	}
 	argv := inProject()[0].Script[0].Argv
-	if argv[len(argv)-2] != "--requirement" || w.Read(argv[len(argv)-1]) != pins {
+	if argv[len(argv)-2] != "--requirement" || w.Read(argv[len(argv)-1]) != pins.String() {
 		t.Errorf("got %q", argv)
 	}
 	venv.InstallLCP(probetest.LCP{Release: probetest.V1})

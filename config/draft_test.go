@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"lcp-configure/config/host/hosttest"
 	"lcp-configure/config/jsonc"
 	"lcp-configure/config/safefile"
 )
@@ -31,11 +33,13 @@ func (m machine) save(d *Draft) *File {
 	return found.Active
 }
 
+// wantJSON reads the paths in want as this system's.
 func (m machine) wantJSON(f *File, want string) {
 	m.Helper()
 	doc, err := jsonc.Parse(f.Raw)
 	m.must(err)
-	if got := doc.Root().String(); got != strings.ReplaceAll(want, "HOME", m.host.Home()) {
+	want = strings.NewReplacer("HOME", filepath.ToSlash(m.host.Home()), `"/`, `"`+filepath.ToSlash(hosttest.Path("/"))).Replace(want)
+	if got := strings.ReplaceAll(doc.Root().String(), `\\`, "/"); got != want {
 		m.Errorf("got  %s\nwant %s", got, want)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"lcp-configure/config/host"
+	"lcp-configure/config/host/hosttest"
 )
 
 func (m machine) names(l Lookup) []string {
@@ -55,29 +56,53 @@ func TestTheHomeFolderIsNotAProject(t *testing.T) {
 
 func TestAFileThatCannotBeReadIsStillActive(t *testing.T) {
 	t.Parallel()
-	for want, create := range map[string]func(path string) error{
-		"symbolic link":      func(path string) error { return os.Symlink("gone", path) },
-		"not a regular file": func(path string) error { return os.Mkdir(path, 0o755) },
-		"over 1 MB":          func(path string) error { return os.WriteFile(path, make([]byte, MaxSize+1), 0o644) },
+	for want, create := range map[string]func(m machine, path string){
+		"symbolic link":      func(m machine, path string) { hosttest.Symlink(m, "gone", path) },
+		"not a regular file": func(m machine, path string) { m.must(os.Mkdir(path, 0o755)) },
+		"over 1 MB":          func(m machine, path string) { m.must(os.WriteFile(path, make([]byte, MaxSize+1), 0o644)) },
 	} {
-		m := newMachine(t)
-		m.write(globalName, "{}")
-		m.must(create(m.path(ProjectFileName)))
-		if problem := Find(m.host, m.project).Active.Fatal(); problem == nil || !strings.Contains(problem.Message, want) {
-			t.Errorf("got %v, want %q", problem, want)
-		}
-		if draft := m.draft(ScopeProject); draft.Rebuild() == nil || len(draft.Changes()) > 0 {
-			t.Errorf("%s: a file that was never read would be replaced", want)
+		t.Run(want, func(t *testing.T) {
+			t.Parallel()
+			m := newMachine(t)
+			m.write(globalName, "{}")
+			create(m, m.path(ProjectFileName))
+			if problem := Find(m.host, m.project).Active.Fatal(); problem == nil || !strings.Contains(problem.Message, want) {
+				t.Errorf("got %v", problem)
+			}
+			if draft := m.draft(ScopeProject); draft.Rebuild() == nil || len(draft.Changes()) > 0 {
+				t.Error("a file that was never read would be replaced")
+			}
+		})
+	}
+}
+
+func TestResolveOnWindows(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.host = hosttest.New(m.host.Home(), "PATH="+m.path("../bin"))
+	m.host.OS = host.Windows
+	m.write("../bin/lcp.exe", "")
+	m.write("env/Scripts/python.exe", "")
+	for value, want := range map[string]string{
+		"lcp":                   m.path("../bin/lcp.exe"),
+		`%USERPROFILE%\x`:       m.path("../x"),
+		"env/bin/python3":       m.path("env/Scripts/python.exe"),
+		`env\Scripts\python`:    m.path("env/Scripts/python.exe"),
+		`\Python314\python.exe`: filepath.VolumeName(m.project) + filepath.FromSlash("/Python314/python.exe"),
+	} {
+		if got := m.parse("").Resolve(value); got != want {
+			t.Errorf("Resolve(%q) = %q, want %q", value, got, want)
 		}
 	}
 }
 
 func TestResolve(t *testing.T) {
 	t.Parallel()
+	hosttest.NeedsPOSIX(t, "the executable bit")
 	m := newMachine(t)
 	m.write("../bin/lcp", "")
 	m.write("wsl/Scripts/python.exe", "")
-	m.must(os.Symlink("python", m.path(".venv/bin/python3")))
+	hosttest.Symlink(t, "python", m.path(".venv/bin/python3"))
 	for value, want := range map[string]string{
 		"~/x":                      "../x",
 		"$HOME/x":                  "../x",
@@ -96,10 +121,6 @@ func TestResolve(t *testing.T) {
 	}
 	if got := m.parse("").Resolve("missing"); got != "missing" {
 		t.Errorf("a name that is not on PATH became %q", got)
-	}
-	m.host.OS = host.Windows
-	if got := m.parse("").Resolve("wsl/bin/python3"); got != m.path("wsl/Scripts/python.exe") {
-		t.Errorf("on Windows: %q", got)
 	}
 }
 

@@ -51,16 +51,10 @@ func absolute(h host.Host, dir, value string) string {
 	if rest, found := cutHome(value); found {
 		dir, value = h.Home(), "."+rest
 	}
-	join := func(value string) string {
-		if filepath.IsAbs(value) {
-			return filepath.Clean(value)
-		}
-		return filepath.Join(dir, value)
-	}
-	if literal := join(value); !strings.Contains(value, `\`) || host.Exists(literal) {
+	if literal := host.Abs(dir, value); !strings.Contains(value, `\`) || host.Exists(literal) {
 		return literal
 	}
-	return join(toSlash(value)) // written on Windows
+	return host.Abs(dir, toSlash(value)) // written on Windows
 }
 
 func cutHome(value string) (rest string, found bool) {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"lcp-configure/config/host"
+	"lcp-configure/config/host/hosttest"
 )
 
 // Users keep these files, so their place and shape are fixed.
@@ -25,5 +26,21 @@ func TestABackupInFormat1StillUndoes(t *testing.T) {
 	must(t, err)
 	if got, err := os.ReadFile(from); string(got) != "old" || host.Exists(to) {
 		t.Errorf("restored %q (%v); the new name is still there: %v", got, err, host.Exists(to))
+	}
+}
+
+func TestStepsKeptUnderAnotherSpellingAreUndoneInOrder(t *testing.T) {
+	t.Parallel()
+	store, _, path := scratch(t)
+	link := filepath.Join(t.TempDir(), "link")
+	hosttest.Symlink(t, t.TempDir(), link)
+	project := filepath.Join(link, "gone") // RealPath leaves it as it is spelt
+	must(t, store.Apply(project, change(path, "old", "first")))
+	must(t, os.Rename(store.history(project).dir, store.historyAt(project).dir))
+	must(t, store.Apply(project, change(path, "first", "second")))
+	for _, want := range []string{"first", "old"} {
+		_, err := store.Undo(project, nil)
+		must(t, err)
+		wantContent(t, path, want)
 	}
 }

@@ -42,8 +42,24 @@ type record struct {
 	path string
 }
 
-func (s Store) history(project string) history {
-	project = host.RealPath(project)
+func (s Store) history(project string) history { return s.historyAt(host.Canonical(project)) }
+
+// latestHistory holds the project's last step. Earlier releases named a history by
+// host.RealPath, under which one folder can have several spellings.
+func (s Store) latestHistory(project string) history {
+	current, spelt := s.history(project), s.historyAt(host.RealPath(project))
+	if current.dir == spelt.dir {
+		return current
+	}
+	last, err := current.last()
+	other, otherErr := spelt.last()
+	if otherErr == nil && (errors.Is(err, ErrNothingToUndo) || err == nil && other.Time.After(last.Time)) {
+		return spelt
+	}
+	return current
+}
+
+func (s Store) historyAt(project string) history {
 	digest := sha256.Sum256([]byte(filepath.Clean(project)))
 	return history{dir: filepath.Join(s.dir, fmt.Sprintf("%x", digest[:8])), project: project}
 }

@@ -174,7 +174,7 @@ func (s Store) Record(project, kind string, payload any, do func() error) error 
 
 // Last returns the step that Undo would take back, and the error that would stop it.
 func (s Store) Last(project string) (Step, error) {
-	last, err := s.history(project).last()
+	last, err := s.latestHistory(project).last()
 	if err == nil {
 		_, err = reverseAll(last.Moves)
 	}
@@ -185,12 +185,12 @@ func (s Store) Last(project string) (Step, error) {
 // one further back. It fails with ErrChanged if a file was edited since. An
 // Action is handed to revert, which runs under the lock and may be nil.
 func (s Store) Undo(project string, revert func(Action) error) (Step, error) {
-	if _, err := s.history(project).last(); err != nil { // before the lock makes a folder
+	if _, err := s.latestHistory(project).last(); err != nil { // before the lock makes a folder
 		return Step{}, err
 	}
 	var last record
 	err := s.locked(func() (err error) {
-		h := s.history(project)
+		h := s.latestHistory(project)
 		last, err = h.last()
 		names, _ := h.names()
 		h.cleanUp(names, last.Moves)

@@ -25,6 +25,7 @@ const (
 type Host struct {
 	OS      OS
 	environ []string
+	shell   Shell // empty unless it is known
 }
 
 // New describes a machine from its system and its NAME=value pairs.

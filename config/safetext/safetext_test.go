@@ -83,10 +83,27 @@ func TestCommandSurvivesTheShell(t *testing.T) {
 	}
 }
 
-func TestCommandForPowerShell(t *testing.T) {
-	got := Command(host.Windows, `C:\Jo's Apps\python.exe`, "-m", "pip", `C:\plain`, "$x")
-	if want := `& 'C:\Jo''s Apps\python.exe' -m pip C:\plain '$x'`; got != want {
-		t.Errorf("got %s, want %s", got, want)
+func TestCommandForEachWindowsShell(t *testing.T) {
+	plain := []string{`C:\Python314\python.exe`, "-m", "venv", `C:\R&D app\.venv`, `C:\b`}
+	awkward := []string{`C:\Jo's Apps\python.exe`, "$x", "/reset"}
+	const nested = `powershell -NoProfile -Command "& 'C:\Jo''s Apps\python.exe' (''+[char]36+'x') /reset"`
+	for _, c := range []struct {
+		terminal host.Terminal
+		argv     []string
+		want     string
+	}{
+		{host.PowerShell, plain, `C:\Python314\python.exe -m venv 'C:\R&D app\.venv' C:\b`},
+		{host.Cmd, plain, `C:\Python314\python.exe -m venv "C:\R&D app\.venv" C:\b`},
+		{host.GitBash, plain, `C:/Python314/python.exe -m venv 'C:\R&D app\.venv' 'C:\b'`},
+		{host.Windows, plain, `C:/Python314/python.exe -m venv "C:\R&D app\.venv" "C:\b"`},
+		{host.PowerShell, awkward, `& 'C:\Jo''s Apps\python.exe' '$x' /reset`},
+		{host.Cmd, awkward, nested},
+		{host.GitBash, awkward, `MSYS_NO_PATHCONV=1 'C:/Jo'"'"'s Apps/python.exe' '$x' /reset`},
+		{host.Windows, awkward, nested},
+	} {
+		if got := Command(c.terminal, c.argv...); got != c.want {
+			t.Errorf("%s:\n got %s\nwant %s", c.terminal, got, c.want)
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package safetext
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
@@ -9,45 +10,62 @@ import (
 	"lcp-configure/config/host"
 )
 
-// Command writes argv as one line to paste into the system's shell: a POSIX
-// shell, or PowerShell on Windows.
-func Command(system host.OS, argv ...string) string {
-	words := make([]string, len(argv))
-	for i, arg := range argv {
-		words[i] = Quote(system, arg)
+// Command writes argv as one line to paste into the terminal's shell.
+func Command(terminal host.Terminal, argv ...string) string {
+	if len(argv) == 0 {
+		return ""
 	}
-	line := strings.Join(words, " ")
-	if system == host.Windows && len(argv) > 0 && words[0] != argv[0] {
-		return "& " + line // PowerShell takes a quoted first word for a string
+	switch shell := terminal.Shell(); shell {
+	case host.PowerShell:
+		return powerShellCommand(argv, PowerShellString)
+	case host.GitBash:
+		return gitBashCommand(argv)
+	case host.Cmd, host.AnyWindowsShell:
+		if line, ok := DirectCommand(shell, argv); ok {
+			return line
+		}
+		return ThroughPowerShell(NestedCommand(argv))
+	default:
+		return joinWords(argv, posixWord)
 	}
-	return line
 }
 
 // Chain joins command lines into one that runs them in order, and stops at the first that fails.
-func Chain(system host.OS, lines ...string) string {
-	if system == host.Windows && len(lines) > 1 { // Windows PowerShell has no &&
-		return lines[0] + "; if ($?) { " + Chain(system, lines[1:]...) + " }"
+// Windows PowerShell has no &&; given one when the shell is not known, it runs nothing.
+func Chain(terminal host.Terminal, lines ...string) string {
+	if terminal.Shell() == host.PowerShell && len(lines) > 1 {
+		return lines[0] + "; if ($?) { " + Chain(terminal, lines[1:]...) + " }"
 	}
 	return strings.Join(lines, " && ")
 }
 
-// Quote writes one argument for the system's shell.
-func Quote(system host.OS, arg string) string {
-	printable := Line(arg) == arg
-	switch {
-	case system == host.Windows && plainPowerShellWord().MatchString(arg):
-		return arg
-	case system == host.Windows:
-		return PowerShellString(arg)
-	case printable:
-		return shellescape.Quote(arg)
+// Quote writes one argument for the terminal's shell. Where cmd may be that shell, some
+// characters cannot be quoted, and become "?", which names no file. Command has no such limit.
+func Quote(terminal host.Terminal, arg string) string {
+	switch terminal.Shell() {
+	case host.PowerShell:
+		return powerShellWord(arg, PowerShellString)
+	case host.Cmd, host.AnyWindowsShell:
+		return doubleQuotedWord(activeInDoubleQuotes().ReplaceAllString(Line(arg), "?"))
 	default:
-		return dollarQuote(arg)
+		return posixWord(arg)
 	}
 }
 
-// PowerShellString writes text as a PowerShell string literal.
-func PowerShellString(text string) string { return "'" + powerShellQuotes.Replace(text) + "'" }
+func joinWords(argv []string, write func(string) string) string {
+	words := make([]string, len(argv))
+	for i, arg := range argv {
+		words[i] = write(arg)
+	}
+	return strings.Join(words, " ")
+}
+
+func posixWord(arg string) string {
+	if Line(arg) == arg {
+		return shellescape.Quote(arg)
+	}
+	return dollarQuote(arg)
+}
 
 // dollarQuote keeps a control character out of the terminal and in the argument.
 func dollarQuote(arg string) string {
@@ -62,8 +80,15 @@ func dollarQuote(arg string) string {
 	return "$'" + out.String() + "'"
 }
 
-var (
-	plainPowerShellWord = Pattern(`^[\w./\\:=+-]+$`)
-	// PowerShell ends a string at a curly quote too.
-	powerShellQuotes = strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛")
-)
+func gitBashCommand(argv []string) string {
+	line := joinWords(append([]string{strings.ReplaceAll(argv[0], `\`, "/")}, argv[1:]...), posixWord)
+	if slices.ContainsFunc(argv[1:], looksLikePOSIXPath) {
+		return "MSYS_NO_PATHCONV=1 " + line
+	}
+	return line
+}
+
+// looksLikePOSIXPath reports whether Git Bash would rewrite the argument, as it does /reset to C:/Program Files/Git/reset.
+func looksLikePOSIXPath(arg string) bool {
+	return strings.HasPrefix(arg, "/") || strings.Contains(arg, "=/")
+}

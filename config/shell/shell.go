@@ -3,7 +3,6 @@
 package shell
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -36,9 +35,32 @@ func Remove(system host.OS, paths ...string) Script {
 	}
 	quoted := make([]string, len(paths))
 	for i, path := range paths {
-		quoted[i] = safetext.PowerShellString(path)
+		quoted[i] = safetext.NestedString(path)
 	}
-	return Run("powershell", "-NoProfile", "-Command", "Remove-Item -Recurse -Force -LiteralPath "+strings.Join(quoted, ","))
+	return cmdlet("Remove-Item -Recurse -Force -LiteralPath " + strings.Join(quoted, ","))
+}
+
+// Move renames a file, and never replaces one unasked.
+func Move(system host.OS, from, to string) Script {
+	if system != host.Windows {
+		return Run("mv", "-i", from, to)
+	}
+	return cmdlet("Move-Item -LiteralPath " + safetext.NestedString(from) + " -Destination " + safetext.NestedString(to))
+}
+
+func cmdlet(statement string) Script { return Run("powershell", "-NoProfile", "-Command", statement) }
+
+// UnsetLine writes the line that removes variables from the shell itself. No one line does that in
+// every Windows shell; the others reject PowerShell's, which is given when the shell is not known.
+func UnsetLine(terminal host.Terminal, names ...string) string {
+	switch terminal.Shell() {
+	case host.Cmd:
+		return `set "` + strings.Join(names, `=" & set "`) + `="`
+	case host.PowerShell, host.AnyWindowsShell:
+		return "Remove-Item Env:" + strings.Join(names, ", Env:")
+	default:
+		return "unset " + strings.Join(names, " ")
+	}
 }
 
 // Environ is the environment in which to run the command directly.
@@ -52,20 +74,26 @@ func (c Command) Environ(h host.Host) []string {
 
 func (c Command) envNames() []string { return slices.Sorted(maps.Keys(c.Env)) }
 
-// Line renders the script for a POSIX shell or, on Windows, PowerShell.
-// Pasting it leaves the shell's folder and variables as they were.
-func (s Script) Line(system host.OS) string {
-	if system == host.Windows {
+// Line renders the script for the terminal's shell. Pasting it leaves the shell's folder and variables as they were.
+func (s Script) Line(terminal host.Terminal) string {
+	switch shell := terminal.Shell(); shell {
+	case host.PowerShell:
 		return s.powerShell()
+	case host.Cmd, host.AnyWindowsShell:
+		if line, ok := s.direct(shell); ok {
+			return line
+		}
+		return s.throughPowerShell()
+	default:
+		lines := make([]string, len(s))
+		for i, c := range s {
+			lines[i] = c.posix(shell)
+		}
+		return safetext.Chain(shell, lines...)
 	}
-	lines := make([]string, len(s))
-	for i, c := range s {
-		lines[i] = c.posix()
-	}
-	return strings.Join(lines, " && ")
 }
 
-func (c Command) posix() string {
+func (c Command) posix(shell host.Shell) string {
 	var prefix []string
 	for _, name := range c.Unset {
 		prefix = append(prefix, "-u", name)
@@ -73,50 +101,12 @@ func (c Command) posix() string {
 	for _, name := range c.envNames() {
 		prefix = append(prefix, name+"="+c.Env[name])
 	}
+	line := safetext.Command(shell, c.Argv...)
 	if len(prefix) > 0 {
-		prefix = slices.Insert(prefix, 0, "env")
+		line = safetext.Command(host.POSIXShell, slices.Insert(prefix, 0, "env")...) + " " + line
 	}
-	line := safetext.Command(host.Linux, append(prefix, c.Argv...)...)
 	if c.Dir != "" {
-		return "(" + safetext.Command(host.Linux, "cd", c.Dir) + " && " + line + ")"
+		return "(" + safetext.Command(host.POSIXShell, "cd", c.Dir) + " && " + line + ")"
 	}
 	return line
-}
-
-// powerShell nests each command in a test of the one before: Windows PowerShell has no &&.
-func (s Script) powerShell() string {
-	if len(s) == 0 {
-		return ""
-	}
-	statements, restore := s[0].powerShellScope()
-	statements = append(statements, safetext.Command(host.Windows, s[0].Argv...))
-	succeeded := "$?"
-	if len(restore) > 0 && len(s) > 1 {
-		statements, succeeded = append(statements, "$lcpOK = $?"), "$lcpOK"
-	}
-	statements = append(statements, restore...)
-	if len(s) > 1 {
-		statements = append(statements, fmt.Sprintf("if (%s) { %s }", succeeded, s[1:].powerShell()))
-	}
-	return strings.Join(statements, "; ")
-}
-
-// powerShellScope returns the statements that go before and after the command, as PowerShell has no subshell.
-func (c Command) powerShellScope() (setUp, restore []string) {
-	if c.Dir != "" {
-		setUp = append(setUp, "Push-Location -ErrorAction Stop -LiteralPath "+safetext.PowerShellString(c.Dir))
-		restore = append(restore, "Pop-Location")
-	}
-	var variables, values []string
-	for _, name := range c.Unset {
-		variables, values = append(variables, "$env:"+name), append(values, "$null")
-	}
-	for _, name := range c.envNames() {
-		variables, values = append(variables, "$env:"+name), append(values, safetext.PowerShellString(c.Env[name]))
-	}
-	if list := strings.Join(variables, ","); list != "" {
-		setUp = append(setUp, "$lcpSaved = "+list, list+" = "+strings.Join(values, ","))
-		restore = append(restore, list+" = $lcpSaved")
-	}
-	return setUp, restore
 }

@@ -5,12 +5,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
 	"lcp-configure/config/host"
+	"lcp-configure/config/host/hosttest"
 	"lcp-configure/config/shell"
 )
 
@@ -21,9 +21,9 @@ func TestLine(t *testing.T) {
 		{Argv: []string{"first"}},
 		{Argv: []string{"second"}},
 	}
-	for system, want := range map[host.OS]string{
-		host.Linux: `(cd '/a b' && env -u A 'B=it'"'"'s' pipenv sync) && first && second`,
-		host.Windows: `Push-Location -ErrorAction Stop -LiteralPath '/a b'; $lcpSaved = $env:A,$env:B; $env:A,$env:B = $null,'it''s'; ` +
+	for system, want := range map[host.Shell]string{
+		host.POSIXShell: `(cd '/a b' && env -u A 'B=it'"'"'s' pipenv sync) && first && second`,
+		host.PowerShell: `Push-Location -ErrorAction Stop -LiteralPath '/a b'; $lcpSaved = $env:A,$env:B; $env:A,$env:B = $null,'it''s'; ` +
 			`pipenv sync; $lcpOK = $?; Pop-Location; $env:A,$env:B = $lcpSaved; if ($lcpOK) { first; if ($?) { second } }`,
 	} {
 		if got := script.Line(system); got != want {
@@ -46,9 +46,7 @@ func TestEnviron(t *testing.T) {
 
 func TestAPastedLineKeepsItsTextAndLeavesTheShellUnchanged(t *testing.T) {
 	t.Parallel()
-	if runtime.GOOS == "windows" {
-		t.Skip("needs a POSIX shell")
-	}
+	hosttest.NeedsPOSIX(t, "sh")
 	random, letters := rand.New(rand.NewPCG(1, 2)), []rune("ab '\"$`\\;&|()*~#=é")
 	for range 30 {
 		runes := []rune{'x'}

@@ -16,6 +16,9 @@ import (
 
 const mainPackage = "./cmd/lcp-configure"
 
+// binaryVariable names a finished build, for tests that run where there is no Go, as under Wine.
+const binaryVariable = "PROBETEST_BINARY"
+
 // repository is found at start-up, before a test can change directory.
 var repository = findModule()
 
@@ -46,6 +49,9 @@ func Binary(t T) string {
 }
 
 var builtBinary = sync.OnceValues(func() (string, error) {
+	if built := os.Getenv(binaryVariable); built != "" {
+		return built, nil
+	}
 	key, err := hashSources()
 	if err != nil {
 		return "", err
@@ -60,6 +66,9 @@ var builtBinary = sync.OnceValues(func() (string, error) {
 	}
 	defer lock.Close()
 	binary := filepath.Join(builds, key, "lcp-configure")
+	if onWindows {
+		binary += ".exe"
+	}
 	if _, err := os.Stat(binary); err == nil {
 		return binary, os.Chtimes(filepath.Dir(binary), time.Time{}, time.Now())
 	}

@@ -64,7 +64,7 @@ func (c *Client) Send(line string) {
 // Receive reads one line, without its newline.
 func (c *Client) Receive() string {
 	c.box.t.Helper()
-	check(c.box.t, c.stdout.SetReadDeadline(time.Now().Add(patience)))
+	defer time.AfterFunc(patience, func() { c.stdout.Close() }).Stop() // pipes have no deadlines on Windows
 	line, err := c.lines.ReadString('\n')
 	if err != nil {
 		c.box.t.Fatalf("reading from the server: %v\nits stderr:\n%s", err, c.Stderr())

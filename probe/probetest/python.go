@@ -27,7 +27,12 @@ func inspect(program string) (interpreter, error) {
 	return python, json.Unmarshal(output, &python)
 }
 
-var systemPython = sync.OnceValues(func() (interpreter, error) { return inspect("python3") })
+var systemPython = sync.OnceValues(func() (interpreter, error) {
+	if onWindows {
+		return inspect("python")
+	}
+	return inspect("python3")
+})
 
 func basePython(t T) interpreter {
 	t.Helper()
@@ -50,8 +55,12 @@ func BasePython(t T) string {
 	return basePython(t).Path
 }
 
-// PathPython puts python3 on PATH, and returns the link.
+// PathPython puts python3 (on Windows, python) on PATH, and returns its path there.
 func (b *Sandbox) PathPython() string {
 	b.t.Helper()
+	if python := BasePython(b.t); onWindows { // it needs the libraries beside it
+		b.Setenv("PATH", b.host.Getenv("PATH")+";"+filepath.Dir(python))
+		return python
+	}
 	return b.symlink(BasePython(b.t), filepath.Join(b.Bin, "python3"))
 }

@@ -29,9 +29,10 @@ func init() {
 }
 `
 
+// raceEnabled is false on Windows, where raceSetup cannot restart the binary.
 var raceEnabled = sync.OnceValue(func() bool {
 	info, found := debug.ReadBuildInfo()
-	return found && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+	return found && !onWindows && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 })
 
 // writeRaceOverlay writes, in dir, the file for "go build -overlay" that adds raceSetup to a package.

@@ -5,8 +5,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
+
+	"lcp-configure/config/host/hosttest"
 )
 
 // Result is what a finished program left. Code is -1 if a signal ended it.
@@ -34,6 +37,9 @@ func (b *Sandbox) Program(program string, args ...string) *exec.Cmd {
 	b.t.Helper()
 	if filepath.Base(program) == program {
 		path, found := b.host.LookPath(program)
+		if !found && slices.Contains(systemProgramNames, program) {
+			hosttest.NeedsPOSIX(b.t, program)
+		}
 		if !found {
 			b.t.Fatalf("%s is not on the sandbox's PATH", program)
 		}
@@ -71,6 +77,7 @@ func (b *Sandbox) Output(program string, args ...string) string {
 func (b *Sandbox) Git(args ...string) string {
 	b.t.Helper()
 	if _, found := b.host.LookPath("git"); !found {
+		hosttest.NeedsPOSIX(b.t, "git, which a sandbox has only there")
 		missing(b.t, "git is not installed")
 	}
 	settings := []string{

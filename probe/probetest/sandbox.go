@@ -7,16 +7,16 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"sync"
 	"syscall"
 
 	"lcp-configure/config/host"
+	"lcp-configure/config/host/hosttest"
 )
 
 // Sandbox is a scratch machine. Its PATH is Bin alone, which starts with a few
-// system programs and no python3, uv or lcp. Methods take paths that are
-// absolute or relative to Project.
+// system programs (none on Windows) and no python3, uv or lcp. Methods take
+// paths that are absolute or relative to Project.
 type Sandbox struct {
 	Root    string // holds the other three
 	Home    string
@@ -28,11 +28,13 @@ type Sandbox struct {
 	host host.Host
 }
 
+var systemProgramNames = []string{
+	"sh", "git", "sleep", "cat", "env", "chmod", "rm", "mv", "cp", "ln", "ls", "mkdir", "touch",
+	"dirname", "basename", "readlink", "realpath", "uname", "head", "sed", "grep", "tr", "true", "false",
+}
+
 var systemPrograms = sync.OnceValue(func() (paths []string) {
-	for _, name := range []string{
-		"sh", "git", "sleep", "cat", "env", "chmod", "rm", "mv", "cp", "ln", "ls", "mkdir", "touch",
-		"dirname", "basename", "readlink", "realpath", "uname", "head", "sed", "grep", "tr", "true", "false",
-	} {
+	for _, name := range systemProgramNames {
 		if path, err := exec.LookPath(name); err == nil {
 			paths = append(paths, path)
 		}
@@ -40,12 +42,17 @@ var systemPrograms = sync.OnceValue(func() (paths []string) {
 	return paths
 })
 
-// New makes a sandbox that is removed when the test ends.
+// New makes a sandbox that is removed when the test ends, for a test that
+// relies on sh, git, links or paths such as bin/python. On Windows it skips the test.
 func New(t T) *Sandbox {
 	t.Helper()
-	if host.OS(runtime.GOOS) == host.Windows {
-		t.Skipf("sandboxes need a POSIX system")
-	}
+	hosttest.NeedsPOSIX(t, "the test is written for its programs and paths")
+	return Portable(t)
+}
+
+// Portable is New for a test that also runs on Windows.
+func Portable(t T) *Sandbox {
+	t.Helper()
 	// Not t.TempDir, whose long names would leak a test's words into the output it checks.
 	scratch, err := os.MkdirTemp("", "box")
 	check(t, err)
@@ -62,10 +69,15 @@ func New(t T) *Sandbox {
 		return path
 	}
 	box := &Sandbox{Root: root, Home: folder("home"), Project: folder("project"), Bin: folder("bin"), t: t, ctx: ctx}
-	box.host = host.New(host.OS(runtime.GOOS), []string{
-		"HOME=" + box.Home, "PATH=" + box.Bin, "TMPDIR=" + folder("tmp"), "LANG=C.UTF-8",
+	temp := folder("tmp")
+	box.host = host.New(hosttest.OS, []string{
+		"HOME=" + box.Home, "PATH=" + box.Bin, "TMPDIR=" + temp, "LANG=C.UTF-8",
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES=" + root,
 	})
+	if onWindows {
+		box.setWindowsVariables(temp)
+		return box
+	}
 	for _, program := range systemPrograms() {
 		box.Link(program)
 	}
@@ -124,6 +136,7 @@ func (b *Sandbox) Write(path, text string) string {
 // Script makes an executable /bin/sh script, and returns its absolute path.
 func (b *Sandbox) Script(path, body string) string {
 	b.t.Helper()
+	hosttest.NeedsPOSIX(b.t, "a /bin/sh script")
 	return b.executable(path, "#!/bin/sh\n"+body+"\n")
 }
 
@@ -137,15 +150,20 @@ func (b *Sandbox) executable(path, text string) string {
 }
 
 // Link puts a program on PATH under its own name, and returns the link.
+// On Windows it is a copy, as pipx and uv make.
 func (b *Sandbox) Link(program string) string {
 	b.t.Helper()
-	return b.symlink(program, filepath.Join(b.Bin, filepath.Base(program)))
+	link := filepath.Join(b.Bin, filepath.Base(program))
+	if onWindows {
+		return b.executable(link, b.Read(program))
+	}
+	return b.symlink(program, link)
 }
 
 func (b *Sandbox) symlink(target, link string) string {
 	b.t.Helper()
 	b.unlink(link)
-	check(b.t, os.Symlink(target, link))
+	hosttest.Symlink(b.t, target, link)
 	return link
 }
 

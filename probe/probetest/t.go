@@ -1,7 +1,7 @@
 // Package probetest builds scratch machines for tests, the benchmark and the
 // demo: a home folder, a project, working virtualenvs, and a stand-in for the
-// lcp server that can be told to misbehave. It needs a POSIX system with
-// Python 3.10 or newer.
+// lcp server that can be told to misbehave. It needs Python 3.10 or newer.
+// Sandboxes work on Windows too, without shell scripts, git or a terminal.
 package probetest
 
 import (

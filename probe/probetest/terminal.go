@@ -13,6 +13,8 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/charmbracelet/x/vt"
 	"github.com/creack/pty"
+
+	"lcp-configure/config/host/hosttest"
 )
 
 // TerminalOptions describe a terminal. The zero value is 80x24 and answers queries.
@@ -37,6 +39,7 @@ type Terminal struct {
 // Terminal starts a command from Command or Program. Set TERM first.
 func (b *Sandbox) Terminal(cmd *exec.Cmd, options TerminalOptions) *Terminal {
 	b.t.Helper()
+	hosttest.NeedsPOSIX(b.t, "a pseudo-terminal")
 	keys, tty, err := pty.Open()
 	check(b.t, err)
 	x := &Terminal{t: b.t, cmd: cmd, keys: keys, tty: tty, drawn: make(chan struct{}, 1), screen: vt.NewEmulator(80, 24)}

@@ -2,5 +2,5 @@ package probetest
 
 import "syscall"
 
-// ownSession is never reached: New skips on Windows.
+// ownSession is never reached: Terminal skips on Windows.
 func ownSession() *syscall.SysProcAttr { return nil }

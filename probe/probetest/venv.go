@@ -36,29 +36,31 @@ func (b *Sandbox) VenvOn(python, path string) *Venv {
 func (b *Sandbox) venvOn(base interpreter, path string) *Venv {
 	b.t.Helper()
 	root := b.Path(path)
-	bin := filepath.Join(root, "bin")
-	v := &Venv{
-		Root:    root,
-		Python:  filepath.Join(bin, "python"),
-		Site:    filepath.Join(root, "lib", "python"+base.series(), "site-packages"),
-		Version: base.version(),
-		box:     b,
+	v := &Venv{Root: root, Site: filepath.Join(root, "lib", "python"+base.series(), "site-packages"), Version: base.version(), box: b}
+	v.Python = v.script("python")
+	if onWindows {
+		v.Site = filepath.Join(root, "Lib", "site-packages")
 	}
 	check(b.t, os.MkdirAll(v.Site, 0o755))
 	b.Write(filepath.Join(root, "pyvenv.cfg"), fmt.Sprintf(
 		"home = %s\ninclude-system-site-packages = false\nversion = %s\nexecutable = %s\n",
 		filepath.Dir(base.Path), v.Version, base.Path))
 	v.MadeAt(root)
+	if onWindows {
+		b.executable(v.Python, b.venvLauncher(base))
+		return v
+	}
 	b.symlink(base.Path, v.Python)
-	b.symlink("python", filepath.Join(bin, "python3"))
-	b.symlink("python", filepath.Join(bin, "python"+base.series()))
+	b.symlink("python", v.script("python3"))
+	b.symlink("python", v.script("python"+base.series()))
 	return v
 }
 
 // MadeAt rewrites the record of where the virtualenv was made.
 func (v *Venv) MadeAt(root string) {
 	v.box.t.Helper()
-	v.box.Write(v.script("activate"), "export VIRTUAL_ENV="+shellescape.Quote(root)+"\nexport PATH=\"$VIRTUAL_ENV/bin:$PATH\"\n")
+	activate := filepath.Join(filepath.Dir(v.Python), "activate")
+	v.box.Write(activate, "export VIRTUAL_ENV="+shellescape.Quote(root)+"\nexport PATH=\"$VIRTUAL_ENV/bin:$PATH\"\n")
 }
 
 // AtStart has this virtualenv's Python run some code whenever it starts. A
@@ -91,18 +93,27 @@ func (v *Venv) install(d distribution) {
 	}
 }
 
-// consoleScript writes bin/NAME, which calls NAME.cli.main.
+// consoleScript writes the program NAME, which calls NAME.cli.main.
 func (v *Venv) consoleScript(name string) {
 	v.box.t.Helper()
+	source := "import sys\nfrom " + name + ".cli import main\nif __name__ == '__main__':\n    sys.exit(main())\n"
+	if onWindows {
+		v.box.executable(v.script(name), v.box.scriptLauncher(v.Python, source))
+		return
+	}
 	shebang := "#!" + v.Python
 	if strings.Contains(shebang, " ") || len(shebang) > 127 { // pip's way round the kernel's limits
 		shebang = "#!/bin/sh\n'''exec' \"" + v.Python + "\" \"$0\" \"$@\"\n' '''"
 	}
-	v.box.executable(v.script(name),
-		shebang+"\nimport sys\nfrom "+name+".cli import main\nif __name__ == '__main__':\n    sys.exit(main())\n")
+	v.box.executable(v.script(name), shebang+"\n"+source)
 }
 
-func (v *Venv) script(name string) string { return filepath.Join(v.Root, "bin", name) }
+func (v *Venv) script(name string) string {
+	if onWindows {
+		return filepath.Join(v.Root, "Scripts", name+".exe")
+	}
+	return filepath.Join(v.Root, "bin", name)
+}
 
 // Uninstall removes a distribution, if it is installed.
 func (v *Venv) Uninstall(name string) {

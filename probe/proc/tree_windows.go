@@ -31,6 +31,9 @@ func startTree(cmd *exec.Cmd) (*tree, error) {
 	if err == nil {
 		// Suspended, so that it starts no child before it is in the job.
 		cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED}
+		err = runBatchThroughCmd(cmd)
+	}
+	if err == nil {
 		err = cmd.Start()
 	}
 	if err == nil {

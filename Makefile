@@ -4,7 +4,7 @@ export LCP_TOOLS ?= $(CURDIR)/.tools
 # The race detector needs cgo, which Go turns off when there is no C compiler.
 RACE = $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 
-.PHONY: build test test-real lint demo picture bench dist
+.PHONY: build test test-real test-windows lint demo picture bench dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X lcp-configure/cmd/cli.version=$(VERSION)' \
@@ -19,6 +19,9 @@ test-real:
 	@if [ -n "$$LCP_REAL" ]; then echo "Including the real lcp at $$LCP_REAL."; \
 	else echo "No real lcp is included: set LCP_REAL to an installed lcp script to add its tests."; fi
 	go test -tags real -run '^TestReal' -count=1 -timeout 40m ./...
+
+test-windows:
+	.ci/wine test -timeout 20m ./...
 
 # A cache shared with another checkout would report that one's paths, which no exclusion matches.
 lint:

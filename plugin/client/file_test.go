@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/tidwall/gjson"
 
+	"lcp-configure/config/host/hosttest"
 	"lcp-configure/config/jsonc"
 	"lcp-configure/config/safefile"
 	"lcp-configure/plugin/client"
@@ -228,7 +229,8 @@ func TestAFileEditedAfterThePreviewIsNotOverwritten(t *testing.T) {
 
 func TestMaskedHidesSecretsAndShowsTheRest(t *testing.T) {
 	t.Parallel()
-	shown := client.Entry(`{"command": "/opt/a1b2c3d4e5f6a7b8c9d0e1f2/bin/uvx", "type": "stdio", "bearer_token": "hunter2",
+	command := filepath.ToSlash(hosttest.Path("/opt/a1b2c3d4e5f6a7b8c9d0e1f2/bin/uvx"))
+	shown := client.Entry(`{"command": "` + command + `", "type": "stdio", "bearer_token": "hunter2",
 		"args": ["serve-all", "--api-key", "hunter2", "--token=hunter2", "-H", "X: hunter2", "DB=hunter2", "sk-hunter2", "0123456789hunter2abcdefgh",
 			"run --password hunter2", "https://me:hunter2@example.com/x?k=hunter2", "--expose", "httpx", "a-long-name-of-a-plain-package"],
 		"env": {"PLAIN": "hunter2", "PIN": 424242, "REF": "${env:REF}", "FALLBACK": "${X:-hunter2}"},
@@ -236,7 +238,7 @@ func TestMaskedHidesSecretsAndShowsTheRest(t *testing.T) {
 	if strings.Contains(shown, "hunter2") || strings.Contains(shown, "424242") {
 		t.Errorf("a secret shows:\n%s", shown)
 	}
-	for _, want := range []string{"/opt/a1b2c3d4e5f6a7b8c9d0e1f2/bin/uvx", "serve-all", "--api-key", "httpx", "a-long-name-of-a-plain-package", "PLAIN", "${env:REF}", "example.com"} {
+	for _, want := range []string{command, "serve-all", "--api-key", "httpx", "a-long-name-of-a-plain-package", "PLAIN", "${env:REF}", "example.com"} {
 		if !strings.Contains(shown, want) {
 			t.Errorf("%s is hidden:\n%s", want, shown)
 		}

@@ -7,11 +7,13 @@ import (
 	"testing"
 
 	"lcp-configure/config/host"
+	"lcp-configure/config/host/hosttest"
 	"lcp-configure/probe/probetest"
 )
 
 func TestIsTemporary(t *testing.T) {
 	t.Parallel()
+	hosttest.NeedsPOSIX(t, "/tmp")
 	h := host.New(host.Linux, []string{"HOME=/home/ada", "TMPDIR=/scratch"})
 	for path, want := range map[string]bool{
 		"/tmp/go-build123/b001/exe/lcp-configure":                   true,

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"lcp-configure/config/host"
+	"lcp-configure/config/host/hosttest"
 	"lcp-configure/probe/locate"
 )
 
@@ -27,12 +29,22 @@ type scenario struct {
 	rivals, strays, skipped []string
 }
 
+var posixPath = regexp.MustCompile(`\bbin\b|home = /|lib/python|/\.(cache|config|local|pyenv|direnv)/`)
+
+// system is Linux unless the scenario names one. On Windows it is Windows, unless the scenario has paths that only POSIX systems have.
+func (s scenario) system() host.OS {
+	if s.os == "" && hosttest.OS == host.Windows && !posixPath.MatchString(fmt.Sprint(s.tree, s.env, s.own)) {
+		return host.Windows
+	}
+	return cmp.Or(s.os, host.Linux)
+}
+
 func check(t *testing.T, scenarios []scenario) {
 	t.Helper()
 	for _, s := range scenarios {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
-			m := newMachine(t, cmp.Or(s.os, host.Linux), s.tree, s.env)
+			m := newMachine(t, s.system(), s.tree, s.env)
 			p := locate.Find(m.Host, m.path(s.from))
 			own, fault := *cmp.Or(p.Own, &locate.Env{}), *cmp.Or(p.Fault, &locate.Fault{})
 			var skipped []string
@@ -48,7 +60,8 @@ func check(t *testing.T, scenarios []scenario) {
 				t.Errorf("manager is %q, want %q", own.Manager, s.manager)
 			}
 			fix := fault.Repair.Line(m.OS)
-			if fault.Kind != s.fault || s.fix != "" && (fix != m.expand(s.fix) || fault.RepairDeletes != s.deletes) {
+			checkFix := s.fix != "" && hosttest.OS != host.Windows // fixes are spelt with POSIX paths
+			if fault.Kind != s.fault || checkFix && (fix != m.expand(s.fix) || fault.RepairDeletes != s.deletes) {
 				t.Errorf("fault is %q, deletes %v: %s\nwant %q, deletes %v: %s", fault.Kind, fault.RepairDeletes, fix, s.fault, s.deletes, m.expand(s.fix))
 			}
 			checkInvariants(t, p)
@@ -204,7 +217,7 @@ func TestAHugeFolderIsNotListed(t *testing.T) {
 	for i := range 600 {
 		tree[fmt.Sprint("file", i)] = ""
 	}
-	m := newMachine(t, host.Linux, tree, nil)
+	m := newMachine(t, scenario{}.system(), tree, nil)
 	if p := locate.Find(m.Host, m.project); len(p.Skipped) != 1 || p.Skipped[0].Path != m.project {
 		t.Errorf("the limit is not reported: %+v", p.Skipped)
 	}
@@ -227,7 +240,7 @@ func TestRootAndIsPython(t *testing.T) {
 		{files{"a/api/setup.py": ""}, "a", true},
 		{files{"a/api/.venv": "venv"}, "a/api", true},
 	} {
-		m := newMachine(t, host.Linux, c.tree, nil)
+		m := newMachine(t, scenario{}.system(), c.tree, nil)
 		if p := locate.Find(m.Host, m.path("a")); p.Root != m.path(c.root) || p.IsPython != c.isPython {
 			t.Errorf("%v: root %s, IsPython %v", c.tree, p.Root, p.IsPython)
 		}
@@ -247,7 +260,7 @@ func TestRandomProjects(t *testing.T) {
 		for range 1 + random.IntN(5) {
 			tree[names[random.IntN(len(names))]] = texts[random.IntN(len(texts))]
 		}
-		m := newMachine(t, host.Linux, tree, nil)
+		m := newMachine(t, scenario{}.system(), tree, nil)
 		plain, activated := locate.Find(m.Host, m.project), locate.Find(m.With("VIRTUAL_ENV", m.path("~/stranger")), m.project)
 		checkInvariants(t, plain)
 		checkInvariants(t, activated)

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"lcp-configure/config/host"
+	"lcp-configure/config/host/hosttest"
 )
 
 // files maps a path to its text. A path is relative to the project, or starts
@@ -32,6 +33,9 @@ type machine struct {
 
 func newMachine(t testing.TB, system host.OS, tree, variables files) *machine {
 	t.Helper()
+	if system != host.Windows {
+		hosttest.NeedsPOSIX(t, "the machine has links and executable bits")
+	}
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
 	m := &machine{TB: t, root: root, home: filepath.Join(root, "home"), project: filepath.Join(root, "home", "work", "app")}
@@ -51,6 +55,11 @@ func (m *machine) expand(text string) string {
 	text = strings.NewReplacer("$ROOT", m.root, "$HOME", m.home, "$PWD", "$PWD", "$P", m.project).Replace(text)
 	return hashCall.ReplaceAllStringFunc(text, func(call string) string {
 		parts := hashCall.FindStringSubmatch(call)
+		if parts[1] == "MD5" { // PDM hashes a path with slashes on every system
+			parts[2] = filepath.ToSlash(parts[2])
+		} else {
+			parts[2] = filepath.FromSlash(parts[2])
+		}
 		if parts[1] == "LOWER" {
 			parts[2] = strings.ToLower(parts[2])
 		}
@@ -105,6 +114,9 @@ func (m *machine) environment(root, kind, version string) {
 		return
 	}
 	base := filepath.Join(m.root, kind+"-base/bin/python"+minor)
+	if m.OS == host.Windows {
+		base = filepath.Join(m.root, kind+"-base/python.exe")
+	}
 	if kind != "broken" {
 		m.write(base, "")
 	}
@@ -113,6 +125,10 @@ func (m *machine) environment(root, kind, version string) {
 		settings = "uv = 0.12.21\nversion_info = " + version
 	}
 	m.write(filepath.Join(root, "pyvenv.cfg"), "home = "+filepath.Dir(base)+"\n"+settings+"\n")
+	if m.OS == host.Windows { // a launcher, not a link
+		m.write(filepath.Join(root, python), "")
+		return
+	}
 	m.link(base, filepath.Join(root, python))
 }
 
@@ -124,7 +140,7 @@ func (m *machine) write(path, text string) {
 func (m *machine) link(target, path string) {
 	must(m, os.MkdirAll(filepath.Dir(path), 0o755))
 	_ = os.Remove(path)
-	must(m, os.Symlink(target, path))
+	hosttest.Symlink(m, target, path)
 }
 
 func must(t testing.TB, err error) {

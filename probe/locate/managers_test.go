@@ -63,10 +63,10 @@ func TestPoetry(t *testing.T) {
 		{name: "unless turned off", tree: with(lock, files{recent: "venv", ".venv": "venv", "poetry.toml": "virtualenvs.in-project = false"}), own: recent},
 		{name: "create = false", tree: with(lock, files{"poetry.toml": "[virtualenvs]\ncreate = false"})},
 		{name: "create = false by variable", tree: with(lock, files{}), env: files{"POETRY_VIRTUALENVS_CREATE": "false"}},
-		{name: "moved by variable", tree: with(lock, files{"~/v" + name: "venv"}), env: files{"POETRY_VIRTUALENVS_PATH": "~/v"}, own: "~/v" + name},
+		{name: "moved by variable", os: host.Linux, tree: with(lock, files{"~/v" + name: "venv"}), env: files{"POETRY_VIRTUALENVS_PATH": "~/v"}, own: "~/v" + name},
 		{name: "moved by the user", tree: with(lock, files{"~/c/virtualenvs" + name: "venv", "~/.config/pypoetry/config.toml": `cache-dir = "~/c"`}), own: "~/c/virtualenvs" + name},
 		{name: "moved to its data folder", tree: with(lock, files{"~/.local/share/pypoetry/v" + name: "venv"}), env: files{"POETRY_VIRTUALENVS_PATH": "{data-dir}/v"}, own: "~/.local/share/pypoetry/v" + name},
-		{name: "moved by the project", tree: with(lock, files{"a/b" + name: "venv", "poetry.toml": "\ufeffvirtualenvs.path = 'a/b'\r\n"}), own: "a/b" + name, pointer: "poetry.toml"},
+		{name: "moved by the project", os: host.Linux, tree: with(lock, files{"a/b" + name: "venv", "poetry.toml": "\ufeffvirtualenvs.path = 'a/b'\r\n"}), own: "a/b" + name, pointer: "poetry.toml"},
 		{name: "malformed settings", tree: with(lock, files{recent: "venv", "poetry.toml": "=", envsTOML: "="}), own: recent, skipped: []string{"poetry.toml", envsTOML}},
 	})
 }
@@ -124,7 +124,7 @@ func TestHatch(t *testing.T) {
 		{name: "default", tree: with(file, files{store + "my-app": "venv", store + "docs": "venv"}), own: store + "my-app", manager: locate.Hatch},
 		{name: "macOS", os: host.MacOS, tree: with(file, files{mac: "venv"}), own: mac},
 		{name: "Windows", os: host.Windows, tree: with(file, files{windows: "venv"}), own: windows},
-		{name: "no [project]", tree: files{file: envs, unmanaged: "venv"}, env: files{"HATCH_DATA_DIR": "$HOME/d"}, own: unmanaged},
+		{name: "no [project]", os: host.Linux, tree: files{file: envs, unmanaged: "venv"}, env: files{"HATCH_DATA_DIR": "$HOME/d"}, own: unmanaged},
 		{name: "HATCH_ENV", tree: with(file, files{store + "my-app": "venv", store + "docs": "venv"}), env: files{"HATCH_ENV": "docs"}, own: store + "docs"},
 		{name: "only another is made", tree: with(file, files{file: envs, store + "docs": "venv"}), fault: locate.NotCreated, fix: hatchLine("env create default")},
 		{name: "a matrix", tree: with(file, files{file: "[[envs.default.matrix]]\npython = ['3.11', '3.12']", store + "py3.11": "venv", store + "py3.12": "venv"}), own: store + "py3.11", rivals: []string{store + "py3.12"}},

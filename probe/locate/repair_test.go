@@ -56,18 +56,18 @@ func TestAnotherMachinesEnvironmentIsLeftAlone(t *testing.T) {
 		return more
 	}
 	check(t, []scenario{
-		{name: "from Windows", tree: windows(files{}), fault: other, fix: beside},
+		{name: "from Windows", os: host.Linux, tree: windows(files{}), fault: other, fix: beside},
 		{name: "on Windows", os: host.Windows, tree: files{".venv/pyvenv.cfg": "home = /usr/bin", ".venv/bin/python": ""}, fault: other},
 		{name: "from macOS", tree: files{".venv": "broken", ".venv/pyvenv.cfg": "home = /opt/homebrew/bin"}, fault: other, fix: beside},
 		{name: "from another home", tree: files{".venv": "broken", ".venv/pyvenv.cfg": "home = /home/no-such-user/py/bin"}, fault: other},
 		{name: "a bind mount", tree: files{".venv": "broken", ".venv/bin/activate": "export VIRTUAL_ENV='/app/.venv'"}, fault: other, fix: beside},
 		{name: "made here", tree: files{".venv": "broken", ".venv/bin/activate": "VIRTUAL_ENV=$P/.venv"}, fault: locate.BaseDeleted},
-		{name: "uv", tree: windows(files{"uv.lock": ""}), fault: other, fix: "env UV_PROJECT_ENVIRONMENT=$P/.venv-linux uv sync --project $P"},
+		{name: "uv", os: host.Linux, tree: windows(files{"uv.lock": ""}), fault: other, fix: "env UV_PROJECT_ENVIRONMENT=$P/.venv-linux uv sync --project $P"},
 		{
-			name: "Hatch", tree: windows(files{"hatch.toml": "envs.default.path = '.venv'"}), fault: other,
+			name: "Hatch", os: host.Linux, tree: windows(files{"hatch.toml": "envs.default.path = '.venv'"}), fault: other,
 			fix: "(cd $P && env -u HATCH_ENV_ACTIVE -u HATCH_PROJECT HATCH_ENV_TYPE_VIRTUAL_PATH=$P/.venv-linux hatch env create default)",
 		},
-		{name: "once repaired", tree: windows(files{"uv.lock": "", ".venv-linux": "venv"}), own: ".venv-linux"},
+		{name: "once repaired", os: host.Linux, tree: windows(files{"uv.lock": "", ".venv-linux": "venv"}), own: ".venv-linux"},
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/exp/golden"
 
 	"lcp-configure/config/host"
+	"lcp-configure/config/host/hosttest"
 	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/proof"
 	"lcp-configure/tui/render"
@@ -20,6 +21,7 @@ func reportPage(width int) render.Page {
 
 func TestReport(t *testing.T) {
 	t.Parallel()
+	hosttest.NeedsPOSIX(t, "the golden files show its paths")
 	report := doctor.Report{
 		OK:       true,
 		Config:   &doctor.ConfigFile{Path: "/home/me/app/.lcp-config.json"},

@@ -19,11 +19,10 @@ import (
 //go:embed python.py
 var pythonScript string
 
-const (
-	pythonMarker = "\x00lcp-configure\x00"
-	// pythonTimeout is for an interpreter that imports nothing.
-	pythonTimeout = 15 * time.Second
-)
+const pythonMarker = "\x00lcp-configure\x00"
+
+// PythonTimeout is for an interpreter that imports nothing. Only tests change it.
+var PythonTimeout = 15 * time.Second
 
 // Python is what an interpreter says of itself.
 type Python struct {
@@ -130,7 +129,7 @@ func runPython(ctx context.Context, h host.Host, dir, path string) (*Python, *Fa
 	}
 	asked := time.Now()
 	command := proc.Command{Argv: []string{path, "-B", "-c", pythonScript}, Env: h.Environ(), Dir: dir}
-	run := proc.Run(ctx, command, proc.Options{Timeout: pythonTimeout})
+	run := proc.Run(ctx, command, proc.Options{Timeout: PythonTimeout})
 	noise, answer, _ := strings.Cut(run.Stdout, pythonMarker)
 	fields := strings.Split(answer, "\x00")
 	if !run.OK() || len(fields) < 6 {

@@ -18,7 +18,7 @@ import (
 // clientOptions are those of connect and disconnect.
 type clientOptions struct {
 	*App
-	dryRun, yes, global bool
+	dryRun, yes, global, shared bool
 }
 
 func (o *clientOptions) bind(cmd *cobra.Command, yesUsage string) {
@@ -31,6 +31,8 @@ func (o *clientOptions) bind(cmd *cobra.Command, yesUsage string) {
 	cmd.Flags().BoolVar(&o.dryRun, "dry-run", false, "show the change, and make none")
 	cmd.Flags().BoolVarP(&o.yes, "yes", "y", false, yesUsage)
 	cmd.Flags().BoolVar(&o.global, "global", false, "for all your projects, not this one")
+	cmd.Flags().BoolVar(&o.shared, "shared", false, "in the project's file that a team commits, such as .mcp.json")
+	cmd.MarkFlagsMutuallyExclusive("global", "shared")
 }
 
 func clientNames() (names []string) {
@@ -66,7 +68,8 @@ The entry is for this project only, where the client can do that. Nothing else i
 the client's settings changes. With no client, list those found and their state.`,
 		Example: `  lcp-configure connect
   lcp-configure connect cursor --dry-run
-  lcp-configure connect claude-code --global`,
+  lcp-configure connect claude-code --global
+  lcp-configure connect claude-code --shared`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch {
@@ -100,7 +103,7 @@ func (app *App) listClients(json bool) error {
 
 func (o clientOptions) connect(ctx context.Context, c *client.Client, dir string) error {
 	page := o.page(dir)
-	plan, err := c.Connect(o.Host, dir, o.global)
+	plan, err := c.ConnectIn(o.Host, dir, client.ScopeOf(o.global, o.shared))
 	if plugin, is := errors.AsType[client.PluginError](err); is {
 		o.print(page.Paragraph("", render.Text(plugin.Error())))
 		if plugin.ID != claude.PluginID {

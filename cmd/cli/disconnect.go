@@ -42,7 +42,7 @@ the entry that connect replaced. The plugin and the config file stay as they are
 }
 
 func (o disconnectOptions) disconnect(ctx context.Context, c *client.Client, dir string) (err error) {
-	options := client.DisconnectOptions{Global: o.global, NotMoved: o.yes}
+	options := client.DisconnectOptions{Global: o.global, Shared: o.shared, NotMoved: o.yes}
 	if o.movedFrom != "" {
 		if options.MovedFrom, err = filepath.Abs(o.movedFrom); err != nil {
 			return err

@@ -23,6 +23,10 @@ var (
 		Code: "client-program-missing", Severity: doctor.Error, Topic: doctor.TopicClient,
 		Meaning: "A client's entry names an lcp-configure that the client would not find.",
 	})
+	commandMalformed = doctor.Define(doctor.Kind{
+		Code: "client-command-malformed", Severity: doctor.Error, Topic: doctor.TopicClient,
+		Meaning: "A client's entry has a whole command line in one string, or leaves out serve.",
+	})
 	entryNotTrusted = doctor.Define(doctor.Kind{
 		Code: "client-entry-not-trusted", Severity: doctor.Warning, Topic: doctor.TopicClient,
 		Meaning: "A client's entry came with the repository and chooses its own program, arguments or variables. " +
@@ -115,6 +119,10 @@ func registered(survey *probe.Survey) (entries []invocation, broken []doctor.Fin
 
 func (s invocation) check(ctx context.Context, t *trials) []doctor.Finding {
 	switch hold := s.pendingApproval(ctx, t.survey.Gate()); {
+	case !s.entry.equal(s.entry.intended()):
+		message := fmt.Sprintf(`%s cannot start: "command" must be the program alone, and "args" must list "serve" `+
+			"and each further argument separately.", s.name())
+		return []doctor.Finding{commandMalformed.Found(message, s.programFix(t.survey))}
 	case s.program == "":
 		return []doctor.Finding{s.missingProgram(t.survey)}
 	case hold != nil:

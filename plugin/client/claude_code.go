@@ -1,6 +1,7 @@
 package client
 
 import (
+	"path/filepath"
 	"slices"
 
 	"lcp-configure/config/host"
@@ -14,11 +15,20 @@ var claudeCode = Client{
 	program:  "claude",
 	settings: claude.StateFile,
 	places: func(h host.Host, dir string) []Place {
-		places := []Place{{Scope: Local, Path: claude.StateFile(h), format: claudeState{}}}
-		for _, path := range claude.TeamFiles(dir) {
+		places := []Place{
+			{Scope: Local, Path: claude.StateFile(h), format: claudeState{}},
+			{Scope: Project, Path: filepath.Join(dir, claude.TeamFile), format: claudeJSON},
+		}
+		for _, path := range claude.TeamFiles(filepath.Dir(dir)) {
 			places = append(places, Place{Scope: Project, Path: path, format: claudeJSON, readOnly: true})
 		}
 		return append(places, Place{Scope: User, Path: claude.StateFile(h), format: claudeState{}})
+	},
+	withFile: func(h host.Host, path string) host.Host {
+		if h = h.Without("CLAUDE_CONFIG_DIR"); claude.StateFile(h) == path {
+			return h
+		}
+		return h.With("CLAUDE_CONFIG_DIR", filepath.Dir(path))
 	},
 	localFolder:     claude.ProjectKey,
 	entryType:       "stdio",

@@ -33,6 +33,8 @@ type Client struct {
 	settings func(host.Host) string
 	// places are where it looks for servers. An entry hides those after it.
 	places func(h host.Host, dir string) []Place
+	// withFile, if its own command edits its file, returns the host on which that command edits the file at path.
+	withFile func(h host.Host, path string) host.Host
 	// localFolder is the folder under which it stores the local scope, if it has that scope.
 	localFolder func(dir string) string
 

@@ -30,6 +30,7 @@ var codex = Client{
 			{Scope: User, Path: filepath.Join(codexHome(h), "config.toml"), format: codexFile{}},
 		}
 	},
+	withFile: func(h host.Host, path string) host.Host { return h.With("CODEX_HOME", filepath.Dir(path)) },
 	extraKeys: codexKeys{
 		StartupTimeout: 30, // serve answers within 24 s
 		EnvVars: []string{

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"lcp-configure/config/host"
+	"lcp-configure/config/safetext"
 	"lcp-configure/plugin/self"
 )
 
@@ -30,6 +31,7 @@ func (c *Client) entry(command string, args []string) Entry {
 
 // generated reports whether an entry holds no more than connect writes, whatever its program and project.
 func (c *Client) generated(e Entry) bool {
+	e = e.intended()
 	args := []string{"serve"}
 	if project := flagValue(e.strings("args"), "--project"); project != "" {
 		args = append(args, "--project", project)
@@ -71,8 +73,40 @@ func (e Entry) disabled() bool {
 	return e.get("disabled").Type == gjson.True || e.get("enabled").Type == gjson.False
 }
 
-// ours reports whether the entry starts this program's serve.
-func (e Entry) ours(h host.Host) bool { return self.Starts(h, e.command(), e.strings("args")) }
+// ours reports whether the entry is meant to start this program's serve.
+func (e Entry) ours(h host.Host) bool {
+	e = e.intended()
+	return self.Starts(h, e.command(), e.strings("args"))
+}
+
+var (
+	ourProgram  = safetext.Pattern(`^(?:.*[/\\])?` + self.Name + `(?:\.exe)?$`)
+	commandLine = safetext.Pattern(`^["']?((?:.*[/\\])?` + self.Name + `(?:\.exe)?)["']?\s+(serve(?:\s.*)?)$`)
+)
+
+// intended is the entry as its author meant it, if it has a whole command line
+// in one string or leaves out serve. Clients use no shell, so neither starts a server.
+func (e Entry) intended() Entry {
+	command, args := e.command(), e.strings("args")
+	switch joined := commandLine().FindStringSubmatch(command); {
+	case joined != nil:
+		command, args = joined[1], append(strings.Fields(joined[2]), args...)
+	case !ourProgram().MatchString(command):
+		return e
+	case len(args) == 0:
+		args = []string{"serve"}
+	case strings.HasPrefix(args[0], "serve "):
+		args = append(strings.Fields(args[0]), args[1:]...)
+	default:
+		return e
+	}
+	var fields map[string]any
+	if json.Unmarshal(e, &fields) != nil {
+		return e
+	}
+	fields["command"], fields["args"] = command, args
+	return encode(fields)
+}
 
 // equal ignores the order of keys, and those that only spell out a default.
 func (e Entry) equal(other Entry) bool {

@@ -14,11 +14,15 @@ import (
 // fileFix is the fix for a file that its client cannot read: connect, if that changes nothing else.
 func (p Place) fileFix() doctor.Fix {
 	args := p.commandArgs("connect")
-	plan, err := p.Client.Connect(p.host, p.dir, slices.Contains(args, "--global"))
+	plan, err := p.Client.ConnectIn(p.host, p.dir, scopeIn(args))
 	if p.readOnly || err != nil || plan.Conflict {
 		return doctor.EditFile{Path: p.Path}
 	}
 	return doctor.RerunWith(args...)
+}
+
+func scopeIn(args []string) Scope {
+	return ScopeOf(slices.Contains(args, "--global"), slices.Contains(args, "--shared"))
 }
 
 // reconnectFix rewrites the entry for this project.
@@ -42,7 +46,7 @@ func (s invocation) connectFix(survey *probe.Survey, args []string) doctor.Fix {
 	if s.readOnly || !s.Client.generated(s.entry) {
 		return doctor.EditFile{Path: s.Path}
 	}
-	_, err := s.Client.Connect(s.host, survey.Dir, slices.Contains(args, "--global"))
+	_, err := s.Client.ConnectIn(s.host, survey.Dir, scopeIn(args))
 	if _, is := errors.AsType[PluginError](err); is { // the entry is a second server
 		return doctor.Rerun{Args: s.commandArgs("disconnect"), Project: survey.Dir}
 	}

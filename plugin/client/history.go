@@ -11,6 +11,7 @@ import (
 
 // An entry that connect displaces stays in the backup of that write. The backup
 // is labelled so that it is not pruned until disconnect has restored the entry.
+// So is that of a new connection, which is how uninstall finds it.
 
 // entryChange is a step of the history that changed an lcp entry.
 type entryChange struct {
@@ -96,7 +97,7 @@ func (p Place) label() safefile.Label {
 // store returns the store for the plan's step, and the project whose history gets it.
 func (plan *Plan) store() (store safefile.Store, project string) {
 	label := plan.label()
-	label.Keep = !plan.removing && plan.displaces(plan.Before, plan.After)
+	label.Keep = !plan.removing && (plan.Before == nil || plan.displaces(plan.Before, plan.After))
 	label.Releases = plan.releases
 	return safefile.NewStore(plan.host).WithLabel(label), repair.HistoryKey(plan.dir)
 }

@@ -25,7 +25,7 @@ var sessionVariables = []string{
 type invocation struct {
 	Place
 	entry   Entry
-	program string // empty if the client would not find it
+	program string // empty if the client could not start it
 	args    []string
 	env     host.Host
 	workDir string
@@ -50,10 +50,12 @@ func (p Place) invocation(entry Entry) invocation {
 	for name, value := range entry.env() {
 		s.env = s.env.With(name, p.expand(clientEnv, value))
 	}
-	for _, arg := range entry.strings("args") {
+	for _, arg := range entry.intended().strings("args") {
 		s.args = append(s.args, p.expand(clientEnv, arg))
 	}
-	s.program = s.find(p.expand(clientEnv, entry.command()))
+	if entry.equal(entry.intended()) {
+		s.program = s.find(p.expand(clientEnv, entry.command()))
+	}
 	named, _ := s.env.NamedProject(flagValue(s.args, "--project"))
 	s.project = s.absolute(named)
 	return s

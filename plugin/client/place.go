@@ -33,6 +33,17 @@ const (
 	User    Scope = "user"    // every project
 )
 
+// ScopeOf is the scope that --global or --shared asks for. With neither it is empty, which means the client's default.
+func ScopeOf(global, shared bool) Scope {
+	switch {
+	case global:
+		return User
+	case shared:
+		return Project
+	}
+	return ""
+}
+
 // Place is a list of servers that a client reads.
 type Place struct {
 	Client *Client
@@ -94,13 +105,15 @@ func (p Place) clientError(file []byte) error {
 	return servers.unsupported(p, doc)
 }
 
-// target is the place that connect and disconnect change.
-func (c *Client) target(h host.Host, dir string, global bool) (Place, error) {
-	writable := func(p Place) bool { return !p.readOnly && (!global || p.Scope == User) }
+// target is the place that connect and disconnect change. With no scope, it is the client's default.
+func (c *Client) target(h host.Host, dir string, scope Scope) (Place, error) {
 	all := c.places(h, dir)
-	scope := all[slices.IndexFunc(all, writable)].Scope
+	at := slices.IndexFunc(all, func(p Place) bool { return !p.readOnly && (scope == "" || p.Scope == scope) })
+	if at < 0 {
+		return Place{}, fmt.Errorf("%s has no file for a team that connect can write; leave out --shared", c.Title)
+	}
 	for _, p := range c.Places(h, dir) {
-		if p.Scope == scope {
+		if p.Scope == all[at].Scope {
 			return p, nil
 		}
 	}
@@ -140,8 +153,11 @@ func (p Place) shortPath() string { return p.host.Shorten(p.dir, p.Path) }
 
 // commandArgs are those of the command that changes this place.
 func (p Place) commandArgs(verb string) []string {
-	if p.Scope == User && !p.Client.noProjects {
+	switch {
+	case p.Scope == User && !p.Client.noProjects:
 		return []string{verb, p.Client.Name, "--global"}
+	case p.Scope == Project && p.Client.localFolder != nil:
+		return []string{verb, p.Client.Name, "--shared"}
 	}
 	return []string{verb, p.Client.Name}
 }
@@ -152,5 +168,9 @@ func (p Place) commandLine(args ...string) string {
 	if cmp.Or(named, p.host.Getenv("PWD")) != p.dir && !slices.Contains(args, "--global") {
 		args = append(slices.Clip(args), "--project", p.dir)
 	}
+	return p.quoted(args...)
+}
+
+func (p Place) quoted(args ...string) string {
 	return "'" + self.Name + " " + safetext.Command(p.host.OS, args...) + "'"
 }

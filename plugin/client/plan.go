@@ -61,13 +61,9 @@ func (plan *Plan) notef(format string, args ...any) {
 	plan.Notes = append(plan.Notes, fmt.Sprintf(format, args...))
 }
 
-func (c *Client) newPlan(h host.Host, dir string, global bool) (*Plan, error) {
-	place, err := c.target(h, dir, global)
-	if err != nil {
-		return nil, err
-	}
-	plan := &Plan{Place: place}
-	if plan.Before, plan.file, err = place.read(); err != nil {
+func (p Place) newPlan() (plan *Plan, err error) {
+	plan = &Plan{Place: p}
+	if plan.Before, plan.file, err = p.read(); err != nil {
 		return nil, explainUnchanged(err)
 	}
 	return plan, nil
@@ -89,14 +85,24 @@ func (e PluginError) Error() string {
 
 // Connect plans to register serve for the project in dir or, if global, for the user.
 func (c *Client) Connect(h host.Host, dir string, global bool) (*Plan, error) {
+	return c.ConnectIn(h, dir, ScopeOf(global, false))
+}
+
+// ConnectIn plans to register serve in a scope; with none, in the client's default.
+func (c *Client) ConnectIn(h host.Host, dir string, scope Scope) (*Plan, error) {
+	global := scope == User
 	plugin := c.enabledPlugin(h, dir)
 	if plugin == "" && global { // off here, it may be on everywhere else
 		plugin = c.enabledPlugin(h, h.Home())
 	}
-	if plugin != "" {
+	if plugin != "" && scope != Project { // teammates may not have the plugin
 		return nil, PluginError{ID: plugin}
 	}
-	plan, err := c.newPlan(h, dir, global)
+	place, err := c.target(h, dir, scope)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := place.newPlan()
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +120,7 @@ func (c *Client) Connect(h host.Host, dir string, global bool) (*Plan, error) {
 
 // DisconnectOptions say which entry Disconnect removes, and which it restores.
 type DisconnectOptions struct {
-	Global bool
+	Global, Shared bool
 	// MovedFrom is the folder that the project was in when it was connected. It and NotMoved answer a MovedError.
 	MovedFrom string
 	NotMoved  bool
@@ -122,11 +128,19 @@ type DisconnectOptions struct {
 
 // Disconnect plans to remove our entry. If connect displaced another, that one is restored as After.
 func (c *Client) Disconnect(h host.Host, dir string, options DisconnectOptions) (*Plan, error) {
-	plan, err := c.newPlan(h, dir, options.Global)
+	place, err := c.target(h, dir, ScopeOf(options.Global, options.Shared))
 	if err != nil {
 		return nil, err
 	}
-	if plan.Before != nil && !plan.Before.ours(h) {
+	return place.disconnect(options)
+}
+
+func (p Place) disconnect(options DisconnectOptions) (*Plan, error) {
+	plan, err := p.newPlan()
+	if err != nil {
+		return nil, err
+	}
+	if plan.Before != nil && !plan.Before.ours(p.host) {
 		return nil, fmt.Errorf("the %s entry in %s does not start %s, so it was left alone", serverName, plan.Path, self.Name)
 	}
 	plan.removing = true
@@ -171,7 +185,7 @@ func (plan *Plan) noteOtherEntries() {
 	for _, other := range plan.Client.Places(plan.host, plan.dir) {
 		entry, _, _ := other.read()
 		switch {
-		case other.Scope == plan.Scope:
+		case other.Scope == plan.Scope && other.Path == plan.Path:
 			hides = false
 		case plan.removing && entry.ours(plan.host) && other.readOnly:
 			plan.notef("%s still starts lcp; that entry was not made by connect.", other.shortPath())
@@ -183,7 +197,12 @@ func (plan *Plan) noteOtherEntries() {
 				serverName, other.Scope, other.shortPath())
 		}
 	}
-	if plugin := plan.Client.enabledPlugin(plan.host, plan.dir); plugin != "" {
+	switch plugin := plan.Client.enabledPlugin(plan.host, plan.dir); {
+	case plugin == "":
+	case plan.removing:
 		plan.notef("The plugin %s is enabled, and still starts lcp.", plugin)
+	default:
+		plan.notef("The plugin %s already starts lcp for you. Decline this entry when %s asks, or you get two servers.",
+			plugin, plan.Client.Title)
 	}
 }

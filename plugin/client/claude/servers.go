@@ -35,10 +35,13 @@ func ServerEntry(stateFile []byte, projectDir string, scope Scope) []byte {
 	return nil
 }
 
+// TeamFile is the name of the list of servers that a team commits.
+const TeamFile = ".mcp.json"
+
 // TeamFiles are the .mcp.json files that a session in dir reads: that folder's, then those above it.
 func TeamFiles(dir string) (paths []string) {
 	for ; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
-		if path := filepath.Join(dir, ".mcp.json"); host.Exists(path) {
+		if path := filepath.Join(dir, TeamFile); host.Exists(path) {
 			paths = append(paths, path)
 		}
 	}

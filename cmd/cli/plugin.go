@@ -103,7 +103,7 @@ func (o pluginOptions) run(ctx context.Context, job pluginJob) error {
 	case !found:
 		return fmt.Errorf("%w. For another client, use 'lcp-configure connect'", claude.ErrNotFound)
 	case o.dryRun:
-		o.print(page.Paragraph("", "Dry run. This would:") + o.describe(page, steps))
+		o.print(page.Paragraph("", "Dry run. This would:") + o.describeSteps(page, steps))
 		return nil
 	}
 	if err := o.confirmDisplacing(ctx, page, steps); err != nil {
@@ -130,12 +130,8 @@ func (o pluginOptions) apply(ctx context.Context, job pluginJob, cli claude.CLI,
 		}
 	}
 	page := o.page(dir)
-	for _, step := range steps {
-		if err := step.Do(ctx); err != nil {
-			o.print(page.Paragraph(render.Bad.Render(render.MarkBad)+" ", render.Text(step.What)))
-			return err
-		}
-		o.print(page.Paragraph(render.Good.Render(render.MarkGood)+" ", render.Text(step.What)))
+	if err := o.runSteps(ctx, page, steps); err != nil {
+		return err
 	}
 	if err := job.verify(cli, dir); err != nil {
 		return err
@@ -144,12 +140,28 @@ func (o pluginOptions) apply(ctx context.Context, job pluginJob, cli claude.CLI,
 	return nil
 }
 
-func (o pluginOptions) describe(page render.Page, steps []claude.Step) string {
+// runSteps stops at the first step that fails.
+func (app *App) runSteps(ctx context.Context, page render.Page, steps []claude.Step) error {
+	for _, step := range steps {
+		err := ctx.Err()
+		if err == nil {
+			err = step.Do(ctx)
+		}
+		if err != nil {
+			app.print(page.Paragraph(render.Bad.Render(render.MarkBad)+" ", render.Text(step.What)))
+			return err
+		}
+		app.print(page.Paragraph(render.Good.Render(render.MarkGood)+" ", render.Text(step.What)))
+	}
+	return nil
+}
+
+func (app *App) describeSteps(page render.Page, steps []claude.Step) string {
 	var text strings.Builder
 	for _, step := range steps {
 		text.WriteString(page.Paragraph("  "+render.MarkNote+" ", render.Text(step.What)))
 		if step.Args != nil {
-			line := safetext.Command(o.Host.OS, append([]string{"claude"}, step.Args...)...)
+			line := safetext.Command(app.Host.OS, append([]string{"claude"}, step.Args...)...)
 			text.WriteString("    " + render.Quiet.Render(render.Text(line)) + "\n")
 		}
 	}
@@ -165,7 +177,7 @@ func (o pluginOptions) confirmDisplacing(ctx context.Context, page render.Page, 
 	for _, step := range displacing {
 		o.print(page.Paragraph(render.Warn.Render(render.MarkWarn)+" ", render.Text(step.Displaces)))
 	}
-	o.print("\nThis would:\n" + o.describe(page, steps) + "\n")
+	o.print("\nThis would:\n" + o.describeSteps(page, steps) + "\n")
 	if !o.canPrompt() {
 		return errors.New("nothing was changed; to go ahead, run the same command with --yes")
 	}

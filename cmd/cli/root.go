@@ -54,6 +54,7 @@ and proves the result with a real connection.`,
 		newServeCommand(app),
 		newTrustCommand(app),
 		newUndoCommand(app),
+		newUninstallCommand(app),
 	)
 	bindConfigure(app, root)
 	app.addCompletions(root)

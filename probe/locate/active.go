@@ -39,7 +39,7 @@ func (s *search) isCondaBase(root string) bool {
 // isTiedTo reports whether anything ties an activated environment to this
 // project: its place, its name, a link back, or the project being installed in it.
 func (f *folder) isTiedTo(e Env) bool {
-	envName, project := normalName(filepath.Base(e.Root)), f.pyproject().name()
+	envName, project := normalName(filepath.Base(e.Root)), f.projectName()
 	return envName == project || envName == normalName(filepath.Base(f.dir)) ||
 		f.containsEnv(e.Root) || f.isLinkedFrom(e.Root) || f.installedFromHere(e, project)
 }

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"lcp-configure/config/host"
 	"lcp-configure/config/shell"
+	"lcp-configure/probe/library/declared"
+	"lcp-configure/probe/library/document"
 )
 
 // Conda also stands for mamba and micromamba.
@@ -18,31 +18,43 @@ func condaManager() manager {
 	return manager{name: Conda, claims: condaClaims}
 }
 
-type condaFile struct {
-	Name, Prefix string
-	Dependencies []yaml.Node // names, and a table for pip
-}
-
-type condaConfig struct {
-	EnvsDirs   []string `yaml:"envs_dirs"`
-	RootPrefix string   `yaml:"root_prefix"`
-}
-
+// condaClaims claims the environment of each file. The first file's is the default.
 func condaClaims(f *folder) (claims []claim) {
-	file := f.first("environment.yml", "environment.yaml")
-	if file == "" {
-		return nil
+	for i, file := range f.condaFiles() {
+		spec := claimSpec{manager: Conda, rank: nonDefault, ifMissing: missingDeclared}
+		if i == 0 {
+			spec.rank, spec.marker = byName, file
+		}
+		claims = append(claims, f.condaFileClaims(file, spec)...)
 	}
-	declared := readYAML[condaFile](f.search, f.path(file))
-	spec := claimSpec{manager: Conda, rank: byName, ifMissing: missingDeclared, usesActivated: true}
-	spec.createAt = func(root string) shell.Script {
-		return shell.Run(condaProgram(f.Host), "env", "create", "--prefix", root, "--file", f.path(file))
+	return claims
+}
+
+// condaFiles lists environment.yml, and then its variants such as environment-dev.yml.
+func (f *folder) condaFiles() (files []string) {
+	usual := f.first("environment.yml", "environment.yaml")
+	if usual != "" {
+		files = append(files, usual)
 	}
-	prefix := declared.Prefix
+	for _, entry := range f.entries {
+		if name := entry.Name(); name != usual && declared.IsCondaFile(name) && len(files) < maxCondaFiles {
+			files = append(files, name)
+		}
+	}
+	return files
+}
+
+const maxCondaFiles = 16
+
+func (f *folder) condaFileClaims(file string, spec claimSpec) (claims []claim) {
+	root := f.yaml(f.path(file))
+	name, prefix, dependencies := root.Get("name").Text(), root.Get("prefix").Text(), root.Get("dependencies").Items()
+	spec.createAt = func(root string) shell.Script { return f.condaCreate(file, root) }
+	named := name != "" && name != "base"
 	switch {
-	case isPlainName(declared.Name) && declared.Name != "base":
+	case named && isPlainName(name):
 		spec.source = "the conda environment that " + file + " names"
-		for _, root := range f.condaPrefixes(declared.Name) {
+		for _, root := range f.condaPrefixes(name) {
 			each := spec
 			if program := condaProgram(f.Host); program != "conda" {
 				each.rebuild = shell.Run(program, "create", "--prefix", root, "--file", f.path(file))
@@ -52,31 +64,36 @@ func condaClaims(f *folder) (claims []claim) {
 		if len(claims) > 0 {
 			return claims
 		}
-	case declared.Name != "" && declared.Name != "base":
-		prefix = declared.Name
+	case named:
+		prefix = name
 	}
 	if prefix != "" { // `conda env export` writes its author's prefix, which seldom exists here
 		spec.source, spec.pointer = "the prefix in "+file, f.path(file)
 		claims = f.found(resolve(f.Host, f.dir, prefix), spec)
 	}
-	// Other tools use this file name too, and conda serves other languages.
-	forPython := len(declared.Dependencies) > 0 && (declared.mentionsPython() || f.isPython())
-	if len(claims) > 0 || declared.Name == "" || declared.Name == "base" || !forPython {
+	// Other tools use these file names too, and conda serves other languages.
+	forPython := len(dependencies) > 0 && (slices.ContainsFunc(dependencies, isPythonDependency) || f.isPython())
+	if len(claims) > 0 || !named || !forPython {
 		return claims
 	}
-	spec.marker, spec.create = file, shell.Run(condaProgram(f.Host), "env", "create", "--file", f.path(file))
+	spec.create = shell.Run(condaProgram(f.Host), "env", "create", "--file", f.path(file))
 	return f.absent("", spec)
 }
 
-func (c condaFile) mentionsPython() bool {
-	return slices.ContainsFunc(c.Dependencies, func(dependency yaml.Node) bool {
-		name := dependency.Value
-		return dependency.Kind != yaml.ScalarNode || strings.Contains(name, "py") || strings.HasPrefix(name, "pip")
-	})
+func (f *folder) condaCreate(file, root string) shell.Script {
+	return shell.Run(condaProgram(f.Host), "env", "create", "--prefix", root, "--file", f.path(file))
+}
+
+func isPythonDependency(dependency document.Node) bool {
+	name := dependency.Text()
+	return dependency.Get("pip").Exists() || strings.Contains(name, "py") || strings.HasPrefix(name, "pip")
 }
 
 // condaPrefixes lists the environments of that name, in conda's order of search.
 func (f *folder) condaPrefixes(name string) (prefixes []string) {
+	if active := f.DirFrom("CONDA_PREFIX", ""); filepath.Base(active) == name && !slices.Contains(usualNames, name) {
+		prefixes = append(prefixes, active)
+	}
 	for _, dir := range f.condaEnvDirs() {
 		prefixes = append(prefixes, filepath.Join(dir, name))
 	}
@@ -102,10 +119,10 @@ func (f *folder) condaEnvDirs() []string {
 		files = append(files, filepath.Join(root, ".condarc"))
 	}
 	for _, file := range files {
-		config := readYAML[condaConfig](f.search, file)
-		dirs = append(dirs, config.EnvsDirs...)
-		if config.RootPrefix != "" {
-			dirs = append(dirs, filepath.Join(config.RootPrefix, "envs"))
+		config := f.yaml(file)
+		dirs = append(dirs, config.Get("envs_dirs").Texts()...)
+		if root := config.Get("root_prefix").Text(); root != "" {
+			dirs = append(dirs, filepath.Join(root, "envs"))
 		}
 	}
 	for _, root := range roots {

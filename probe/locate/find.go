@@ -26,7 +26,7 @@ type Project struct {
 // It looks in dir, then upwards, then in sub-projects, then at what is activated.
 // In the home and root folders only the last counts.
 func Find(h host.Host, dir string) Project {
-	s := &search{Host: h, listings: map[string][]string{}}
+	s := newSearch(h)
 	p := Project{Dir: dir, Root: dir, Active: s.active()}
 	if h.CanBeProject(dir) {
 		p.search(s.openWithParents(dir))

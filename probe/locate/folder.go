@@ -24,7 +24,6 @@ type folder struct {
 	// inProject is true of the folder asked about and its repository: any child
 	// of those may be an environment. Other folders also need a Python manifest or source file.
 	inProject bool
-	parsed    *pyproject
 }
 
 func (s *search) open(dir string, parent *folder) *folder {

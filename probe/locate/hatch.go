@@ -2,13 +2,13 @@ package locate
 
 import (
 	"cmp"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"lcp-configure/config/host"
 	"lcp-configure/config/shell"
+	"lcp-configure/probe/library/document"
 )
 
 // Hatch keeps several named environments for a project.
@@ -18,20 +18,8 @@ func hatchManager() manager {
 	return manager{name: Hatch, claims: hatchClaims}
 }
 
-// hatchSettings is [tool.hatch], or hatch.toml.
-type hatchSettings struct {
-	Envs map[string]struct {
-		Path, Type string
-		Matrix     []struct{}
-	}
-}
-
-type hatchConfig struct {
-	Dirs struct {
-		Data string
-		Env  struct{ Virtual string }
-	}
-}
+// hatchSettings are the environments in [tool.hatch], or hatch.toml.
+type hatchSettings struct{ envs document.Node }
 
 func hatchClaims(f *folder) []claim {
 	if !f.has("pyproject.toml") && !f.has("hatch.toml") {
@@ -42,10 +30,13 @@ func hatchClaims(f *folder) []claim {
 	// Many projects declare Hatch environments that a contributor never uses,
 	// so one does not outrank a virtualenv in the project.
 	spec := claimSpec{manager: Hatch, rank: byName, ifMissing: missingDeclared, commands: f.hatchCommands(wanted)}
-	if kind := settings.Envs[wanted].Type; len(settings.Envs) > 0 && (kind == "" || kind == "virtual") {
+	if kind := settings.envs.Get(wanted, "type").Text(); settings.envs.Exists() && (kind == "" || kind == "virtual") {
 		spec.marker = file
 	}
-	claims := append(f.hatchWithPath(settings, file, wanted, spec), f.hatchStored(settings, wanted, spec)...)
+	claims := f.hatchWithPath(settings, file, wanted, spec)
+	for _, store := range f.hatchStores() {
+		claims = append(claims, f.hatchStored(store, settings, wanted, spec)...)
+	}
 	if !slices.ContainsFunc(claims, func(c claim) bool { return c.rank != nonDefault }) {
 		claims = append(claims, f.absent("", spec)...)
 	}
@@ -70,12 +61,10 @@ func (f *folder) hatchCommands(name string) commands {
 }
 
 func (f *folder) hatchSettings() (settings hatchSettings, file string) {
-	if f.has("hatch.toml") {
-		if settings = readTOML[hatchSettings](f.search, f.path("hatch.toml")); len(settings.Envs) > 0 {
-			return settings, "hatch.toml"
-		}
+	if envs := f.tomlFile("hatch.toml").Get("envs"); envs.Exists() {
+		return hatchSettings{envs}, "hatch.toml"
 	}
-	return f.pyproject().Tool.Hatch, "pyproject.toml"
+	return hatchSettings{f.tool("hatch", "envs")}, "pyproject.toml"
 }
 
 // hatchWithPath claims the environments that are given a path of their own.
@@ -85,8 +74,8 @@ func (f *folder) hatchWithPath(settings hatchSettings, file, wanted string, spec
 		spec.source = "HATCH_ENV_TYPE_VIRTUAL_PATH"
 		return f.expect(resolve(f.Host, f.dir, path), spec)
 	}
-	for _, name := range slices.Sorted(maps.Keys(settings.Envs)) {
-		path := settings.Envs[name].Path
+	for name, env := range settings.envs.Members() {
+		path := env.Get("path").Text()
 		if path == "" {
 			continue
 		}
@@ -102,8 +91,7 @@ func (f *folder) hatchWithPath(settings hatchSettings, file, wanted string, spec
 }
 
 // hatchStored claims the environments in STORE/PROJECT/HASH, where the default one is named PROJECT.
-func (f *folder) hatchStored(settings hatchSettings, wanted string, spec claimSpec) (claims []claim) {
-	store := f.hatchStore()
+func (f *folder) hatchStored(store string, settings hatchSettings, wanted string, spec claimSpec) (claims []claim) {
 	if !isDir(store) {
 		return nil
 	}
@@ -112,7 +100,7 @@ func (f *folder) hatchStored(settings hatchSettings, wanted string, spec claimSp
 			path = strings.ToLower(path)
 		}
 		hash := shortSHA256(path)
-		project := cmp.Or(f.pyproject().name(), hash+"-unmanaged")
+		project := cmp.Or(f.projectName(), hash+"-unmanaged")
 		dir := filepath.Join(store, project, hash)
 		names := f.names(dir)
 		switch {
@@ -143,20 +131,24 @@ func (f *folder) hatchStored(settings hatchSettings, wanted string, spec claimSp
 // makes reports whether creating wanted gives an environment of that name. A
 // matrix gives WANTED.VARIANT, or a bare VARIANT for the default.
 func (s hatchSettings) makes(wanted, name string) bool {
-	if len(s.Envs[wanted].Matrix) == 0 {
+	if !s.envs.Get(wanted, "matrix").Exists() {
 		return name == wanted
 	}
 	base, _, _ := strings.Cut(name, ".")
-	_, declared := s.Envs[base]
+	declared := s.envs.Get(base).Exists()
 	return base == wanted || wanted == "default" && !declared && !strings.HasPrefix(name, "hatch-")
 }
 
-func (f *folder) hatchStore() string {
-	dataDir, configDir := filepath.Join(f.UserDataDir(), "hatch"), filepath.Join(f.UserConfigDir(), "hatch")
+func (f *folder) hatchStores() (stores []string) {
+	dataDirs, configDirs := userDirs(f.Host, host.Host.UserDataDir, "hatch"), userDirs(f.Host, host.Host.UserConfigDir, "hatch")
 	if f.OS == host.Windows {
-		configDir = dataDir
+		configDirs = dataDirs
 	}
-	dirs := readTOML[hatchConfig](f.search, f.DirFrom("HATCH_CONFIG", filepath.Join(configDir, "config.toml"))).Dirs
-	store := cmp.Or(dirs.Env.Virtual, filepath.Join(cmp.Or(f.Getenv("HATCH_DATA_DIR"), dirs.Data, dataDir), "env", "virtual"))
-	return resolve(f.Host, f.dir, f.expandVariables(store))
+	dirs := f.toml(f.DirFrom("HATCH_CONFIG", firstExisting(configDirs, "config.toml"))).Get("dirs")
+	for _, data := range dataDirs {
+		data = cmp.Or(f.Getenv("HATCH_DATA_DIR"), dirs.Get("data").Text(), data)
+		store := cmp.Or(dirs.Get("env", "virtual").Text(), filepath.Join(data, "env", "virtual"))
+		stores = append(stores, resolve(f.Host, f.dir, f.expandVariables(store)))
+	}
+	return slices.Compact(stores)
 }

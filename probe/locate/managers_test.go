@@ -50,6 +50,7 @@ func TestPoetry(t *testing.T) {
 	check(t, []scenario{
 		{name: "Linux", tree: with(lock, files{recent: "venv", "venv": "venv"}), own: recent, manager: locate.Poetry},
 		{name: "macOS", os: host.MacOS, tree: with(lock, files{mac: "venv"}), own: mac},
+		{name: "macOS, in the XDG place", os: host.MacOS, tree: with(lock, files{recent: "venv", "~/Library/Caches/pypoetry/virtualenvs/a": "venv"}), own: recent},
 		{name: "Windows", os: host.Windows, tree: with(lock, files{windows: "venv"}), own: windows},
 		{name: "only [project]", tree: files{"pyproject.toml": pyproject, recent: "venv"}, own: recent},
 		{name: "through a link", tree: with(lock, files{recent: "venv", "~/link": "-> $P"}), from: "~/link", own: recent},
@@ -105,6 +106,7 @@ func TestPDM(t *testing.T) {
 		{name: "pointer ignored", tree: files{".pdm-python": "$HOME/e/bin/python", "~/e": "venv", ".venv": "venv"}, env: files{"PDM_IGNORE_SAVED_PYTHON": "1"}, own: ".venv"},
 		{name: "macOS", os: host.MacOS, tree: files{"pdm.lock": "", mac: "venv"}, own: mac},
 		{name: "Windows", os: host.Windows, tree: files{"pdm.lock": "", windows: "venv"}, own: windows},
+		{name: "macOS, in the XDG place", os: host.MacOS, tree: files{"pdm.lock": "", "~/d/pdm" + name: "venv"}, env: files{"XDG_DATA_HOME": "$HOME/d"}, own: "~/d/pdm" + name},
 		{name: "venv.location", tree: files{"pdm.lock": "", "~" + name: "venv", "~/.config/pdm/config.toml": "[venv]\nlocation = '~/venvs'"}, own: "~" + name},
 		{name: "not installed", tree: files{"pdm.lock": ""}, fault: locate.NotCreated, fix: deactivated + "pdm install --project $P"},
 		{name: "__pypackages__", tree: files{"pdm.lock": "", "__pypackages__/3.12/x": ""}, skipped: []string{"__pypackages__"}},
@@ -124,6 +126,7 @@ func TestHatch(t *testing.T) {
 		{name: "default", tree: with(file, files{store + "my-app": "venv", store + "docs": "venv"}), own: store + "my-app", manager: locate.Hatch},
 		{name: "macOS", os: host.MacOS, tree: with(file, files{mac: "venv"}), own: mac},
 		{name: "Windows", os: host.Windows, tree: with(file, files{windows: "venv"}), own: windows},
+		{name: "macOS, in the XDG place", os: host.MacOS, tree: with(file, files{"~/.local/share" + folded: "venv"}), own: "~/.local/share" + folded},
 		{name: "no [project]", os: host.Linux, tree: files{file: envs, unmanaged: "venv"}, env: files{"HATCH_DATA_DIR": "$HOME/d"}, own: unmanaged},
 		{name: "HATCH_ENV", tree: with(file, files{store + "my-app": "venv", store + "docs": "venv"}), env: files{"HATCH_ENV": "docs"}, own: store + "docs"},
 		{name: "only another is made", tree: with(file, files{file: envs, store + "docs": "venv"}), fault: locate.NotCreated, fix: hatchLine("env create default")},

@@ -1,10 +1,12 @@
 package locate
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 
 	"lcp-configure/config/host"
+	"lcp-configure/probe/library/document"
 )
 
 // Mise names a virtualenv or a Python version in mise.toml.
@@ -20,19 +22,16 @@ var miseFiles = []string{
 	"mise/config.toml", ".mise/config.toml", ".config/mise.toml", ".config/mise/config.toml",
 }
 
-// miseConfig is untyped because most values may be a string, a table or a list.
-type miseConfig struct{ Env, Tools any }
-
 func miseClaims(f *folder) (claims []claim) {
 	for _, file := range miseFiles {
 		if top, _, _ := strings.Cut(file, "/"); !f.has(top) {
 			continue
 		}
-		config := readTOML[miseConfig](f.search, f.path(file))
-		if version := textOr(lookUpKeys(config.Tools, "python"), "version"); len(claims) == 0 && isPlainName(version) {
+		config := f.toml(f.path(file))
+		if version := textOr(firstWith(config.Get("tools"), "python"), "version"); len(claims) == 0 && isPlainName(version) {
 			claims = f.misePython(file, version)
 		}
-		if venv := lookUpKeys(config.Env, "_", "python", "venv"); venv != nil {
+		if venv := firstWith(config.Get("env"), "_", "python", "venv"); venv.Exists() {
 			var python string
 			if len(claims) > 0 {
 				python = claims[0].Python
@@ -44,7 +43,7 @@ func miseClaims(f *folder) (claims []claim) {
 }
 
 // miseVenv claims the virtualenv in [env]. python is the one in [tools], if that is installed.
-func (f *folder) miseVenv(file string, venv any, python string) []claim {
+func (f *folder) miseVenv(file string, venv document.Node, python string) []claim {
 	path := strings.ReplaceAll(strings.ReplaceAll(textOr(venv, "path"), "{{ ", "{{"), " }}", "}}")
 	path = strings.NewReplacer("{{config_root}}", ".", "{{cwd}}", ".", "{{env.HOME}}", "~").Replace(path)
 	if path == "" || strings.Contains(path, "{{") || strings.Contains(path, "{%") {
@@ -75,28 +74,20 @@ func (f *folder) misePython(file, version string) []claim {
 	return f.claim(e, claimSpec{manager: Mise, rank: interpreterOnly, source: "the Python that " + file + " names"})
 }
 
-// lookUpKeys descends through tables. In a list, the first item that has the keys counts.
-func lookUpKeys(value any, keys ...string) any {
-	if list, isList := value.([]any); isList {
-		for _, item := range list {
-			if found := lookUpKeys(item, keys...); found != nil {
-				return found
-			}
+// firstWith descends through tables, any of which may be a list. In a list, the first item that has the keys counts.
+func firstWith(value document.Node, keys ...string) document.Node {
+	for _, item := range value.Items() {
+		if len(keys) == 0 {
+			return item
 		}
-		return nil
+		if found := firstWith(item.Get(keys[0]), keys[1:]...); found.Exists() {
+			return found
+		}
 	}
-	if len(keys) == 0 {
-		return value
-	}
-	table, _ := value.(map[string]any)
-	return lookUpKeys(table[keys[0]], keys[1:]...)
+	return document.Node{}
 }
 
 // textOr returns a string as it is, and from a table the string under key.
-func textOr(value any, key string) string {
-	text, isText := value.(string)
-	if !isText {
-		text, _ = lookUpKeys(value, key).(string)
-	}
-	return text
+func textOr(value document.Node, key string) string {
+	return cmp.Or(value.Text(), value.Get(key).Text())
 }

@@ -1,6 +1,10 @@
 package locate
 
-import "strings"
+import (
+	"strings"
+
+	"lcp-configure/probe/library/document"
+)
 
 // optionalBool is a setting that may be on, off or not given.
 type optionalBool int
@@ -11,12 +15,6 @@ const (
 	off
 )
 
-// UnmarshalText accepts TOML's booleans and the words that variables use.
-func (t *optionalBool) UnmarshalText(text []byte) error {
-	*t = parseOptionalBool(string(text))
-	return nil
-}
-
 func parseOptionalBool(word string) optionalBool {
 	switch strings.ToLower(word) {
 	case "":
@@ -26,6 +24,8 @@ func parseOptionalBool(word string) optionalBool {
 	}
 	return on
 }
+
+func boolSetting(setting document.Node) optionalBool { return parseOptionalBool(setting.Scalar()) }
 
 // boolVariable reads an environment variable as a setting.
 func (s *search) boolVariable(name string) optionalBool { return parseOptionalBool(s.Getenv(name)) }

@@ -8,6 +8,7 @@ import (
 
 	"lcp-configure/config/host"
 	"lcp-configure/config/shell"
+	"lcp-configure/probe/library/document"
 )
 
 // PDM records its interpreter in .pdm-python.
@@ -15,13 +16,6 @@ const PDM Manager = "pdm"
 
 func pdmManager() manager {
 	return manager{name: PDM, claims: pdmClaims}
-}
-
-type pdmConfig struct {
-	Venv   struct{ Location string }
-	Python struct {
-		UseVenv optionalBool `toml:"use_venv"`
-	}
 }
 
 func pdmClaims(f *folder) []claim {
@@ -67,17 +61,16 @@ func (f *folder) pdmSaved(spec claimSpec) []claim {
 
 // pdmVenvs claims the environments that PDM would choose from, in its order.
 func (f *folder) pdmVenvs(spec claimSpec) (claims []claim) {
-	configDir, dataDir := filepath.Join(f.UserConfigDir(), "pdm"), filepath.Join(f.UserDataDir(), "pdm")
+	configDirs, dataDirs := userDirs(f.Host, host.Host.UserConfigDir, "pdm"), userDirs(f.Host, host.Host.UserDataDir, "pdm")
 	if f.OS == host.Windows {
-		dataDir = filepath.Join(dataDir, "pdm")
-		configDir = dataDir
+		dataDirs[0] = filepath.Join(dataDirs[0], "pdm")
+		configDirs = dataDirs
 	}
-	user := readTOML[pdmConfig](f.search, f.DirFrom("PDM_CONFIG_FILE", filepath.Join(configDir, "config.toml")))
-	local := readTOML[pdmConfig](f.search, f.path("pdm.toml"))
-	if cmp.Or(f.boolVariable("PDM_USE_VENV"), local.Python.UseVenv, user.Python.UseVenv) == off {
+	user := f.toml(f.DirFrom("PDM_CONFIG_FILE", firstExisting(configDirs, "config.toml")))
+	useVenv := func(config document.Node) optionalBool { return boolSetting(config.Get("python", "use_venv")) }
+	if cmp.Or(f.boolVariable("PDM_USE_VENV"), useVenv(f.tomlFile("pdm.toml")), useVenv(user)) == off {
 		return nil
 	}
-	store := resolve(f.Host, f.dir, cmp.Or(user.Venv.Location, filepath.Join(dataDir, "venvs")))
 	var inProject []claim
 	for _, name := range []string{".venv", "venv", "env"} {
 		if len(inProject) == 0 && f.has(name) {
@@ -89,8 +82,11 @@ func (f *folder) pdmVenvs(spec claimSpec) (claims []claim) {
 		spec.rank = nonDefault
 	}
 	spec.source = spec.marker + ", and PDM's environment for this folder"
-	for _, name := range f.hashedNames(store, pdmHash) {
-		claims = append(claims, f.found(filepath.Join(store, name), spec)...)
+	for _, data := range dataDirs {
+		store := resolve(f.Host, f.dir, cmp.Or(user.Get("venv", "location").Text(), filepath.Join(data, "venvs")))
+		for _, name := range f.hashedNames(store, pdmHash) {
+			claims = append(claims, f.found(filepath.Join(store, name), spec)...)
+		}
 	}
 	if claims = slices.Concat(inProject, f.sortByPython(claims)); len(claims) == 0 && !f.has("__pypackages__") {
 		return f.absent("", spec)

@@ -16,12 +16,6 @@ func pipenvManager() manager {
 	return manager{name: Pipenv, claims: pipenvClaims}
 }
 
-type pipfile struct {
-	Pipenv struct {
-		InProject optionalBool `toml:"venv_in_project"`
-	}
-}
-
 func pipenvClaims(f *folder) []claim {
 	if !f.has("Pipfile") {
 		return nil
@@ -38,7 +32,7 @@ func pipenvClaims(f *folder) []claim {
 	}
 	local := spec
 	local.source = "Pipfile, and the project's .venv"
-	inProject := cmp.Or(f.boolVariable("PIPENV_VENV_IN_PROJECT"), readTOML[pipfile](f.search, f.path("Pipfile")).Pipenv.InProject)
+	inProject := cmp.Or(f.boolVariable("PIPENV_VENV_IN_PROJECT"), boolSetting(f.tomlFile("Pipfile").Get("pipenv", "venv_in_project")))
 	if inProject == on {
 		return f.expect(f.path(".venv"), local)
 	}

@@ -32,7 +32,7 @@ func pipxInstall(tool string, upgrade bool, pkg string) []string {
 
 // pipxVenvDirs covers every release: pipx has moved its home more than once.
 func pipxVenvDirs(h host.Host) []string {
-	homes := []string{filepath.Join(h.UserDataDir(), "pipx"), filepath.Join(h.Home(), ".local/pipx")}
+	homes := append(userDirs(h, host.Host.UserDataDir, "pipx"), filepath.Join(h.Home(), ".local/pipx"))
 	if h.OS == host.Windows {
 		homes = []string{filepath.Join(h.Home(), "pipx"), homes[1], filepath.Join(homes[0], "pipx")}
 	} else {

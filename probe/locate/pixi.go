@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"lcp-configure/config/shell"
+	"lcp-configure/probe/library/document"
 )
 
 // Pixi keeps conda environments in .pixi/envs.
@@ -13,18 +14,18 @@ func pixiManager() manager {
 	return manager{name: Pixi, claims: pixiClaims, envMarker: "conda-meta/pixi", installer: pixiInstaller}
 }
 
-// pixiManifest is pixi.toml, or [tool.pixi]. One with neither table only builds a package.
-type pixiManifest struct{ Workspace, Project *struct{} }
-
-func (m pixiManifest) isWorkspace() bool { return m.Workspace != nil || m.Project != nil }
+// isPixiWorkspace looks at pixi.toml, or [tool.pixi]. One with neither table only builds a package.
+func isPixiWorkspace(manifest document.Node) bool {
+	return manifest.Get("workspace").Exists() || manifest.Get("project").Exists()
+}
 
 func pixiClaims(f *folder) []claim {
 	manifest := cmp.Or(f.first("pixi.toml"), "pyproject.toml")
 	switch {
-	case f.has("pixi.lock") || f.pyproject().Tool.Pixi.isWorkspace():
+	case f.has("pixi.lock") || isPixiWorkspace(f.tool("pixi")):
 	case manifest != "pixi.toml":
 		return nil
-	case !f.has(".pixi") && !readTOML[pixiManifest](f.search, f.path(manifest)).isWorkspace():
+	case !f.has(".pixi") && !isPixiWorkspace(f.tomlFile(manifest)):
 		return nil
 	}
 	about := func(name string) claimSpec {

@@ -3,10 +3,12 @@ package locate
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"lcp-configure/config/host"
 	"lcp-configure/config/shell"
+	"lcp-configure/probe/library/document"
 )
 
 // Poetry uses .venv, or an environment in its cache.
@@ -17,16 +19,6 @@ func poetryManager() manager {
 }
 
 const poetryNameLimit = 42
-
-type poetryConfig struct {
-	CacheDir    string `toml:"cache-dir"`
-	DataDir     string `toml:"data-dir"`
-	Virtualenvs struct {
-		Path      string
-		InProject optionalBool `toml:"in-project"`
-		Create    optionalBool
-	}
-}
 
 // poetrySettings are the variables, poetry.toml and the user's config, merged in that order.
 type poetrySettings struct {
@@ -43,7 +35,7 @@ func poetryClaims(f *folder) []claim {
 		manager: Poetry, rank: byManager, ifMissing: missingRank(f.has("poetry.lock")), usesActivated: true,
 		marker: f.first("poetry.lock", "poetry.toml"), commands: f.poetryCommands(),
 	}
-	if spec.marker == "" && f.pyproject().Tool.Poetry != nil {
+	if spec.marker == "" && f.tool("poetry").Exists() {
 		spec.marker = "[tool.poetry]"
 	}
 	settings := f.poetrySettings()
@@ -117,12 +109,12 @@ func (f *folder) poetryStored(settings poetrySettings, spec claimSpec) (claims [
 // and of those that `poetry env use` has passed over.
 func (f *folder) poetryWouldUse(store, name string) bool {
 	i := strings.LastIndex(name, "-py")
-	project := f.pyproject().name()
+	project := f.projectName()
 	prefix := strings.TrimRight(project[:min(len(project), poetryNameLimit)], "-") + "-"
 	if i < 0 || project != "" && !strings.HasPrefix(normalName(name), prefix) {
 		return false
 	}
-	chosen := readTOML[map[string]struct{ Minor string }](f.search, filepath.Join(store, "envs.toml"))[name[:i]].Minor
+	chosen := f.toml(filepath.Join(store, "envs.toml")).Get(name[:i], "minor").Text()
 	return chosen == "" || chosen == name[i+len("-py"):]
 }
 
@@ -134,30 +126,43 @@ func (f *folder) poetryHash(path string) string {
 }
 
 func (f *folder) poetrySettings() poetrySettings {
-	configDir := f.DirFrom("POETRY_CONFIG_DIR", filepath.Join(f.UserConfigDir(), "pypoetry"))
-	user := readTOML[poetryConfig](f.search, filepath.Join(configDir, "config.toml"))
-	var local poetryConfig
-	if f.has("poetry.toml") {
-		local = readTOML[poetryConfig](f.search, f.path("poetry.toml"))
+	configs := userDirs(f.Host, host.Host.UserConfigDir, "pypoetry")
+	if dir := f.DirFrom("POETRY_CONFIG_DIR", ""); dir != "" {
+		configs = []string{dir}
 	}
-	cache := filepath.Join(f.UserCacheDir(), "pypoetry")
-	data := filepath.Join(f.UserDataDir(), "pypoetry")
-	if f.OS == host.Windows {
-		cache, data = filepath.Join(cache, "Cache"), filepath.Join(f.UserConfigDir(), "pypoetry")
-	}
-	data = cmp.Or(f.Getenv("POETRY_DATA_DIR"), user.DataDir, f.Getenv("POETRY_HOME"), data)
-	storeWith := func(local poetryConfig) string {
-		cache := cmp.Or(f.Getenv("POETRY_CACHE_DIR"), local.CacheDir, user.CacheDir, cache)
-		store := cmp.Or(f.Getenv("POETRY_VIRTUALENVS_PATH"), local.Virtualenvs.Path, user.Virtualenvs.Path, "{cache-dir}/virtualenvs")
-		return resolve(f.Host, f.dir, strings.NewReplacer("{cache-dir}", cache, "{data-dir}", data).Replace(store))
+	user, local := f.toml(firstExisting(configs, "config.toml")), f.tomlFile("poetry.toml")
+	setting := func(variable string, keys ...string) optionalBool {
+		return cmp.Or(f.boolVariable(variable), boolSetting(local.Get(keys...)), boolSetting(user.Get(keys...)))
 	}
 	settings := poetrySettings{
-		store:     storeWith(local),
-		inProject: cmp.Or(f.boolVariable("POETRY_VIRTUALENVS_IN_PROJECT"), local.Virtualenvs.InProject, user.Virtualenvs.InProject),
-		create:    cmp.Or(f.boolVariable("POETRY_VIRTUALENVS_CREATE"), local.Virtualenvs.Create, user.Virtualenvs.Create),
+		store:     f.poetryStore(user, local),
+		inProject: setting("POETRY_VIRTUALENVS_IN_PROJECT", "virtualenvs", "in-project"),
+		create:    setting("POETRY_VIRTUALENVS_CREATE", "virtualenvs", "create"),
 	}
-	if settings.store != storeWith(poetryConfig{}) {
+	if local.Exists() && settings.store != f.poetryStore(user, document.Node{}) {
 		settings.pointer = f.path("poetry.toml")
 	}
 	return settings
+}
+
+// poetryStore returns the folder of Poetry's environments: of several possible, the one that holds this project's.
+func (f *folder) poetryStore(user, local document.Node) string {
+	caches, data := userDirs(f.Host, host.Host.UserCacheDir, "pypoetry"), userDirs(f.Host, host.Host.UserDataDir, "pypoetry")
+	if f.OS == host.Windows {
+		caches[0], data[0] = filepath.Join(caches[0], "Cache"), filepath.Join(f.UserConfigDir(), "pypoetry")
+	}
+	setting := func(variable string, keys ...string) string {
+		return cmp.Or(f.Getenv(variable), local.Get(keys...).Text(), user.Get(keys...).Text())
+	}
+	template := cmp.Or(setting("POETRY_VIRTUALENVS_PATH", "virtualenvs", "path"), "{cache-dir}/virtualenvs")
+	var stores []string
+	for i := range caches {
+		placeholders := strings.NewReplacer(
+			"{cache-dir}", cmp.Or(setting("POETRY_CACHE_DIR", "cache-dir"), caches[i]),
+			"{data-dir}", cmp.Or(f.Getenv("POETRY_DATA_DIR"), user.Get("data-dir").Text(), f.Getenv("POETRY_HOME"), data[i]),
+		)
+		stores = append(stores, resolve(f.Host, f.dir, placeholders.Replace(template)))
+	}
+	found := slices.IndexFunc(stores, func(store string) bool { return len(f.hashedNames(store, f.poetryHash)) > 0 })
+	return stores[max(0, found)]
 }

@@ -1,37 +1,26 @@
 package locate
 
-import "cmp"
+import (
+	"cmp"
 
-// pyproject is what the managers need from pyproject.toml. A nil table is absent.
-type pyproject struct {
-	Project *struct{ Name string }
-	Tool    struct {
-		Poetry *struct{ Name string }
-		UV     *uvSettings
-		Hatch  hatchSettings
-		Pixi   pixiManifest
+	"lcp-configure/probe/library/declared"
+	"lcp-configure/probe/library/document"
+)
+
+// tomlFile reads one of the folder's own files.
+func (f *folder) tomlFile(name string) document.Node {
+	if !f.has(name) {
+		return document.Node{}
 	}
+	return f.toml(f.path(name))
 }
 
-// pyproject parses the file on first use. A missing or malformed one is empty.
-func (f *folder) pyproject() *pyproject {
-	if f.parsed == nil {
-		f.parsed = &pyproject{}
-		if f.has("pyproject.toml") {
-			*f.parsed = readTOML[pyproject](f.search, f.path("pyproject.toml"))
-		}
-	}
-	return f.parsed
-}
+func (f *folder) pyproject() document.Node { return f.tomlFile("pyproject.toml") }
 
-// name is the project's normalised name, or "".
-func (p *pyproject) name() string {
-	var standard, poetry string
-	if p.Project != nil {
-		standard = p.Project.Name
-	}
-	if p.Tool.Poetry != nil {
-		poetry = p.Tool.Poetry.Name
-	}
-	return normalName(cmp.Or(standard, poetry))
+// tool is a table of [tool] in pyproject.toml.
+func (f *folder) tool(keys ...string) document.Node { return f.pyproject().Get("tool").Get(keys...) }
+
+// projectName is the normalised name in pyproject.toml, or "".
+func (f *folder) projectName() string {
+	return declared.NormalName(cmp.Or(f.pyproject().Get("project", "name").Text(), f.tool("poetry", "name").Text()))
 }

@@ -71,7 +71,7 @@ func TestAnotherMachinesEnvironmentIsLeftAlone(t *testing.T) {
 	})
 }
 
-func TestManagersFilesAreLimitedByKeys(t *testing.T) {
+func TestManagersFilesMayHaveAnyNumberOfKeys(t *testing.T) {
 	t.Parallel()
 	repeat := func(format string, count int) string {
 		var text strings.Builder
@@ -84,13 +84,13 @@ func TestManagersFilesAreLimitedByKeys(t *testing.T) {
 	check(t, []scenario{
 		{name: "300 KB of keys", tree: files{toml: uv + repeat("a-package-%05d = '>=1.0'\n", 12_000)}, fault: locate.NotCreated},
 		{name: "a long list", tree: files{toml: uv + "x = [" + repeat("'p%d',", 90_000) + "]"}, fault: locate.NotCreated},
-		{name: "keys", tree: files{toml: uv + repeat("k%d=1\n", 90_000)}, skipped: []string{toml}},
-		{name: "tables", tree: files{toml: uv + repeat("[t%d]\n", 90_000)}, skipped: []string{toml}},
-		{name: "inline keys", tree: files{toml: uv + "x = {" + repeat("k%d=1,", 90_000) + "z=1}"}, skipped: []string{toml}},
-		{name: "one dotted key", tree: files{toml: uv + repeat("k%d.", 90_000) + "z=1"}, skipped: []string{toml}},
+		{name: "keys", tree: files{toml: uv + repeat("k%d=1\n", 90_000)}, fault: locate.NotCreated},
+		{name: "tables", tree: files{toml: uv + repeat("[t%d]\n", 90_000)}, fault: locate.NotCreated},
+		{name: "inline keys", tree: files{toml: uv + "x = {" + repeat("k%d=1,", 90_000) + "z=1}"}, fault: locate.NotCreated},
+		{name: "one dotted key", tree: files{toml: uv + repeat("k%d.", 90_000) + "z=1"}, fault: locate.NotCreated},
 		{name: "a long YAML list", tree: files{yaml: conda + repeat("- package%d=1.0\n", 20_000)}, fault: locate.NotCreated},
-		{name: "YAML keys", tree: files{yaml: conda + repeat("k%d: 1\n", 90_000)}, skipped: []string{yaml}},
-		{name: "YAML duplicates", tree: files{yaml: conda + repeat("k: %d\n", 900)}, skipped: []string{yaml}},
+		{name: "YAML keys", tree: files{yaml: conda + repeat("k%d: 1\n", 90_000)}, fault: locate.NotCreated},
+		{name: "YAML duplicates", tree: files{yaml: conda + repeat("k: %d\n", 900)}, fault: locate.NotCreated},
 	})
 }
 

@@ -45,6 +45,22 @@ func xdgDir(h host.Host, variable, fallback string) string {
 	return h.DirFrom(variable, filepath.Join(h.Home(), fallback))
 }
 
+// userDirs lists where a tool may keep its folder. On macOS that is under ~/Library or, depending
+// on the tool's release and the user's variables, where it is on Linux.
+func userDirs(h host.Host, base func(host.Host) string, name string) []string {
+	dirs := []string{filepath.Join(base(h), name)}
+	if h.OS == host.MacOS {
+		dirs = append(dirs, filepath.Join(base(host.New(host.Linux, h.Environ())), name))
+	}
+	return dirs
+}
+
+// firstExisting joins name to each folder, and returns the first path that is there, or else the first.
+func firstExisting(dirs []string, name string) string {
+	found := slices.IndexFunc(dirs, func(dir string) bool { return host.Exists(filepath.Join(dir, name)) })
+	return filepath.Join(dirs[max(0, found)], name)
+}
+
 // isThrowaway recognises what `uvx`, `uv run --with` and `pipx run` make. uv's
 // cache can be anywhere, so its buckets are known by name. A project's
 // centralised environment is a real folder in environments-vN, and is not one.

@@ -18,21 +18,16 @@ func uvManager() manager {
 	return manager{name: UV, claims: uvClaims}
 }
 
-type uvSettings struct {
-	Managed   *bool
-	Workspace *struct{ Members, Exclude []string }
-}
-
 func uvClaims(f *folder) []claim {
 	root := f.uvWorkspaceAbove()
 	if root == nil {
 		return f.uvProject("")
 	}
-	workspace := root.pyproject().Tool.UV.Workspace
+	workspace := root.tool("uv", "workspace")
 	switch member := root.relative(f.dir); {
-	case matchesAny(workspace.Exclude, member):
+	case matchesAny(workspace.Get("exclude").Texts(), member):
 		return f.uvProject("exclusion from the uv workspace")
-	case matchesAny(workspace.Members, member):
+	case matchesAny(workspace.Get("members").Texts(), member):
 		return root.uvProject("")
 	}
 	return f.uvProject("")
@@ -40,21 +35,21 @@ func uvClaims(f *folder) []claim {
 
 // uvProject claims a project's environment. hint is any sign of uv from outside the folder.
 func (f *folder) uvProject(hint string) []claim {
-	project := f.pyproject()
-	settings, moved := project.Tool.UV, f.Getenv("UV_PROJECT_ENVIRONMENT")
+	hasProject := f.pyproject().Get("project").Exists()
+	settings, moved := f.tool("uv"), f.Getenv("UV_PROJECT_ENVIRONMENT")
 	spec := claimSpec{manager: UV, rank: byManager, ifMissing: missingRank(f.has("uv.lock"))}
 	switch {
-	case settings != nil && settings.Managed != nil && !*settings.Managed:
+	case boolSetting(settings.Get("managed")) == off:
 		return nil
 	case f.has("uv.lock"):
 		spec.marker = "uv.lock"
 	case f.isUVWorkspace():
 		spec.marker = "[tool.uv.workspace]"
-	case settings != nil && project.Project != nil:
+	case settings.Exists() && hasProject:
 		spec.marker, spec.rank = "[tool.uv]", inTree // it may only hold settings for `uv pip`
-	case hint != "" && project.Project != nil:
+	case hint != "" && hasProject:
 		spec.marker, spec.rank = hint, inTree
-	case moved != "" && project.Project != nil: // an image may leave uv.lock out
+	case moved != "" && hasProject: // an image may leave uv.lock out
 		spec.rank, spec.source = nonDefault, "pyproject.toml, and UV_PROJECT_ENVIRONMENT"
 		return f.found(resolve(f.Host, f.dir, moved), spec)
 	default:
@@ -106,7 +101,4 @@ func matchesAny(patterns []string, path string) bool {
 	})
 }
 
-func (f *folder) isUVWorkspace() bool {
-	settings := f.pyproject().Tool.UV
-	return settings != nil && settings.Workspace != nil
-}
+func (f *folder) isUVWorkspace() bool { return f.tool("uv", "workspace").Exists() }

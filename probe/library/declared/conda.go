@@ -2,6 +2,8 @@ package declared
 
 import (
 	"strings"
+
+	"lcp-configure/probe/library/document"
 )
 
 // sameInConda are widely used conda packages that install the Python distribution of the same name.
@@ -68,12 +70,18 @@ func condaSpecifier(text string) string {
 	return strings.Join(alternatives, "||")
 }
 
+// IsCondaFile reports whether a file's name is a usual one for a conda environment.
+func IsCondaFile(name string) bool {
+	stem := strings.TrimSuffix(strings.TrimSuffix(name, ".yml"), ".yaml")
+	return stem != name && (strings.Contains(stem, "environment") || stem == "conda" || stem == "env" || strings.HasPrefix(stem, "conda-env"))
+}
+
 // condaEnvironment reads environment.yml. Its variants, such as environment-dev.yml, are for development.
 func (r *reader) condaEnvironment() manifest {
 	var m manifest
 	for _, name := range r.list(r.dir) {
 		stem := strings.TrimSuffix(strings.TrimSuffix(name, ".yml"), ".yaml")
-		if stem == name || !strings.Contains(stem, "environment") {
+		if !IsCondaFile(name) {
 			continue
 		}
 		found := r.condaFile(r.path(name))
@@ -88,11 +96,11 @@ func (r *reader) condaEnvironment() manifest {
 
 func (r *reader) condaFile(file string) (m manifest) {
 	pip := newPipParser(r)
-	for _, entry := range r.decode(file, parseYAML).get("dependencies").items() {
-		for _, line := range entry.get("pip").texts() {
+	for _, entry := range r.decode(file, document.ParseYAML).Get("dependencies").Items() {
+		for _, line := range entry.Get("pip").Texts() {
 			pip.line(line, file, false)
 		}
-		spec := entry.text()
+		spec := entry.Text()
 		if _, afterChannel, found := strings.Cut(spec, "::"); found {
 			spec = afterChannel
 		}

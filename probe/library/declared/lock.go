@@ -9,6 +9,7 @@ import (
 
 	"lcp-configure/config/host"
 	"lcp-configure/probe/filecache"
+	"lcp-configure/probe/library/document"
 )
 
 // lock is the little that is kept of a lock file. Its maps are by normal name.
@@ -63,26 +64,26 @@ func loadLock(h host.Host, path string) lock {
 // readTOMLLock reads the locks of uv, Poetry and PDM, and pylock.toml, which differ only in the names of keys.
 func readTOMLLock(r *reader, path string, l *lock) {
 	root := r.toml(path)
-	for _, entry := range append(root.get("package").items(), root.get("packages").items()...) {
-		name, source := entry.get("name").text(), entry.get("source")
-		if source.get("virtual").exists() {
+	for _, entry := range append(root.Get("package").Items(), root.Get("packages").Items()...) {
+		name, source := entry.Get("name").Text(), entry.Get("source")
+		if source.Get("virtual").Exists() {
 			l.Virtual[NormalName(name)] = true
 		}
 		// A folder's version is whatever its source says today.
-		folders := []node{source.get("virtual"), source.get("editable"), source.get("directory"), entry.get("directory"), entry.get("path")}
-		if slices.ContainsFunc(folders, node.exists) || source.get("type").text() == "directory" {
+		folders := []document.Node{source.Get("virtual"), source.Get("editable"), source.Get("directory"), entry.Get("directory"), entry.Get("path")}
+		if slices.ContainsFunc(folders, document.Node.Exists) || source.Get("type").Text() == "directory" {
 			continue
 		}
-		markers := slices.Concat(entry.get("resolution-markers").texts(), entry.get("marker").texts(), entry.get("markers").texts())
-		if groups := entry.get("markers"); groups.get("main").exists() {
-			markers = groups.get("main").texts()
+		markers := slices.Concat(entry.Get("resolution-markers").Texts(), entry.Get("marker").Texts(), entry.Get("markers").Texts())
+		if groups := entry.Get("markers"); groups.Get("main").Exists() {
+			markers = groups.Get("main").Texts()
 		}
-		l.pin(name, entry.get("version").text(), joinMarkers("or", markers...))
+		l.pin(name, entry.Get("version").Text(), joinMarkers("or", markers...))
 	}
 }
 
 // findLock returns the path of the project's lock, or "".
-func (r *reader) findLock(pyproject node) string {
+func (r *reader) findLock(pyproject document.Node) string {
 	if root := r.workspaceRoot(pyproject); root != "" {
 		path := filepath.Join(root, "uv.lock")
 		if r.watch(path) && host.Exists(path) {
@@ -91,7 +92,7 @@ func (r *reader) findLock(pyproject node) string {
 	}
 	names := []string{"uv.lock", "poetry.lock", "pdm.lock", "pixi.lock", "Pipfile.lock", "pylock.toml"}
 	// A stray "uv run" leaves a uv.lock in a project of any other manager.
-	if !pyproject.get("tool", "uv").exists() && (pyproject.get("tool", "poetry").exists() || !pyproject.get("project").exists()) {
+	if !pyproject.Get("tool", "uv").Exists() && (pyproject.Get("tool", "poetry").Exists() || !pyproject.Get("project").Exists()) {
 		names = append(names[1:], "uv.lock")
 	}
 	for _, name := range names {
@@ -103,17 +104,17 @@ func (r *reader) findLock(pyproject node) string {
 }
 
 // workspaceRoot returns the folder above whose uv workspace has this project as a member, or "".
-func (r *reader) workspaceRoot(pyproject node) string {
-	if !pyproject.exists() || pyproject.get("tool", "uv", "workspace").exists() {
+func (r *reader) workspaceRoot(pyproject document.Node) string {
+	if !pyproject.Exists() || pyproject.Get("tool", "uv", "workspace").Exists() {
 		return ""
 	}
 	for dir := r.dir; dir != filepath.Dir(dir) && !host.Exists(filepath.Join(dir, ".git")); {
 		dir = filepath.Dir(dir)
 		// A file above is not this project's, so it is watched but neither listed nor reported.
 		above := newReader(dir)
-		workspace := above.toml(above.path("pyproject.toml")).get("tool", "uv", "workspace")
+		workspace := above.toml(above.path("pyproject.toml")).Get("tool", "uv", "workspace")
 		r.watch(above.path("pyproject.toml"))
-		if !workspace.exists() {
+		if !workspace.Exists() {
 			continue
 		}
 		relative, _ := filepath.Rel(dir, r.dir)
@@ -121,7 +122,7 @@ func (r *reader) workspaceRoot(pyproject node) string {
 			matched, _ := doublestar.PathMatch(filepath.Clean(pattern), relative)
 			return matched
 		}
-		members, excluded := workspace.get("members").texts(), workspace.get("exclude").texts()
+		members, excluded := workspace.Get("members").Texts(), workspace.Get("exclude").Texts()
 		if slices.ContainsFunc(members, matches) && !slices.ContainsFunc(excluded, matches) {
 			return dir
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"lcp-configure/config/host"
+	"lcp-configure/probe/library/document"
 )
 
 // runtimeFiles are the usual names of the runtime list. A base comes before production,
@@ -134,7 +135,7 @@ func (p *pipParser) include(dir, name string, limitOnly bool) {
 }
 
 func (p *pipParser) line(line, file string, limitOnly bool) {
-	line = stripComment(strings.ReplaceAll(line, "\t", " "))
+	line = document.StripComment(strings.ReplaceAll(line, "\t", " "))
 	if name, found := cutOption(line, "-r", "--requirement"); found {
 		p.include(filepath.Dir(file), name, limitOnly)
 		return
@@ -183,14 +184,4 @@ func cutOption(line, short, long string) (value string, found bool) {
 		value, found = strings.CutPrefix(line, short)
 	}
 	return strings.Trim(value, ` ="'`), found
-}
-
-// stripComment also trims the line. A # inside a word, as in a URL, starts no comment.
-func stripComment(line string) string {
-	for i := range len(line) {
-		if line[i] == '#' && (i == 0 || line[i-1] == ' ' || line[i-1] == '\t') {
-			return strings.TrimSpace(line[:i])
-		}
-	}
-	return strings.TrimSpace(line)
 }

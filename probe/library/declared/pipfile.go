@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"lcp-configure/probe/library/document"
 )
 
 // markerVariables may be keys of a Pipfile's entry: sys_platform = "== 'win32'".
@@ -15,11 +17,11 @@ var markerVariables = []string{
 func (r *reader) pipfile() manifest {
 	file := r.path("Pipfile")
 	root := r.toml(file)
-	m := manifest{runtime: pypiTable(root.get("packages"), "", file)}
-	if python := cmp.Or(root.get("requires", "python_full_version").text(), root.get("requires", "python_version").text()); python != "" {
+	m := manifest{runtime: pypiTable(root.Get("packages"), "", file)}
+	if python := cmp.Or(root.Get("requires", "python_full_version").Text(), root.Get("requires", "python_version").Text()); python != "" {
 		m.requiresPython = "==" + python + ".*"
 	}
-	for category, packages := range root.members() {
+	for category, packages := range root.Members() {
 		if !slices.Contains([]string{"packages", "source", "requires", "scripts", "pipenv"}, category) {
 			m.development = append(m.development, pypiTable(packages, "", file)...)
 		}
@@ -28,20 +30,20 @@ func (r *reader) pipfile() manifest {
 }
 
 // pypiTable reads name = "specifier" or name = {version = ...}, as pipenv and pixi write them.
-func pypiTable(packages node, marker, file string) (requirements []Requirement) {
-	for name, entry := range packages.members() {
+func pypiTable(packages document.Node, marker, file string) (requirements []Requirement) {
+	for name, entry := range packages.Members() {
 		// Old releases of pipenv make up a name, from a hash, for a path or a URL.
 		if len(name) == 7 && strings.Trim(name, "0123456789abcdef") == "" {
 			continue
 		}
-		markers := []string{marker, entry.get("markers").text(), entry.get("env-markers").text()}
+		markers := []string{marker, entry.Get("markers").Text(), entry.Get("env-markers").Text()}
 		for _, variable := range markerVariables {
-			if condition := entry.get(variable).text(); condition != "" {
+			if condition := entry.Get(variable).Text(); condition != "" {
 				markers = append(markers, variable+" "+condition)
 			}
 		}
 		name, _, _ = strings.Cut(name, "[")
-		specifier := poetrySpecifier(cmp.Or(entry.text(), entry.get("version").text()))
+		specifier := poetrySpecifier(cmp.Or(entry.Text(), entry.Get("version").Text()))
 		requirement := newRequirement(name, Constraint{Specifier: specifier, Marker: joinMarkers("and", markers...), File: file})
 		requirements = append(requirements, requirement)
 	}
@@ -49,10 +51,10 @@ func pypiTable(packages node, marker, file string) (requirements []Requirement) 
 }
 
 func readPipfileLock(r *reader, path string, l *lock) {
-	for category, packages := range r.decode(path, parseJSON).members() {
-		for name, entry := range packages.members() {
-			if version, exact := strings.CutPrefix(entry.get("version").text(), "=="); exact && category != "_meta" {
-				l.pin(name, version, entry.get("markers").text())
+	for category, packages := range r.decode(path, document.ParseJSON).Members() {
+		for name, entry := range packages.Members() {
+			if version, exact := strings.CutPrefix(entry.Get("version").Text(), "=="); exact && category != "_meta" {
+				l.pin(name, version, entry.Get("markers").Text())
 			}
 		}
 	}

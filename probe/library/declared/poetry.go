@@ -4,14 +4,16 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"lcp-configure/probe/library/document"
 )
 
-func poetryManifest(poetry node, file string) manifest {
-	m := manifest{name: poetry.get("name").text(), requiresPython: poetrySpecifier(poetry.get("dependencies", "python").text())}
-	m.runtime, m.development = poetryDependencies(poetry.get("dependencies"), file)
-	groups := []node{poetry.get("dev-dependencies")}
-	for _, group := range poetry.get("group").members() {
-		groups = append(groups, group.get("dependencies"))
+func poetryManifest(poetry document.Node, file string) manifest {
+	m := manifest{name: poetry.Get("name").Text(), requiresPython: poetrySpecifier(poetry.Get("dependencies", "python").Text())}
+	m.runtime, m.development = poetryDependencies(poetry.Get("dependencies"), file)
+	groups := []document.Node{poetry.Get("dev-dependencies")}
+	for _, group := range poetry.Get("group").Members() {
+		groups = append(groups, group.Get("dependencies"))
 	}
 	for _, group := range groups {
 		required, optional := poetryDependencies(group, file)
@@ -20,22 +22,22 @@ func poetryManifest(poetry node, file string) manifest {
 	return m
 }
 
-func poetryDependencies(dependencies node, file string) (required, optional []Requirement) {
-	for name, alternatives := range dependencies.members() {
+func poetryDependencies(dependencies document.Node, file string) (required, optional []Requirement) {
+	for name, alternatives := range dependencies.Members() {
 		if name == "python" {
 			continue
 		}
-		for _, entry := range alternatives.items() {
-			markers := []string{entry.get("markers").text(), pythonMarker(poetrySpecifier(entry.get("python").text()))}
-			if platform := entry.get("platform").text(); platform != "" {
+		for _, entry := range alternatives.Items() {
+			markers := []string{entry.Get("markers").Text(), pythonMarker(poetrySpecifier(entry.Get("python").Text()))}
+			if platform := entry.Get("platform").Text(); platform != "" {
 				markers = append(markers, fmt.Sprintf("sys_platform == %q", platform))
 			}
 			requirement := newRequirement(name, Constraint{
-				Specifier: poetrySpecifier(cmp.Or(entry.text(), entry.get("version").text())),
+				Specifier: poetrySpecifier(cmp.Or(entry.Text(), entry.Get("version").Text())),
 				Marker:    joinMarkers("and", markers...),
 				File:      file,
 			})
-			if entry.get("optional").text() == "true" {
+			if entry.Get("optional").Text() == "true" {
 				optional = append(optional, requirement)
 			} else {
 				required = append(required, requirement)

@@ -3,22 +3,24 @@ package declared
 import (
 	"cmp"
 	"slices"
+
+	"lcp-configure/probe/library/document"
 )
 
-func (r *reader) pyproject(root node) manifest {
+func (r *reader) pyproject(root document.Node) manifest {
 	file := r.path("pyproject.toml")
-	project, tool := root.get("project"), root.get("tool")
-	poetry := poetryManifest(tool.get("poetry"), file)
+	project, tool := root.Get("project"), root.Get("tool")
+	poetry := poetryManifest(tool.Get("poetry"), file)
 	m := manifest{
-		name:           cmp.Or(project.get("name").text(), poetry.name),
-		requiresPython: cmp.Or(project.get("requires-python").text(), poetry.requiresPython),
-		runtime:        parseRequirements(project.get("dependencies").texts(), file),
+		name:           cmp.Or(project.Get("name").Text(), poetry.name),
+		requiresPython: cmp.Or(project.Get("requires-python").Text(), poetry.requiresPython),
+		runtime:        parseRequirements(project.Get("dependencies").Texts(), file),
 		development:    poetry.development,
 	}
-	if slices.Contains(project.get("dynamic").texts(), "dependencies") {
+	if slices.Contains(project.Get("dynamic").Texts(), "dependencies") {
 		m.runtime = append(m.runtime, r.requirementsIn(r.dir, slices.Concat(
-			tool.get("setuptools", "dynamic", "dependencies", "file").texts(),
-			tool.get("hatch", "metadata", "hooks", "requirements_txt", "files").texts(),
+			tool.Get("setuptools", "dynamic", "dependencies", "file").Texts(),
+			tool.Get("hatch", "metadata", "hooks", "requirements_txt", "files").Texts(),
 		))...)
 	}
 	// Beside [project]'s list, Poetry 2's own table only says where to get them.
@@ -26,20 +28,20 @@ func (r *reader) pyproject(root node) manifest {
 		m.runtime = poetry.runtime
 	}
 
-	development := tool.get("uv", "dev-dependencies").texts()
-	groupTables := []node{project.get("optional-dependencies"), root.get("dependency-groups"), tool.get("pdm", "dev-dependencies")}
+	development := tool.Get("uv", "dev-dependencies").Texts()
+	groupTables := []document.Node{project.Get("optional-dependencies"), root.Get("dependency-groups"), tool.Get("pdm", "dev-dependencies")}
 	for _, groups := range groupTables {
-		for _, group := range groups.members() {
-			development = append(development, group.texts()...)
+		for _, group := range groups.Members() {
+			development = append(development, group.Texts()...)
 		}
 	}
-	for _, environment := range tool.get("hatch", "envs").members() {
-		development = append(development, environment.get("dependencies").texts()...)
-		development = append(development, environment.get("extra-dependencies").texts()...)
+	for _, environment := range tool.Get("hatch", "envs").Members() {
+		development = append(development, environment.Get("dependencies").Texts()...)
+		development = append(development, environment.Get("extra-dependencies").Texts()...)
 	}
 	var extraFiles []string
-	for _, extra := range tool.get("setuptools", "dynamic", "optional-dependencies").members() {
-		extraFiles = append(extraFiles, extra.get("file").texts()...)
+	for _, extra := range tool.Get("setuptools", "dynamic", "optional-dependencies").Members() {
+		extraFiles = append(extraFiles, extra.Get("file").Texts()...)
 	}
 	m.development = slices.Concat(m.development, parseRequirements(development, file), r.requirementsIn(r.dir, extraFiles))
 	return m

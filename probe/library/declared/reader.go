@@ -10,6 +10,7 @@ import (
 
 	"lcp-configure/config/jsonc"
 	"lcp-configure/config/safefile"
+	"lcp-configure/probe/library/document"
 )
 
 const (
@@ -110,17 +111,17 @@ func (r *reader) text(path string) (text string, ok bool) {
 }
 
 // decode returns an empty node for a file that is absent or unreadable.
-func (r *reader) decode(path string, parse func(text string) (node, error)) node {
+func (r *reader) decode(path string, parse func(text string) (document.Node, error)) document.Node {
 	text, ok := r.text(path)
 	if !ok {
-		return node{}
+		return document.Node{}
 	}
 	root, err := parse(text)
 	if err != nil {
 		r.skip(path, err.Error())
-		return node{}
+		return document.Node{}
 	}
 	return root
 }
 
-func (r *reader) toml(path string) node { return r.decode(path, parseTOML) }
+func (r *reader) toml(path string) document.Node { return r.decode(path, document.ParseTOML) }

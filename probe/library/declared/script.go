@@ -3,6 +3,8 @@ package declared
 import (
 	"path/filepath"
 	"strings"
+
+	"lcp-configure/probe/library/document"
 )
 
 // InlineScript returns what a script declares in its PEP 723 block, if it has one.
@@ -11,12 +13,12 @@ func InlineScript(path string) (script Project, found bool) {
 	text, _ := r.text(path)
 	block, found := scriptBlock(text)
 	if found {
-		root, err := parseTOML(block)
+		root, err := document.ParseTOML(block)
 		if err != nil {
 			r.skip(path, "its script metadata is not valid TOML")
 		}
-		script.RequiresPython = root.get("requires-python").text()
-		script.Dependencies = combine(parseRequirements(root.get("dependencies").texts(), path), lock{}, map[string]bool{})
+		script.RequiresPython = root.Get("requires-python").Text()
+		script.Dependencies = combine(parseRequirements(root.Get("dependencies").Texts(), path), lock{}, map[string]bool{})
 	}
 	script.Files, script.Watched, script.Unreadable = r.Files, r.Watched, r.Unreadable
 	return script, found

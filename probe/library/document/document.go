@@ -1,4 +1,6 @@
-package declared
+// Package document reads TOML, YAML, JSON and INI files that other tools own, in time that is
+// linear in their size. Its errors never quote the file, which may hold a secret.
+package document
 
 import (
 	"encoding/json"
@@ -15,61 +17,76 @@ import (
 
 type table = map[string]any
 
-// node is a part of a TOML, YAML or JSON document. A part that is absent or of another
-// type reads as empty, so one odd value does not cost the rest of the file.
-type node struct{ value any }
+// integer is a TOML integer as written.
+type integer string
 
-func (n node) get(keys ...string) node {
+// Node is a part of a TOML, YAML or JSON document. A part that is absent or of another
+// type reads as empty, so one odd value does not cost the rest of the file.
+type Node struct{ value any }
+
+// Get descends through tables.
+func (n Node) Get(keys ...string) Node {
 	for _, key := range keys {
 		members, _ := n.value.(table)
-		n = node{members[key]}
+		n = Node{members[key]}
 	}
 	return n
 }
 
-func (n node) exists() bool { return n.value != nil }
+// Exists reports whether anything is there.
+func (n Node) Exists() bool { return n.value != nil }
 
-func (n node) text() string {
+// Text is a string or a boolean as written, or "".
+func (n Node) Text() string {
 	text, _ := n.value.(string)
 	return text
 }
 
-// items reads a single value as a list of one.
-func (n node) items() (items []node) {
+// Scalar is like Text, and also reads an integer.
+func (n Node) Scalar() string {
+	if number, ok := n.value.(integer); ok {
+		return string(number)
+	}
+	return n.Text()
+}
+
+// Items reads a single value as a list of one.
+func (n Node) Items() (items []Node) {
 	list, isList := n.value.([]any)
-	if !isList && n.exists() {
-		return []node{n}
+	if !isList && n.Exists() {
+		return []Node{n}
 	}
 	for _, item := range list {
-		items = append(items, node{item})
+		items = append(items, Node{item})
 	}
 	return items
 }
 
-func (n node) texts() (texts []string) {
-	for _, item := range n.items() {
-		if item.text() != "" {
-			texts = append(texts, item.text())
+// Texts returns the items that are text.
+func (n Node) Texts() (texts []string) {
+	for _, item := range n.Items() {
+		if item.Text() != "" {
+			texts = append(texts, item.Text())
 		}
 	}
 	return texts
 }
 
-// members goes through a table in the order of its keys.
-func (n node) members() iter.Seq2[string, node] {
+// Members goes through a table in the order of its keys.
+func (n Node) Members() iter.Seq2[string, Node] {
 	members, _ := n.value.(table)
-	return func(yield func(string, node) bool) {
+	return func(yield func(string, Node) bool) {
 		for _, key := range slices.Sorted(maps.Keys(members)) {
-			if !yield(key, node{members[key]}) {
+			if !yield(key, Node{members[key]}) {
 				return
 			}
 		}
 	}
 }
 
-// parseTOML builds on the parser alone. toml.Unmarshal is quadratic in a table's keys,
-// and a lock has too many keys for a limit on them. Booleans are kept as text; numbers and dates are dropped.
-func parseTOML(text string) (node, error) {
+// ParseTOML builds on the parser alone. toml.Unmarshal is quadratic in a table's keys,
+// and a lock has too many keys for a limit on them. Booleans are kept as text; floats and dates are dropped.
+func ParseTOML(text string) (Node, error) {
 	var parser unstable.Parser
 	parser.Reset([]byte(text))
 	root := table{}
@@ -89,12 +106,12 @@ func parseTOML(text string) (node, error) {
 		}
 	}
 	if parser.Error() == nil {
-		return node{root}, nil
+		return Node{root}, nil
 	}
 	if at, ok := errors.AsType[*unstable.ParserError](parser.Error()); ok && len(at.Highlight) > 0 {
-		return node{}, fmt.Errorf("not valid TOML (line %d)", parser.Shape(parser.Range(at.Highlight)).Start.Line)
+		return Node{}, fmt.Errorf("not valid TOML (line %d)", parser.Shape(parser.Range(at.Highlight)).Start.Line)
 	}
-	return node{}, errors.New("not valid TOML")
+	return Node{}, errors.New("not valid TOML")
 }
 
 // parentTable follows a dotted key up to its last part.
@@ -141,6 +158,8 @@ func tomlValue(value *unstable.Node) any {
 			setTOML(members, items.Node())
 		}
 		return members
+	case unstable.Integer:
+		return integer(value.Data)
 	case unstable.String, unstable.Bool:
 		return string(value.Data)
 	default:
@@ -148,24 +167,25 @@ func tomlValue(value *unstable.Node) any {
 	}
 }
 
-func parseJSON(text string) (root node, err error) {
+// ParseJSON reads strict JSON.
+func ParseJSON(text string) (root Node, err error) {
 	if json.Unmarshal([]byte(text), &root.value) != nil {
-		return node{}, errors.New("not valid JSON")
+		return Node{}, errors.New("not valid JSON")
 	}
 	return root, nil
 }
 
-// parseYAML stops at the syntax tree, as decoding is quadratic in a mapping's keys.
+// ParseYAML stops at the syntax tree, as decoding is quadratic in a mapping's keys.
 // Aliases read as absent. Every scalar is kept as its text, so 3.10 is not 3.1.
-func parseYAML(text string) (node, error) {
+func ParseYAML(text string) (Node, error) {
 	var document yaml.Node
 	if yaml.Unmarshal([]byte(text), &document) != nil {
-		return node{}, errors.New("not valid YAML")
+		return Node{}, errors.New("not valid YAML")
 	}
 	if len(document.Content) == 0 {
-		return node{}, nil
+		return Node{}, nil
 	}
-	return node{yamlValue(document.Content[0])}, nil
+	return Node{yamlValue(document.Content[0])}, nil
 }
 
 func yamlValue(value *yaml.Node) any {

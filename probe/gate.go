@@ -18,12 +18,8 @@ func (s *Survey) Gate() trust.Gate {
 	if s.configIsProjects() {
 		related = append(related, filepath.Dir(s.Config.Active.Path))
 	}
-	if s.Project.Fault != nil && s.Project.Fault.Kind == locate.Ambiguous {
-		for _, env := range s.Project.Rivals {
-			if host.Within(s.Project.Fault.Path, env.Root) {
-				related = append(related, filepath.Dir(env.Root))
-			}
-		}
+	for _, sub := range s.Project.SubProjects {
+		related = append(related, sub.Root)
 	}
 	return trust.NewGate(s.Host, s.Dir, related...)
 }

@@ -28,11 +28,13 @@ type Interpreter struct {
 	locate.Env
 	Origin Origin
 	Key    config.Key // the setting that names it, if FromConfig
+
+	own bool // see Survey.ScanIsOwn
 }
 
 // InterpreterAt describes an interpreter that the person names.
 func (s *Survey) InterpreterAt(key config.Key, python, source string) Interpreter {
-	env := locate.Inspect(s.Host, python)
+	env := s.Project.Inspect(s.Host, python)
 	env.Source = source
 	return Interpreter{Env: env, Origin: FromConfig, Key: key}
 }
@@ -45,36 +47,18 @@ func (s *Survey) configuredInterpreter(key config.Key, value string) *Interprete
 	return new(s.InterpreterAt(key, python, source))
 }
 
-func (s *Survey) chooseScan() {
-	switch key := s.Config.Active.ScanKey(s.Project.Fault != nil || s.Project.Own != nil); {
-	case key != "":
-		s.Scan = s.configuredInterpreter(key, s.Settings.Values(key)[0])
-	case s.Project.Fault != nil:
-		s.ScanFault = s.Project.Fault
-	case s.Project.Own != nil:
-		s.Scan = &Interpreter{Env: *s.Project.Own, Origin: s.originOf(*s.Project.Own)}
-	}
-}
-
 // NewDraft starts an edit of the config that knows the project's environment, and so
 // keeps it scanned when "python" is written for the launcher; see config.Draft.SetLauncher.
 func (s *Survey) NewDraft(scope config.Scope) (draft *config.Draft, err error) {
 	draft = config.NewDraft(s.Host, s.Dir, s.Config, scope)
-	switch {
+	switch chosen := s.Project.Chosen(); {
+	case s.generalSetting() != nil:
 	case s.Project.Fault != nil:
 		err = draft.SetProjectEnv("")
-	case s.Project.Own != nil:
-		err = draft.SetProjectEnv(s.Project.Own.Python)
+	case chosen != nil:
+		err = draft.SetProjectEnv(chosen.Python)
 	}
 	return draft, err
-}
-
-func (s *Survey) originOf(env locate.Env) Origin {
-	same := func(other locate.Env) bool { return locate.SameEnv(env, other) }
-	if slices.ContainsFunc(s.Project.Active, same) && !slices.ContainsFunc(s.Project.Envs, same) {
-		return FromActive
-	}
-	return FromProject
 }
 
 // ScanFor is the scan interpreter that goes with a launcher. Its Python is

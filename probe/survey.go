@@ -40,6 +40,7 @@ type Survey struct {
 	// ScanFault says why the project's own environment cannot be scanned.
 	ScanFault *locate.Fault
 
+	ownOnly     bool // see OwnOnly
 	tools       []locate.Env
 	pathPythons []locate.Env
 	pythons     *pythonProbes
@@ -54,12 +55,7 @@ func Discover(request Request) *Survey {
 		pathPythons: locate.PathPythons(request.Host),
 		pythons:     &pythonProbes{},
 	}
-	if file := request.Config.Active; file != nil {
-		s.Settings = file.Settings
-	}
-	s.chooseScan()
-	s.Interpreters = s.listInterpreters()
-	s.Launchers = s.listLaunchers()
+	s.choose()
 	return s
 }
 

@@ -115,7 +115,7 @@ func TestLibraryOpensOnTheStepThatFixesIt(t *testing.T) {
 	wantFile(t, box, configFile, `{"expose": ["weather", "yaml"]}`)
 }
 
-func TestTiedEnvironmentsAreAskedAbout(t *testing.T) {
+func TestSubProjectsNeedNoChoice(t *testing.T) {
 	t.Parallel()
 	box := probetest.New(t)
 	box.GlobalLCP(probetest.LCP{})
@@ -123,8 +123,7 @@ func TestTiedEnvironmentsAreAskedAbout(t *testing.T) {
 		box.Write(part+"/pyproject.toml", "")
 		box.Venv(part+"/.venv").Install(part, "1.0")
 	}
-	open(t, box, flow.Options{}).sees("❯ Choose among the 2 environments").press("enter").choose("worker").saveAndFinish()
-	wantFile(t, box, configFile, `{"scan_python": "worker/.venv/bin/python"}`)
+	open(t, box, flow.Options{}).sees("All is well", "api/.venv", "worker/.venv", "❯ Finish")
 }
 
 func TestTiedEnvironmentsAreAskedAboutEvenWhenTheFirstWorks(t *testing.T) {

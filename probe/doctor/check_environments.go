@@ -37,10 +37,6 @@ var (
 		Code: "env-activated-elsewhere", Severity: Warning, Topic: TopicScan,
 		Meaning: "The activated environment is not this project's. The project's own is scanned.",
 	})
-	noProject = Define(Kind{
-		Code: "no-project-environment", Severity: Info, Topic: TopicScan,
-		Meaning: "No environment belongs to this folder, so a general one is scanned.",
-	})
 	sharedCache = Define(Kind{
 		Code: "shared-manifest-cache", Severity: Info, Topic: TopicScan, Detail: true,
 		Meaning: "lcp's own cache mixes the versions of all projects. `serve` gives each environment a cache of its own.",
@@ -58,13 +54,6 @@ func checkEnvironments(_ context.Context, e *Evidence) (found []Finding) {
 		message := fmt.Sprintf("%s is scanned. These have an equal claim: %s. Set scan_python to settle it.", e.show(project.Own.Root),
 			strings.Join(names, ", "))
 		found = append(found, rivalEnvs.Found(message, set(config.KeyScanPython, project.Own.Python)))
-	}
-	if automatic && project.Own == nil && project.Fault == nil {
-		message := "No environment belongs to " + e.show(e.Dir) + ", so lcp describes a general one."
-		if !project.IsPython {
-			message += " Nothing here looks like a Python project; name one with --project."
-		}
-		found = append(found, noProject.Found(message, nil))
 	}
 	for _, stray := range project.Strays {
 		if e.scan != nil && locate.SameEnv(stray, e.scan.Env) { // the config chose it

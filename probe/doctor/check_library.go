@@ -124,7 +124,7 @@ func absentLibrary(e *Evidence, name string) Finding {
 		}
 		f := elsewhere.Found(fmt.Sprintf("%s %s is installed in %s (%s), but lcp scans %s, which lacks it.", packages[i].Name,
 			packages[i].Version, e.show(env.Root), env.Source, here),
-			RunScript{Label: "Install " + packages[i].Name, Script: e.installer().Requirement(e.scan.Env, false, packages[i].Name)})
+			RunScript{Label: "Install " + packages[i].Name, Script: installScript(e, packages[i].Name)})
 		if e.Project.Owns(env) {
 			f.Topic = TopicScan
 			return f.on(e.scan.Key).with(set(config.KeyScanPython, env.Python))
@@ -133,7 +133,7 @@ func absentLibrary(e *Evidence, name string) Finding {
 	}
 	message := fmt.Sprintf("%s is not installed for %s. Check its distribution's name before installing: "+
 		"it may differ from the import name.", name, here)
-	script := e.installer().Requirement(e.scan.Env, false, strings.TrimLeft(proof.TopLevel(name), "-"))
+	script := installScript(e, strings.TrimLeft(proof.TopLevel(name), "-"))
 	return notInstalled.Found(message, RunScript{Label: "Install " + name, Script: script, Manual: true}) // the name is a guess
 }
 

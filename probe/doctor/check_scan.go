@@ -20,7 +20,7 @@ func init() {
 var faultKinds = map[locate.FaultKind]Kind{
 	locate.NotCreated: Define(Kind{
 		Code: "env-not-created", Severity: Error, Topic: TopicScan,
-		Meaning: "The project's manager has not made its environment yet.",
+		Meaning: "The project declares dependencies or has a manager's files, and no environment exists or fits.",
 	}),
 	locate.BaseDeleted: Define(Kind{
 		Code: "env-base-deleted", Severity: Error, Topic: TopicScan,
@@ -41,10 +41,6 @@ var faultKinds = map[locate.FaultKind]Kind{
 	locate.OtherMachine: Define(Kind{
 		Code: "env-other-machine", Severity: Error, Topic: TopicScan,
 		Meaning: "An environment was made on another system and cannot run here. The fix leaves it alone.",
-	}),
-	locate.Ambiguous: Define(Kind{
-		Code: "env-ambiguous", Severity: Error, Topic: TopicScan,
-		Meaning: "Several sub-projects have environments, and nothing says which to scan.",
 	}),
 }
 
@@ -113,11 +109,8 @@ func environmentCause(e *Evidence, fault *locate.Fault, key config.Key) Finding 
 			fault = env.Fault
 		}
 	}
-	f := faultKinds[fault.Kind].Found(sentence(fault.Detail), RepairEnvironment(fault, installFix(e))).on(key)
-	switch {
-	case fault.Kind == locate.Ambiguous && len(e.Project.Rivals) > 0:
-		return f.with(set(config.KeyScanPython, e.Project.Rivals[0].Python))
-	case key != "" && (fault.Repair == nil || fault.Kind == locate.OtherMachine):
+	f := faultFinding(e, "", fault).on(key)
+	if key != "" && (fault.Repair == nil || fault.Kind == locate.OtherMachine) {
 		return withKeyRemoved(e, f, key)
 	}
 	return f

@@ -137,8 +137,6 @@ func RepairEnvironment(fault *locate.Fault, fallback Fix) Fix {
 	switch {
 	case fault.RepairDeletes:
 		fix.Label = "Delete the environment and create it again"
-	case fault.Kind == locate.Ambiguous:
-		fix.Label, fix.Manual = "Choose the environment to scan", true
 	case fault.Kind == locate.NotCreated, fault.Kind == locate.OtherMachine:
 		fix.Label = "Create the project's environment"
 	}

@@ -50,12 +50,26 @@ var scanScenarios = []scenario{
 		w.Write(".venv/notes.txt", "mine")
 		w.Venv("venv").Install("demo", "1.0")
 	}, after: func(w *fixture) { wantText(w, ".venv/notes.txt", "mine") }},
-	{code: "env-ambiguous", severity: fails, says: "worker", build: func(w *fixture) {
+	{code: "sub-project", severity: notes, says: "Sub-project", build: func(w *fixture) {
 		w.remove(".venv")
 		for _, part := range []string{"api", "worker"} {
 			w.Write(part+"/pyproject.toml", "[project]\nname = \""+part+"\"\n")
 			w.Venv(part + "/.venv")
 		}
+	}},
+	{code: "env-not-created", variant: "in one sub-project", severity: warns, says: "worker", fixHas: "uv sync", build: func(w *fixture) {
+		w.Write("worker/uv.lock", "version = 1\n")
+	}},
+	{code: "env-drift", severity: warns, says: "has demo 1.0, not 2.0", fixHas: "uv sync", build: func(w *fixture) {
+		w.Write("pyproject.toml", "[project]\nname = 'app'\ndependencies = ['demo']\n")
+		w.Write("uv.lock", "[[package]]\nname = 'demo'\nversion = '2.0'\n")
+	}},
+	{code: "env-fallback", severity: notes, says: "fits", build: func(w *fixture) {
+		w.remove(".venv")
+		w.Write("requirements.txt", "demo==1.0\n")
+		other := w.Venv(w.home("other"))
+		other.Install("demo", "1.0")
+		w.Setenv("VIRTUAL_ENV", other.Root)
 	}},
 	{code: "env-rivals", severity: notes, says: "py312", build: func(w *fixture) {
 		w.remove(".venv")

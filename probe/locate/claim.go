@@ -14,15 +14,19 @@ import (
 type rank int
 
 const (
-	bySetting        rank = iota // a manager's setting names it
+	activated        rank = iota // one of the project's, which the user's shell has chosen
+	bySetting                    // a manager's setting names it
 	byManager                    // the manager whose files are here would use it
 	missingBySetting             // a setting names one that is not there
+	byEditor                     // an editor's or a type checker's setting names it
 	inTree                       // it lies in the folder
-	byName                       // kept elsewhere under the project's name or hash; equal to inTree
+	byName                       // kept elsewhere, and tied to the folder by a name, a hash, a link or an install; equal to inTree
+	nonDefault                   // one of the project's, but not the default
 	missingLocked                // a lock file's environment is not there
 	missingDeclared              // a manifest's environment is not there, or is another machine's
-	nonDefault                   // one of the project's, but not the default
-	interpreterOnly              // says which Python, not which packages; an activated environment outranks it
+	brokenNonDefault             // one of the project's that is neither the default nor working
+	offered                      // listed, but chosen only if it is activated
+	interpreterOnly              // says which Python, not which packages
 )
 
 func (r rank) equals(other rank) bool {
@@ -32,12 +36,14 @@ func (r rank) equals(other rank) bool {
 // claim is one reason to think that an environment is a folder's.
 type claim struct {
 	Env
-	rank          rank
-	owner         string // the folder whose files make the claim
-	usesActivated bool   // missing, but its manager would use an activated environment
+	rank  rank
+	owner string // the folder whose files make the claim
 }
 
 func (c claim) missing() bool { return c.Fault != nil && c.Fault.Kind == NotCreated }
+
+// isDefault is true of an environment that exists, and is the one that the project would use.
+func (c claim) isDefault() bool { return !c.missing() && c.rank < nonDefault }
 
 func (c claim) hasNoFiles() bool {
 	return c.missing() || c.Fault != nil && c.Fault.Kind == DanglingLink
@@ -45,13 +51,13 @@ func (c claim) hasNoFiles() bool {
 
 // claimSpec describes the claim to make on an environment, whether it is found or missing.
 type claimSpec struct {
-	manager       Manager
-	rank          rank // if it is there
-	ifMissing     rank
-	source        string
-	marker        string // what shows that there should be one, such as "poetry.lock"; "" if nothing does
-	pointer       string
-	usesActivated bool
+	manager    Manager
+	rank       rank // if it is there
+	ifMissing  rank
+	source     string
+	marker     string // what shows that there should be one, such as "poetry.lock"; "" if nothing does
+	pointer    string
+	noUserSite bool // its manager sets PYTHONNOUSERSITE for it
 	commands
 }
 
@@ -84,6 +90,12 @@ func (f *folder) claim(e Env, spec claimSpec) []claim {
 		return nil
 	}
 	if e.Fault != nil {
+		if spec.rank == nonDefault { // the missing default is the one to make
+			spec.rank = brokenNonDefault
+		}
+		if spec.installInto == nil {
+			spec.installInto = func(root string) shell.Script { return f.fill(e, root) }
+		}
 		e.Fault.withRepair(spec.repair(f.Host, e, f.dir))
 	}
 	return f.claimAsIs(e, spec)
@@ -92,6 +104,7 @@ func (f *folder) claim(e Env, spec claimSpec) []claim {
 // claimAsIs keeps the repair that e's fault already has.
 func (f *folder) claimAsIs(e Env, spec claimSpec) []claim {
 	e.Manager, e.Source, e.Pointer = cmp.Or(spec.manager, e.Manager), spec.source, cmp.Or(f.linkTo(e.Root), spec.pointer)
+	e.NoUserSite = e.NoUserSite || spec.noUserSite
 	return []claim{{Env: e, rank: spec.rank, owner: f.dir}}
 }
 
@@ -120,7 +133,7 @@ func (f *folder) absent(root string, spec claimSpec) []claim {
 		script = append(shell.Remove(f.OS, root), script...)
 	}
 	e := Env{Root: root, Manager: spec.manager, Source: spec.source, Fault: fault.withRepair(repair{script: script})}
-	return []claim{{Env: e, rank: spec.ifMissing, owner: f.dir, usesActivated: spec.usesActivated}}
+	return []claim{{Env: e, rank: spec.ifMissing, owner: f.dir}}
 }
 
 // linkTo returns the link in this folder through which root is reached, if any.
@@ -135,22 +148,49 @@ func (f *folder) linkTo(root string) (link string) {
 
 // claims asks every manager, and returns one claim per environment, best first.
 func (f *folder) claims() []claim {
-	var claims []claim
-	var seen fileSet
-	for _, m := range managers() {
-		if m.claims == nil {
-			continue
+	if f.claimed == nil {
+		var claims []claim
+		if changed, file := f.withVariables(); changed != nil {
+			claims = changed.askManagers()
+			for i := range claims {
+				claims[i].Pointer = cmp.Or(claims[i].Pointer, file)
+			}
 		}
-		for _, c := range m.claims(f) {
-			i := -1
-			if identity, err := c.identity(); err != nil || !seen.add(identity) {
-				i = slices.IndexFunc(claims, c.sameAs)
-			}
-			if i < 0 {
-				claims = append(claims, c)
-			} else {
-				claims[i].merge(c)
-			}
+		f.claimed = mergeClaims(append(claims, f.askManagers()...))
+	}
+	return f.claimed
+}
+
+func (f *folder) askManagers() (claims []claim) {
+	for _, m := range managers() {
+		if m.claims != nil {
+			claims = append(claims, m.claims(f)...)
+		}
+	}
+	return claims
+}
+
+// addClaims merges two lists, of which the first is already merged.
+func addClaims(merged, more []claim) []claim {
+	if len(more) == 0 {
+		return merged
+	}
+	return mergeClaims(slices.Concat(merged, more))
+}
+
+// mergeClaims returns one claim per environment, best first. It is never nil.
+func mergeClaims(all []claim) []claim {
+	claims := []claim{}
+	var seen fileSet
+	for _, c := range all {
+		i := -1
+		if identity, err := c.identity(); err != nil || !seen.add(identity) {
+			i = slices.IndexFunc(claims, c.sameAs)
+		}
+		if i < 0 {
+			claims = append(claims, c)
+		} else {
+			claims[i].merge(c)
 		}
 	}
 	// Another machine's environment is demoted after merging, so that its manager still gives the repair.
@@ -171,10 +211,10 @@ func (c claim) sameAs(other claim) bool {
 }
 
 func (c *claim) merge(other claim) {
-	if other.rank < c.rank && c.rank != byManager && c.rank != missingLocked {
+	if other.rank < c.rank && other.rank != byEditor && c.rank != byManager && c.rank != missingLocked {
 		*c, other = other, *c // a lock file's manager gives the name and the fix; else the stronger claim does
 	}
-	c.rank = min(c.rank, other.rank)
+	c.rank, c.NoUserSite = min(c.rank, other.rank), c.NoUserSite || other.NoUserSite
 	if c.Pointer != "" && other.Pointer == "" { // take the path that needs no trust
 		c.Root, c.Python, c.Pointer = other.Root, other.Python, ""
 	}

@@ -15,7 +15,7 @@ import (
 const Conda Manager = "conda"
 
 func condaManager() manager {
-	return manager{name: Conda, claims: condaClaims}
+	return manager{name: Conda, claims: condaClaims, ownsFile: declared.IsCondaFile, sync: condaSync}
 }
 
 // condaClaims claims the environment of each file. The first file's is the default.
@@ -50,6 +50,7 @@ func (f *folder) condaFileClaims(file string, spec claimSpec) (claims []claim) {
 	root := f.yaml(f.path(file))
 	name, prefix, dependencies := root.Get("name").Text(), root.Get("prefix").Text(), root.Get("dependencies").Items()
 	spec.createAt = func(root string) shell.Script { return f.condaCreate(file, root) }
+	spec.noUserSite = setsNoUserSite(root.Get("variables"))
 	named := name != "" && name != "base"
 	switch {
 	case named && isPlainName(name):
@@ -78,6 +79,14 @@ func (f *folder) condaFileClaims(file string, spec claimSpec) (claims []claim) {
 	}
 	spec.create = shell.Run(condaProgram(f.Host), "env", "create", "--file", f.path(file))
 	return f.absent("", spec)
+}
+
+func condaSync(f *folder, e Env) shell.Script {
+	manifest := f.declared(f.dir).Manifest
+	if e.Layout != CondaPrefix || !declared.IsCondaFile(filepath.Base(manifest)) {
+		return nil
+	}
+	return shell.Run(condaProgram(f.Host), "env", "update", "--prefix", e.Root, "--file", manifest)
 }
 
 func (f *folder) condaCreate(file, root string) shell.Script {

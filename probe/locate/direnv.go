@@ -71,7 +71,7 @@ func direnvClaims(f *folder) (claims []claim) {
 
 // direnvCreate makes the virtualenv that `layout python` would. `direnv allow` would run the whole .envrc unread.
 func (f *folder) direnvCreate(rc envrc, root string) shell.Script {
-	return createVenv(f.Host, Env{}, pythonOfVersion(f.Host, rc.version), root)
+	return f.createFilled(pythonOfVersion(f.Host, rc.version), root)
 }
 
 // direnvLayoutName is direnv's name for the virtualenv, or its older name if the Python's version is unknown.

@@ -13,14 +13,13 @@ const (
 	NoInterpreter FaultKind = "no-interpreter" // nothing runnable at the interpreter's path
 	DanglingLink  FaultKind = "dangling-link"  // the link to the environment leads nowhere
 	OtherMachine  FaultKind = "other-machine"  // it cannot run here, but may on the system that made it
-	Ambiguous     FaultKind = "ambiguous"      // several sub-projects have environments
 )
 
 // Fault is a reason, shown by files, why there is no environment to use.
 type Fault struct {
 	Kind   FaultKind
 	Path   string
-	Detail string // one sentence for a person, without a full stop
+	Detail string // for a person, without a last full stop
 
 	// Repair ends the fault, from any folder and with any environment activated. It is nil only for a lone base install.
 	Repair shell.Script

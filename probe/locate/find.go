@@ -1,152 +1,139 @@
 package locate
 
 import (
+	"cmp"
+	"io/fs"
+	"path/filepath"
 	"slices"
 
 	"lcp-configure/config/host"
 )
 
 // Project is what the files say about a folder's Python environments.
+// At most one of Own, Fallback and Fault is set.
 type Project struct {
 	Dir      string // as given
 	Root     string // the folder that owns the environment or the manifest
 	IsPython bool   // there is some sign of a Python project
 
-	Own   *Env   // the one to scan; nil if there is none, or Fault is set
-	Fault *Fault // its own is broken or not yet created, or several sub-projects have one
+	Own *Env // its own environment
+	// Fallback is not the project's own. It fits what the project declares or,
+	// if that is nothing, is activated or pinned.
+	Fallback *Env
+	Fault    *Fault // its own is broken, or it needs one and nothing fits
+
+	// FallbackFits is true if Fallback was held against what the project declares.
+	FallbackFits bool
+	// MainCheckout is the root of the checkout whose environment a git worktree borrows as its Fallback.
+	MainCheckout string
+	// SubProjects is set, sorted by Dir, if the folder holds several. It may itself be one of them.
+	// The other fields then describe the one that a server starts with.
+	SubProjects []Project
 
 	Envs    []Env // all that the project's files lead to, best first, broken ones included
-	Rivals  []Env // the others with a claim equal to Own's, or the choices of an Ambiguous fault
-	Active  []Env // VIRTUAL_ENV, then a non-base CONDA_PREFIX, whether or not they are Own
+	Rivals  []Env // the others with a claim equal to Own's
+	Active  []Env // VIRTUAL_ENV, then a non-base CONDA_PREFIX, whether or not they are chosen
 	Strays  []Env // an empty .venv that uv made beside another manager's environment
 	Skipped []Skip
+
+	needs      needs  // what an environment must hold
+	withoutOwn *Fault // the fault if no fallback is allowed; nil with Own
+	noUserSite bool   // its files set PYTHONNOUSERSITE for every environment
 }
 
-// Find locates the environment of the project at dir, which must be absolute.
-// It looks in dir, then upwards, then in sub-projects, then at what is activated.
-// In the home and root folders only the last counts.
+// Find locates the environment of the project at dir, which must be absolute. It looks
+// in dir, upwards and in sub-projects. In the home and root folders only what is activated counts.
 func Find(h host.Host, dir string) Project {
 	s := newSearch(h)
-	p := Project{Dir: dir, Root: dir, Active: s.active()}
+	var p Project
 	if h.CanBeProject(dir) {
-		p.search(s.openWithParents(dir))
-		p.IsPython = p.IsPython || len(p.Envs) > 0 || p.Fault != nil
+		p = s.openWithParents(dir).find()
 	} else {
-		p.chooseFallback(&folder{search: s, dir: dir}, nil)
+		p = projectFolder{folder: &folder{search: s, dir: dir, complete: true}}.choose()
 	}
-	p.Skipped = s.skipped
+	p.Dir, p.Skipped = dir, s.skipped
+	p.IsPython = p.IsPython || s.sawPython
 	return p
 }
 
-func (p *Project) search(start *folder) {
-	top := start.top()
-	owner, claims := p.lookUp(start)
-	switch {
-	case namesEnvironment(claims):
-		p.choose(owner, claims)
-	case p.chooseBelow(start, owner):
-	case top != start && (owner == top || !owner.hasManifest()) && p.chooseBelow(top, top): // from docs/ or frontend/
-	default:
-		p.chooseFallback(owner, claims)
+// Chosen is the environment to scan, its own or the fallback. It is nil if there is none.
+func (p Project) Chosen() *Env { return cmp.Or(p.Own, p.Fallback) }
+
+// OwnOnly is the project with no fallback: it has Own or else a Fault.
+func (p Project) OwnOnly() Project {
+	if p.Own == nil {
+		p.Fallback, p.FallbackFits, p.MainCheckout, p.Fault = nil, false, "", p.withoutOwn
 	}
+	return p
 }
 
-// namesEnvironment reports whether claims say more than which Python version to use.
-func namesEnvironment(claims []claim) bool {
-	return len(claims) > 0 && claims[0].rank < interpreterOnly
+// HasNotebooks reports whether the folder holds a Jupyter notebook.
+func (p Project) HasNotebooks() bool {
+	entries, _, _ := listSome(p.Dir, maxEntries)
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return filepath.Ext(entry.Name()) == ".ipynb" })
 }
 
-// lookUp returns the nearest folder with decisive claims. Failing that, it
-// returns the nearest with a manifest, and the nearest claims of any kind.
-func (p *Project) lookUp(start *folder) (owner *folder, weak []claim) {
-	for f := start; f != nil; f = f.parent {
-		claims := f.claims()
-		if namesEnvironment(claims) {
-			return f, claims
-		}
-		if weak == nil {
-			weak = claims
-		}
-		if owner == nil && f.hasManifest() {
-			owner = f
-		}
-		p.IsPython = p.IsPython || f.isPython() && (f == start || f.inProject || f.hasManifest())
-	}
-	if owner == nil {
-		owner = start
-	}
-	return owner, weak
+// Inspect describes any interpreter as this project would run it.
+func (p Project) Inspect(h host.Host, python string) Env {
+	e := Inspect(h, python)
+	hidesUserSite := func(listed Env) bool { return listed.NoUserSite && SameEnv(listed, e) }
+	e.NoUserSite = e.NoUserSite || p.noUserSite || slices.ContainsFunc(p.Envs, hidesUserSite)
+	return e
 }
 
-// choose settles one folder's claims.
-func (p *Project) choose(f *folder, claims []claim) {
-	claims, p.Strays = withoutStrays(claims)
-	p.list(claims)
-	best := claims[0]
-	p.Root = best.owner
-	if p.chooseActivated(claims) {
-		return
+func (f *folder) find() Project {
+	here, top := f.lookUp(), f.top()
+	subs := f.subProjects(&here)
+	if len(subs) == 0 && top != f && !namesEnvironment(here.claims) && (here.folder == top || !here.hasManifest()) {
+		subs = top.subProjects(&here) // from docs/ or frontend/
 	}
-	if best.missing() && best.usesActivated {
-		for _, e := range p.usableActive() {
-			if f.isTiedTo(e) {
-				p.Own = &e
-				return
-			}
-		}
+	if len(subs) == 0 {
+		return here.choose()
 	}
-	if best.Fault != nil {
-		p.Fault = best.Fault
-		return
-	}
-	p.Own = &best.Env
-	for _, c := range claims[1:] {
-		if c.rank.equals(best.rank) && c.Fault == nil {
-			p.Rivals = append(p.Rivals, c.Env)
-		}
-	}
+	return combine(here, subs)
 }
 
-func (p *Project) list(claims []claim) {
-	for _, c := range claims {
-		if !c.missing() {
-			p.Envs = append(p.Envs, c.Env)
-		}
-	}
+// projectFolder is a folder that owns an environment or a manifest.
+type projectFolder struct {
+	*folder
+	claims []claim // best first
+	// members are the folders of its uv workspace that count for it: the one asked about, or else all.
+	members       []*folder
+	askedAtMember bool
 }
 
-// chooseActivated lets the user's shell choose among the project's own environments.
-func (p *Project) chooseActivated(claims []claim) bool {
-	for _, active := range p.Active {
-		i := slices.IndexFunc(claims, func(c claim) bool { return !c.missing() && SameEnv(c.Env, active) })
-		if i < 0 {
-			continue
+// lookUp returns the nearest folder, from this one upwards, that names an environment,
+// or else the nearest with a manifest, or else this one.
+func (f *folder) lookUp() projectFolder {
+	var owner *folder
+	var claims []claim
+	for above := f; above != nil; above = above.parent {
+		f.sawPython = f.sawPython || above.isPython() && (above == f || above.inProject || above.hasManifest())
+		own := above.claims()
+		claims = addClaims(claims, own)
+		if namesEnvironment(own) {
+			owner = above
+			break
 		}
-		e := claims[i].Env
-		e.Source += ", activated"
-		if e.Pointer != "" { // the user's own path to it needs no trust
-			e.Root, e.Python, e.Pointer = active.Root, active.Python, ""
+		if owner == nil && above.hasManifest() {
+			owner = above
 		}
-		p.Envs = slices.Insert(slices.DeleteFunc(p.Envs, active.same), 0, e)
-		if p.Root, p.Fault = claims[i].owner, e.Fault; e.Fault == nil {
-			p.Own = &e
-		}
-		return true
 	}
-	return false
+	found := projectFolder{folder: cmp.Or(owner, f)}
+	if !slices.ContainsFunc(claims, claim.isDefault) {
+		claims = addClaims(claims, found.installedClaims())
+	}
+	found.claims = claims
+	if root := found.uvWorkspaceAbove(); root != nil && len(claims) > 0 && claims[0].owner == root.dir {
+		return projectFolder{folder: root, claims: addClaims(root.lookUp().claims, claims), members: []*folder{found.folder}, askedAtMember: true}
+	}
+	return found
 }
 
-func (p *Project) usableActive() []Env {
-	return slices.DeleteFunc(slices.Clone(p.Active), func(e Env) bool { return e.Fault != nil || e.Isolated() })
-}
+// namesEnvironment reports whether claims say more than which Python version to use, or what could be offered.
+func namesEnvironment(claims []claim) bool { return len(claims) > 0 && claims[0].rank < offered }
 
-// chooseFallback serves a project with no environment of its own.
-func (p *Project) chooseFallback(owner *folder, weak []claim) {
-	p.Root = owner.dir
-	if active := p.usableActive(); len(active) > 0 {
-		p.Own = &active[0]
-		p.list(weak)
-	} else if len(weak) > 0 {
-		p.choose(owner, weak)
-	}
+// hasEnvironment reports whether one of its own exists, working or not.
+func (pf projectFolder) hasEnvironment() bool {
+	return slices.ContainsFunc(pf.claims, func(c claim) bool { return !c.missing() && c.rank < offered })
 }

@@ -21,7 +21,10 @@ type scenario struct {
 	tree, env files
 	from      string
 
-	own, pointer            string
+	own, fallback, pointer  string
+	subs                    []string
+	mainCheckout, says      string // says is a part of the fault's words
+	noUserSite              bool
 	manager                 locate.Manager // checked if given
 	fault                   locate.FaultKind
 	fix                     string // checked if given
@@ -46,12 +49,23 @@ func check(t *testing.T, scenarios []scenario) {
 			t.Parallel()
 			m := newMachine(t, s.system(), s.tree, s.env)
 			p := locate.Find(m.Host, m.path(s.from))
-			own, fault := *cmp.Or(p.Own, &locate.Env{}), *cmp.Or(p.Fault, &locate.Fault{})
+			own, fault := *cmp.Or(p.Chosen(), &locate.Env{}), *cmp.Or(p.Fault, &locate.Fault{})
 			var skipped []string
 			for _, skip := range p.Skipped {
 				skipped = append(skipped, skip.Path)
 			}
-			m.samePaths("own", []string{own.Root}, s.own)
+			var subs []string
+			for _, sub := range p.SubProjects {
+				subs = append(subs, sub.Dir)
+				checkInvariants(t, sub)
+			}
+			m.samePaths("own", []string{cmp.Or(p.Own, &locate.Env{}).Root}, s.own)
+			m.samePaths("fallback", []string{cmp.Or(p.Fallback, &locate.Env{}).Root}, s.fallback)
+			m.samePaths("sub-projects", subs, s.subs...)
+			m.samePaths("main checkout", []string{p.MainCheckout}, s.mainCheckout)
+			if own.NoUserSite != s.noUserSite || !strings.Contains(fault.Detail, m.expand(s.says)) {
+				t.Errorf("NoUserSite is %v, and the fault says %q", own.NoUserSite, fault.Detail)
+			}
 			m.samePaths("pointer", []string{own.Pointer}, s.pointer)
 			m.samePaths("rivals", roots(p.Rivals), s.rivals...)
 			m.samePaths("strays", roots(p.Strays), s.strays...)
@@ -71,11 +85,14 @@ func check(t *testing.T, scenarios []scenario) {
 
 func checkInvariants(t *testing.T, p locate.Project) {
 	t.Helper()
-	if p.Fault != nil && (p.Own != nil || p.Fault.Repair == nil || p.Fault.Detail == "") {
+	if p.Fault != nil && (p.Chosen() != nil || p.Fault.Repair == nil || p.Fault.Detail == "") {
 		t.Errorf("a fault needs words, a fix and no environment: %+v, own %+v", p.Fault, p.Own)
 	}
 	if p.Own != nil && (p.Own.Fault != nil || p.Own.Isolated() || p.Own.Source == "" || !slices.Contains(roots(slices.Concat(p.Envs, p.Active)), p.Own.Root)) {
 		t.Errorf("not fit to be the project's own: %+v among %v", p.Own, roots(p.Envs))
+	}
+	if strict := p.OwnOnly(); strict.Fallback != nil || (strict.Own == nil) == (strict.Fault == nil) || p.Own != nil && p.Fallback != nil {
+		t.Errorf("with no fallback, it needs either an environment or a fault: %+v", strict)
 	}
 	for i, e := range p.Envs {
 		if slices.ContainsFunc(p.Envs[:i], func(earlier locate.Env) bool { return locate.SameEnv(e, earlier) }) {
@@ -156,23 +173,23 @@ func TestActivatedEnvironments(t *testing.T) {
 	other := files{"VIRTUAL_ENV": "$HOME/other"}
 	installed := "~/other/lib/python3.12/site-packages/my_app-1.dist-info/direct_url.json"
 	check(t, []scenario{
-		{name: "with no evidence", tree: files{"~/other": "venv", "pyproject.toml": pyproject}, env: other, own: "~/other"},
+		{name: "with no evidence", tree: files{"~/other": "venv", "pyproject.toml": pyproject}, env: other, fallback: "~/other"},
 		{name: "stale", tree: files{"~/other": "venv", ".venv": "venv"}, env: other, own: ".venv"},
 		{name: "deleted", env: other, skipped: []string{"~/other"}},
 		{name: "does not hide a broken one", tree: files{"~/other": "venv", ".venv": "broken"}, env: other, fault: locate.BaseDeleted},
 		{name: "settles rivals", tree: files{"venv": "venv", ".venv": "venv"}, env: files{"VIRTUAL_ENV": "$P/venv/"}, own: "venv"},
-		{name: "conda", tree: files{"~/c/envs/x": "conda"}, env: files{"CONDA_PREFIX": "$HOME/c/envs/x"}, own: "~/c/envs/x"},
+		{name: "conda", tree: files{"~/c/envs/x": "conda"}, env: files{"CONDA_PREFIX": "$HOME/c/envs/x"}, fallback: "~/c/envs/x"},
 		{name: "conda's base", tree: files{"~/c": "conda"}, env: files{"CONDA_PREFIX": "$HOME/c", "CONDA_DEFAULT_ENV": "base"}},
 		{name: "conda's base by its files", tree: files{"~/c": "conda", "~/c/condabin/conda": ""}, env: files{"CONDA_PREFIX": "$HOME/c"}},
 		{name: "pipx's", tree: files{"~/other": "venv", "~/other/pipx_metadata.json": ""}, env: other},
 		{name: "uvx's", tree: files{"~/c/archive-v0/x": "uv-venv"}, env: files{"VIRTUAL_ENV": "$HOME/c/archive-v0/x"}},
 		{name: "uv would not use it", tree: files{"~/app": "venv", "uv.lock": ""}, env: files{"VIRTUAL_ENV": "$HOME/app"}, fault: locate.NotCreated},
 		{name: "Poetry would, but nothing ties it", tree: files{"~/other": "venv", "poetry.lock": ""}, env: other, fault: locate.NotCreated},
-		{name: "tied by name", tree: files{"~/app": "venv", "poetry.lock": ""}, env: files{"VIRTUAL_ENV": "$HOME/app"}, own: "~/app"},
+		{name: "its name is no tie", tree: files{"~/app": "venv", "poetry.lock": ""}, env: files{"VIRTUAL_ENV": "$HOME/app"}, fault: locate.NotCreated},
 		{name: "tied by .project", tree: files{"~/other": "venv", "~/other/.project": "$P\n", "poetry.lock": ""}, env: other, own: "~/other"},
 		{name: "tied by an install", tree: files{"~/other": "venv", installed: `{"url":"file://$P"}`, "pyproject.toml": pyproject, "poetry.lock": ""}, env: other, own: "~/other"},
 		{name: "another checkout's", tree: files{"~/other": "venv", installed: `{"url":"file://$P-2"}`, "pyproject.toml": pyproject, "poetry.lock": ""}, env: other, fault: locate.NotCreated},
-		{name: "the repository's", tree: files{".git/HEAD": "", ".venv": "venv", "a/poetry.lock": ""}, from: "a", env: files{"VIRTUAL_ENV": "$P/.venv"}, own: ".venv"},
+		{name: "the repository's", tree: files{".git/HEAD": "", ".venv": "venv", "a/poetry.lock": ""}, from: "a", env: files{"VIRTUAL_ENV": "$P/.venv"}, fault: locate.NotCreated, says: "$P/.venv"},
 		{name: "a sibling's", tree: files{".git/HEAD": "", "b/.venv": "venv", "a/poetry.lock": ""}, from: "a", env: files{"VIRTUAL_ENV": "$P/b/.venv"}, fault: locate.NotCreated},
 	})
 }
@@ -188,10 +205,10 @@ func TestLookingUpAndDown(t *testing.T) {
 		{name: "not above the repository", tree: files{"../.venv": "venv", ".git/HEAD": ""}},
 		{name: "not home's", tree: files{"~/.venv": "venv", "~/.git/HEAD": ""}},
 		{name: "home is no project", tree: files{"~/.venv": "venv", "~/uv.lock": ""}, from: "~"},
-		{name: "but may have one activated", tree: files{"~/.venv": "venv"}, from: "~", env: files{"VIRTUAL_ENV": "$HOME/.venv"}, own: "~/.venv"},
+		{name: "but may have one activated", tree: files{"~/.venv": "venv"}, from: "~", env: files{"VIRTUAL_ENV": "$HOME/.venv"}, fallback: "~/.venv"},
 		{name: "home is not searched", tree: files{"~/work/.venv": "venv"}, from: "~"},
 		{name: "not a neighbour outside a repository", tree: files{"../scraper": "venv"}},
-		{name: "not the main checkout's", tree: files{".git/HEAD": "", ".venv": "venv", "wt/fix/.git": worktree}, from: "wt/fix"},
+		{name: "not from a .git file alone", tree: files{".git/HEAD": "", ".venv": "venv", "wt/fix/.git": worktree}, from: "wt/fix"},
 		{name: "a worktree is told to sync", tree: files{".git/HEAD": "", ".venv": "venv", "wt/.git": worktree, "wt/uv.lock": ""}, from: "wt", fault: locate.NotCreated, fix: "uv sync --project $P/wt"},
 		{name: "nor a worktree's for the main checkout", tree: files{".git/HEAD": "", "wt/.git": worktree, "wt/.venv": "venv"}},
 
@@ -199,12 +216,13 @@ func TestLookingUpAndDown(t *testing.T) {
 		{name: "from beside it", tree: files{".git/HEAD": "", "backend/.venv": "venv", "web/package.json": ""}, from: "web", own: "backend/.venv"},
 		{name: "not from another Python project", tree: files{".git/HEAD": "", "backend/.venv": "venv", "cli/pyproject.toml": ""}, from: "cli"},
 		{name: "two levels down", tree: files{"services/api/.venv": "venv"}, own: "services/api/.venv"},
-		{name: "not three", tree: files{"a/b/c/.venv": "venv"}},
+		{name: "four", tree: files{"a/b/c/d/.venv": "venv"}, own: "a/b/c/d/.venv"},
+		{name: "not five", tree: files{"a/b/c/d/e/.venv": "venv"}},
 		{name: "not other people's", tree: files{"node_modules/x/.venv": "venv", "examples/a/.venv": "venv", "~/x/.venv": "venv", "link": "-> $HOME/x"}},
 		{name: "kept out of tree", tree: files{"api/poetry.lock": "", "~/.cache/pypoetry/virtualenvs/api-$SHA($P/api)-py3.12": "venv"}, own: "~/.cache/pypoetry/virtualenvs/api-$SHA($P/api)-py3.12"},
-		{name: "several", tree: two, fault: locate.Ambiguous, rivals: []string{"backend/.venv", "services/mail/venv"}},
-		{name: "several, one activated", tree: two, env: files{"VIRTUAL_ENV": "$P/services/mail/venv"}, own: "services/mail/venv"},
-		{name: "one made, one not", tree: files{"a/uv.lock": "", "b/.venv": "venv"}, own: "b/.venv"},
+		{name: "several", tree: two, own: "backend/.venv", subs: []string{"backend", "services/mail"}},
+		{name: "several, one activated", tree: two, env: files{"VIRTUAL_ENV": "$P/services/mail/venv"}, own: "services/mail/venv", subs: []string{"backend", "services/mail"}},
+		{name: "one made, one not", tree: files{"a/uv.lock": "", "b/.venv": "venv"}, own: "b/.venv", subs: []string{"a", "b"}},
 		{name: "the only one is not made", tree: files{"backend/uv.lock": ""}, fault: locate.NotCreated, fix: "uv sync --project $P/backend"},
 		{name: "unmade tooling is no fault", tree: files{"setup.py": "", "docs/Pipfile": ""}},
 		{name: "the top's fault comes first", tree: files{"uv.lock": "", "docs/.venv": "venv"}, fault: locate.NotCreated},
@@ -223,7 +241,7 @@ func TestAHugeFolderIsNotListed(t *testing.T) {
 	}
 	for _, root := range []string{"backend/.venv", "venv"} {
 		m.add(files{root: "venv"})
-		m.samePaths("own", roots(locate.Find(m.Host, m.project).Envs), root)
+		m.samePaths("own", roots(locate.Find(m.Host, m.project).Envs)[:1], root)
 	}
 }
 
@@ -264,7 +282,7 @@ func TestRandomProjects(t *testing.T) {
 		plain, activated := locate.Find(m.Host, m.project), locate.Find(m.With("VIRTUAL_ENV", m.path("~/stranger")), m.project)
 		checkInvariants(t, plain)
 		checkInvariants(t, activated)
-		if plain.Own != nil && plain.Own.Layout != locate.BaseInstall && (activated.Own == nil || *activated.Own != *plain.Own) {
+		if plain.Own != nil && (activated.Own == nil || *activated.Own != *plain.Own) {
 			t.Errorf("own %+v became %+v", plain.Own, activated.Own)
 		}
 		if t.Failed() {

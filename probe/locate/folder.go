@@ -24,6 +24,10 @@ type folder struct {
 	// inProject is true of the folder asked about and its repository: any child
 	// of those may be an environment. Other folders also need a Python manifest or source file.
 	inProject bool
+
+	// These are nil until they are needed.
+	claimed []claim
+	set     map[string]variable
 }
 
 func (s *search) open(dir string, parent *folder) *folder {
@@ -59,12 +63,27 @@ func (f *folder) pathForms() []string {
 
 var manifestNames = []string{"pyproject.toml", "requirements.txt", "setup.py", "setup.cfg", "Pipfile", "requirements.in", "tox.ini"}
 
-func (f *folder) hasManifest() bool { return f.first(manifestNames...) != "" }
+func (f *folder) hasManifest() bool {
+	if f.first(manifestNames...) != "" || slices.ContainsFunc(f.entries, isRequirementsFile) {
+		return true
+	}
+	if f.has("requirements") && slices.ContainsFunc(f.names(f.path("requirements")), isPipList) {
+		return true
+	}
+	file := f.first("environment.yml", "environment.yaml")
+	return file != "" && slices.ContainsFunc(f.yaml(f.path(file)).Get("dependencies").Items(), isPythonDependency)
+}
+
+func isRequirementsFile(entry fs.DirEntry) bool {
+	return strings.HasPrefix(entry.Name(), "requirements") && isPipList(entry.Name())
+}
+
+func isPipList(name string) bool { return filepath.Ext(name) == ".txt" || filepath.Ext(name) == ".in" }
 
 func (f *folder) isPython() bool {
 	return f.hasManifest() || f.has(".python-version") || slices.ContainsFunc(f.entries, func(entry fs.DirEntry) bool {
 		ext := filepath.Ext(entry.Name())
-		return ext == ".py" || ext == ".ipynb" || ext == ".txt" && strings.HasPrefix(entry.Name(), "requirements")
+		return ext == ".py" || ext == ".ipynb"
 	})
 }
 

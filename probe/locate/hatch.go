@@ -15,7 +15,7 @@ import (
 const Hatch Manager = "hatch"
 
 func hatchManager() manager {
-	return manager{name: Hatch, claims: hatchClaims}
+	return manager{name: Hatch, claims: hatchClaims, sync: hatchSync}
 }
 
 // hatchSettings are the environments in [tool.hatch], or hatch.toml.
@@ -37,7 +37,7 @@ func hatchClaims(f *folder) []claim {
 	for _, store := range f.hatchStores() {
 		claims = append(claims, f.hatchStored(store, settings, wanted, spec)...)
 	}
-	if !slices.ContainsFunc(claims, func(c claim) bool { return c.rank != nonDefault }) {
+	if !slices.ContainsFunc(claims, func(c claim) bool { return c.rank < nonDefault || c.missing() }) {
 		claims = append(claims, f.absent("", spec)...)
 	}
 	return claims
@@ -69,9 +69,9 @@ func (f *folder) hatchSettings() (settings hatchSettings, file string) {
 
 // hatchWithPath claims the environments that are given a path of their own.
 func (f *folder) hatchWithPath(settings hatchSettings, file, wanted string, spec claimSpec) (claims []claim) {
-	spec.rank, spec.ifMissing = bySetting, missingBySetting
+	spec.rank = bySetting
 	if path := f.Getenv("HATCH_ENV_TYPE_VIRTUAL_PATH"); path != "" {
-		spec.source = "HATCH_ENV_TYPE_VIRTUAL_PATH"
+		spec.source, spec.ifMissing = "HATCH_ENV_TYPE_VIRTUAL_PATH", missingBySetting
 		return f.expect(resolve(f.Host, f.dir, path), spec)
 	}
 	for name, env := range settings.envs.Members() {
@@ -80,7 +80,7 @@ func (f *folder) hatchWithPath(settings hatchSettings, file, wanted string, spec
 			continue
 		}
 		each := spec
-		each.commands = f.hatchCommands(name)
+		each.commands, each.noUserSite = f.hatchCommands(name), settings.hidesUserSite(name)
 		each.source, each.pointer = "the path of Hatch's "+name+" environment in "+file, f.path(file)
 		if name != wanted {
 			each.rank, each.marker = nonDefault, ""
@@ -120,12 +120,43 @@ func (f *folder) hatchStored(store string, settings hatchSettings, wanted string
 			if !settings.makes(wanted, label) {
 				each.rank = nonDefault
 			}
-			each.commands = f.hatchCommands(label)
+			if label == "hatch-uv" || label == "hatch-static-analysis" { // Hatch's own tools, without the project
+				each.rank = offered
+			}
+			each.commands, each.noUserSite = f.hatchCommands(label), settings.hidesUserSite(label)
 			each.source = "Hatch's " + label + " environment for this folder"
 			claims = append(claims, f.found(filepath.Join(dir, name), each)...)
 		}
 	}
 	return claims
+}
+
+// hidesUserSite looks at an environment's env-vars, and those of the environments that it inherits from.
+func (s hatchSettings) hidesUserSite(name string) bool {
+	name, _, _ = strings.Cut(name, ".")
+	const maxTemplates = 10
+	for range maxTemplates {
+		env := s.envs.Get(name)
+		if variables := env.Get("env-vars"); variables.Get(noUserSiteVariable).Exists() {
+			return setsNoUserSite(variables)
+		}
+		if boolSetting(env.Get("detached")) == on {
+			break
+		}
+		name = cmp.Or(env.Get("template").Text(), "default")
+	}
+	return false
+}
+
+// hatchSync runs a command that does nothing: Hatch first brings the environment up to date.
+// An environment that skips the install is left to pip.
+func hatchSync(f *folder, e Env) shell.Script {
+	settings, _ := f.hatchSettings()
+	env := settings.envs.Get("default")
+	if boolSetting(env.Get("skip-install")) == on || boolSetting(env.Get("detached")) == on || filepath.Base(e.Root) != f.projectName() {
+		return nil
+	}
+	return f.hatchCommands("default").installInto(e.Root)
 }
 
 // makes reports whether creating wanted gives an environment of that name. A

@@ -139,6 +139,7 @@ func (e *Env) describePrefix(h host.Host) {
 	switch installer := versionManager(h, e.Root); {
 	case host.Exists(filepath.Join(e.Root, "conda-meta", "history")):
 		e.Layout, e.Manager, e.Version = CondaPrefix, cmp.Or(markedManager(e.Root), Conda), cmp.Or(versionOfConda(e.Root), e.Version)
+		e.NoUserSite = condaHidesUserSite(e.Root)
 	case installer != "":
 		e.Manager, e.Version = installer, cmp.Or(leadingVersion(filepath.Base(e.Root)), e.Version)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"lcp-configure/config/host"
+	"lcp-configure/config/shell"
 )
 
 // Manager is the tool that made an environment, as a person would name it.
@@ -19,6 +20,10 @@ type manager struct {
 	name Manager
 	// claims returns its claims on a project folder, best first.
 	claims func(*folder) []claim
+	// ownsFile reports whether a lock or a manifest of that name is its own.
+	ownsFile func(name string) bool
+	// sync installs a project's dependencies into an environment. It returns nil if it cannot act on that one.
+	sync func(*folder, Env) shell.Script
 	// envMarker is a file that only this manager leaves in an environment.
 	envMarker string
 	// versionsDir holds the base Pythons that it installs, each in a folder named after its version.
@@ -48,6 +53,10 @@ func managers() []manager {
 		hatchManager(),
 		condaManager(),
 		pyenvManager(),
+		asdfManager(),
+		virtualenvwrapperManager(),
+		editorsManager(),
+		toxManager(),
 		uvToolManager(),
 		pipxManager(),
 	}

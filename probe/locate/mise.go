@@ -56,7 +56,7 @@ func (f *folder) miseVenv(file string, venv document.Node, python string) []clai
 		source: "the virtualenv that " + file + " names",
 	}
 	// Having mise create it would need `mise trust`, and run the file's hooks and scripts unread.
-	spec.create = createVenv(f.Host, Env{}, python, root)
+	spec.create = f.createFilled(python, root)
 	return f.expect(root, spec)
 }
 

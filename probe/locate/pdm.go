@@ -15,7 +15,7 @@ import (
 const PDM Manager = "pdm"
 
 func pdmManager() manager {
-	return manager{name: PDM, claims: pdmClaims}
+	return manager{name: PDM, claims: pdmClaims, ownsFile: fileNamed("pdm.lock"), sync: pdmSync}
 }
 
 func pdmClaims(f *folder) []claim {
@@ -23,21 +23,23 @@ func pdmClaims(f *folder) []claim {
 	if marker == "" {
 		return nil
 	}
-	install := []string{"pdm", "install", "--project", f.dir}
 	spec := claimSpec{
 		manager: PDM, rank: byManager, ifMissing: missingRank(marker != "pdm.toml"), marker: marker,
-		usesActivated: f.boolVariable("PDM_IGNORE_ACTIVE_VENV") != on,
 	}
-	spec.create = shell.Script{{Argv: install, Unset: activationVariables}}
+	spec.create = shell.Script{{Argv: f.pdmInstall(), Unset: activationVariables}}
 	// There is no rebuild: `pdm venv create --force` replaces .venv, whichever environment is broken.
-	spec.installInto = func(root string) shell.Script {
-		return shell.Script{{Argv: install, Env: map[string]string{"PDM_PYTHON": interpreterIn(f.Host, root)}}}
-	}
+	spec.installInto = func(root string) shell.Script { return pdmSync(f, Env{Python: interpreterIn(f.Host, root)}) }
 	claims := append(f.pdmSaved(spec), f.pdmVenvs(spec)...)
 	if f.has("__pypackages__") {
 		f.skip(f.path("__pypackages__"), "only `pdm run` puts these packages on Python's path")
 	}
 	return claims
+}
+
+func (f *folder) pdmInstall() []string { return []string{"pdm", "install", "--project", f.dir} }
+
+func pdmSync(f *folder, e Env) shell.Script {
+	return shell.Script{{Argv: f.pdmInstall(), Env: map[string]string{"PDM_PYTHON": e.Python}}}
 }
 
 // pdmSaved claims the interpreter that `pdm use` chose. If that is gone, PDM chooses again.

@@ -13,7 +13,7 @@ import (
 const Pipenv Manager = "pipenv"
 
 func pipenvManager() manager {
-	return manager{name: Pipenv, claims: pipenvClaims}
+	return manager{name: Pipenv, claims: pipenvClaims, ownsFile: fileNamed("Pipfile", "Pipfile.lock"), sync: pipenvSync}
 }
 
 func pipenvClaims(f *folder) []claim {
@@ -22,8 +22,7 @@ func pipenvClaims(f *folder) []claim {
 	}
 	spec := claimSpec{
 		manager: Pipenv, rank: byManager, ifMissing: missingRank(f.has("Pipfile.lock")), marker: "Pipfile",
-		usesActivated: f.boolVariable("PIPENV_IGNORE_VIRTUALENVS") != on,
-		commands:      f.pipenvCommands(),
+		commands: f.pipenvCommands(),
 	}
 	if f.has(".venv") && !isDir(f.path(".venv")) {
 		if target := firstLine(f.text(f.path(".venv"))); target != "" {
@@ -44,6 +43,14 @@ func pipenvClaims(f *folder) []claim {
 		return f.absent("", spec)
 	}
 	return claims
+}
+
+// pipenvSync leaves a virtualenv that pipenv did not make to pip, unless the user has pipenv.
+func pipenvSync(f *folder, e Env) shell.Script {
+	if _, onPath := f.LookPath("pipenv"); e.Layout != VirtualEnv || e.Manager != Pipenv && !onPath {
+		return nil
+	}
+	return f.pipenvCommands().installInto(e.Root)
 }
 
 func (f *folder) pipenvCommands() commands {

@@ -15,7 +15,7 @@ import (
 const Poetry Manager = "poetry"
 
 func poetryManager() manager {
-	return manager{name: Poetry, claims: poetryClaims}
+	return manager{name: Poetry, claims: poetryClaims, ownsFile: fileNamed("poetry.lock"), sync: poetrySync}
 }
 
 const poetryNameLimit = 42
@@ -32,7 +32,7 @@ func poetryClaims(f *folder) []claim {
 		return nil
 	}
 	spec := claimSpec{
-		manager: Poetry, rank: byManager, ifMissing: missingRank(f.has("poetry.lock")), usesActivated: true,
+		manager: Poetry, rank: byManager, ifMissing: missingRank(f.has("poetry.lock")),
 		marker: f.first("poetry.lock", "poetry.toml"), commands: f.poetryCommands(),
 	}
 	if spec.marker == "" && f.tool("poetry").Exists() {
@@ -65,6 +65,8 @@ func poetryClaims(f *folder) []claim {
 	}
 	return f.poetryStored(settings, spec)
 }
+
+func poetrySync(f *folder, e Env) shell.Script { return f.poetryCommands().installInto(e.Root) }
 
 func (f *folder) poetryCommands() commands {
 	install := []string{"poetry", "-C", f.dir, "install"}

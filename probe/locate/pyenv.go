@@ -80,7 +80,7 @@ func (f *folder) pyenvEntry(versions, entry string, spec claimSpec) []claim {
 		spec.pointer = f.path(".python-version")
 	}
 	if !isDir(root) {
-		prefix := strings.TrimPrefix(entry, "python-")
+		prefix := strings.TrimPrefix(strings.TrimPrefix(entry, "python"), "-")
 		matches := slices.DeleteFunc(slices.Clone(f.names(versions)), func(name string) bool {
 			return name != leadingVersion(name) || !strings.HasPrefix(name+".", prefix+".")
 		})
@@ -97,20 +97,42 @@ func (f *folder) pyenvEntry(versions, entry string, spec claimSpec) []claim {
 	return f.claim(e, spec)
 }
 
+// pyenvBuilds start the names of the Pythons, other than CPython, that pyenv installs.
+var pyenvBuilds = []string{"pypy", "graalpy-", "anaconda3-", "miniconda3-", "miniforge3-", "mambaforge-"}
+
+// isUVRequest recognises the ways of asking for a version that only uv reads: >=3.11, python3.12, cpython@3.12.
+func isUVRequest(entry string) bool {
+	version, isCommand := strings.CutPrefix(entry, "python")
+	return strings.ContainsAny(entry, "<>=~!@+,") || strings.HasPrefix(entry, "cpython") ||
+		isCommand && strings.Trim(version, "-0123456789.t") == ""
+}
+
+// pyenvGlobal is the Python that pyenv's shims run outside any project, or the zero Env.
+func (s *search) pyenvGlobal() Env {
+	root := &folder{search: s, dir: pyenvRoot(s.Host), complete: true}
+	shell, _, _ := strings.Cut(s.Getenv("PYENV_VERSION"), ":")
+	entry := cmp.Or(shell, firstLine(s.text(root.path("version"))))
+	for _, c := range root.pyenvEntry(pyenvVersions(s.Host), entry, claimSpec{manager: Pyenv, source: "pyenv's Python on PATH"}) {
+		return c.Env
+	}
+	return Env{}
+}
+
 func (f *folder) pyenvAbsent(versions, entry string, spec claimSpec) []claim {
 	spec.marker = ".python-version"
 	switch {
 	case !isPlainName(entry) || entry[0] == '-':
 		return nil
-	case strings.Contains(entry, "@") || strings.HasPrefix(entry, "cpython"): // uv's spellings
+	case isUVRequest(entry):
 		return nil
-	case '0' <= entry[0] && entry[0] <= '9' || strings.HasPrefix(entry, "pypy"):
+	case '0' <= entry[0] && entry[0] <= '9' || slices.ContainsFunc(pyenvBuilds, func(build string) bool { return strings.HasPrefix(entry, build) }):
 		spec.ifMissing, spec.create = interpreterOnly, f.pyenv("install", entry)
 	default:
 		spec.ifMissing = missingDeclared
 		bases := slices.DeleteFunc(slices.Clone(f.names(versions)), func(name string) bool { return name != leadingVersion(name) })
 		slices.SortFunc(bases, newestFirst)
 		spec.create = f.pyenv("virtualenv", cmp.Or(append(bases, "system")...), entry)
+		spec.create = append(spec.create, f.fill(Env{}, filepath.Join(versions, entry))...)
 	}
 	return f.absent(filepath.Join(versions, entry), spec)
 }

@@ -8,6 +8,7 @@ import (
 	"syscall"
 
 	"lcp-configure/config/host"
+	"lcp-configure/probe/library/declared"
 	"lcp-configure/probe/library/document"
 )
 
@@ -15,13 +16,40 @@ import (
 // cannot be used is recorded as skipped and treated as absent.
 type search struct {
 	host.Host
-	skipped   []Skip
-	listings  map[string][]string
-	documents map[string]document.Node
+	*files
+	// These depend on the variables, and are nil until they are needed.
+	activeEnvs []Env
+	general    []Env
+	links      []projectLink
+	editable   map[string][]string
+}
+
+// files is what a search has read, so that nothing is read twice.
+type files struct {
+	skipped    []Skip
+	sawPython  bool
+	listings   map[string][]string
+	documents  map[string]document.Node
+	declaredIn map[string]declared.Project
+	installed  map[installedKey]map[string]string
+	borrowable map[string][]Env   // nil in a search of the main checkout, which borrows nothing
+	variants   map[string]*search // the searches with a project's variables set, by those
+}
+
+type installedKey struct {
+	python     string
+	noUserSite bool
 }
 
 func newSearch(h host.Host) *search {
-	return &search{Host: h, listings: map[string][]string{}, documents: map[string]document.Node{}}
+	return &search{Host: h, files: &files{
+		listings:   map[string][]string{},
+		documents:  map[string]document.Node{},
+		declaredIn: map[string]declared.Project{},
+		installed:  map[installedKey]map[string]string{},
+		borrowable: map[string][]Env{},
+		variants:   map[string]*search{},
+	}}
 }
 
 func (s *search) skip(path, reason string) {

@@ -15,7 +15,7 @@ import (
 const UV Manager = "uv"
 
 func uvManager() manager {
-	return manager{name: UV, claims: uvClaims}
+	return manager{name: UV, claims: uvClaims, ownsFile: fileNamed("uv.lock"), sync: uvSync}
 }
 
 func uvClaims(f *folder) []claim {
@@ -31,6 +31,21 @@ func uvClaims(f *folder) []claim {
 		return root.uvProject("")
 	}
 	return f.uvProject("")
+}
+
+// uvSync leaves packages that the lock does not name, such as lcp.
+func uvSync(f *folder, e Env) shell.Script {
+	if !f.has("uv.lock") && !f.isUVWorkspace() {
+		return nil
+	}
+	return shell.Script{{Argv: append(f.uvSyncCommand(), "--inexact"), Env: map[string]string{"UV_PROJECT_ENVIRONMENT": e.Root}}}
+}
+
+func (f *folder) uvSyncCommand() []string {
+	if f.isUVWorkspace() {
+		return []string{"uv", "sync", "--project", f.dir, "--all-packages"}
+	}
+	return []string{"uv", "sync", "--project", f.dir}
 }
 
 // uvProject claims a project's environment. hint is any sign of uv from outside the folder.
@@ -49,15 +64,15 @@ func (f *folder) uvProject(hint string) []claim {
 		spec.marker, spec.rank = "[tool.uv]", inTree // it may only hold settings for `uv pip`
 	case hint != "" && hasProject:
 		spec.marker, spec.rank = hint, inTree
-	case moved != "" && hasProject: // an image may leave uv.lock out
+	case moved != "" && hasProject && f.first("poetry.lock", "pdm.lock", "pixi.lock", "Pipfile") == "": // an image may leave uv.lock out
 		spec.rank, spec.source = nonDefault, "pyproject.toml, and UV_PROJECT_ENVIRONMENT"
 		return f.found(resolve(f.Host, f.dir, moved), spec)
 	default:
 		return nil
 	}
-	sync, why := []string{"uv", "sync", "--project", f.dir}, spec.marker
+	sync, why := f.uvSyncCommand(), spec.marker
 	if f.isUVWorkspace() {
-		sync, why = append(sync, "--all-packages"), "the uv workspace"
+		why = "the uv workspace"
 	}
 	syncAt := func(root string) shell.Script {
 		return shell.Script{{Argv: sync, Env: map[string]string{"UV_PROJECT_ENVIRONMENT": root}}}

@@ -70,7 +70,7 @@ func (f *folder) childClaims(name string) []claim {
 	switch _, err := os.Stat(root); {
 	case err != nil && isLink(root):
 		e.Fault = &Fault{Kind: DanglingLink, Path: root, Detail: root + " is a link that leads to no environment"}
-		script = append(shell.Remove(f.OS, root), createVenv(f.Host, e, "", root)...)
+		script = append(shell.Remove(f.OS, root), f.createFilled("", root)...)
 	case isUnreadable(root): // any environment that works comes first, but never a general one
 		e.Fault = &Fault{Kind: NoInterpreter, Path: root, Detail: root + " cannot be read: permission denied"}
 		script, spec.rank = shell.Run("chmod", "u+rwx", root), nonDefault

@@ -107,13 +107,10 @@ func (p *projectState) isLaunched(l probe.Launcher) bool {
 // tiedEnvironments counts the environments that rank equally, unless the config names one.
 func (p *projectState) tiedEnvironments() int {
 	found := p.survey.Project
-	switch {
-	case len(found.Rivals) == 0 || p.survey.Scan != nil && p.survey.Scan.Origin == probe.FromConfig:
+	if len(found.Rivals) == 0 || p.survey.Scan != nil && p.survey.Scan.Origin == probe.FromConfig {
 		return 0
-	case found.Own != nil:
-		return len(found.Rivals) + 1
 	}
-	return len(found.Rivals)
+	return len(found.Rivals) + 1
 }
 
 // defaultScope is the file to write unless the person picks the other.

@@ -1,6 +1,7 @@
 package declared
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -28,6 +29,27 @@ type Mismatch struct {
 
 // Fits reports that nothing is missing and nothing has drifted.
 func (c Comparison) Fits() bool { return len(c.Missing) == 0 && len(c.Drifted) == 0 }
+
+// String says what is wrong, in words that follow an environment's name.
+func (m Mismatch) String() string {
+	if m.Installed == "" {
+		return "lacks " + m.Name
+	}
+	return fmt.Sprintf("has %s %s, not %s", m.Name, m.Installed, strings.TrimPrefix(m.Wanted, "=="))
+}
+
+// Summary words the first few mismatches, and counts the rest.
+func (c Comparison) Summary(limit int) string {
+	all := slices.Concat(c.Drifted, c.Missing)
+	var parts []string
+	for _, mismatch := range all[:min(limit, len(all))] {
+		parts = append(parts, mismatch.String())
+	}
+	if len(all) > limit {
+		parts = append(parts, fmt.Sprintf("differs in %d more", len(all)-limit))
+	}
+	return strings.Join(parts, ", and ")
+}
 
 // Compare holds the runtime dependencies against what is installed: at the locked
 // versions, or within the declared ranges where the lock has none.

@@ -86,6 +86,7 @@ func (r *reader) condaEnvironment() manifest {
 		}
 		found := r.condaFile(r.path(name))
 		if stem == "environment" && m.runtime == nil {
+			m.file = r.path(name)
 			m.requiresPython, m.runtime = found.requiresPython, found.runtime
 		} else {
 			m.development = append(m.development, found.runtime...)

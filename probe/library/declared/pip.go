@@ -48,6 +48,8 @@ func (r *reader) requirementsFiles() manifest {
 	isRuntime := func(name string) bool { return r.path(strings.TrimSuffix(name, filepath.Ext(name))) == stem }
 	if at := slices.IndexFunc(names, isRuntime); at >= 0 {
 		m.runtime = r.requirementsIn(r.dir, names[at:at+1])
+		m.file = r.path(names[at])
+		m.pipArgs = []string{"-r", m.file}
 		names = slices.Delete(names, at, at+1)
 	}
 	m.development = r.requirementsIn(r.dir, names)

@@ -17,7 +17,7 @@ var markerVariables = []string{
 func (r *reader) pipfile() manifest {
 	file := r.path("Pipfile")
 	root := r.toml(file)
-	m := manifest{runtime: pypiTable(root.Get("packages"), "", file)}
+	m := manifest{file: file, runtime: pypiTable(root.Get("packages"), "", file)}
 	if python := cmp.Or(root.Get("requires", "python_full_version").Text(), root.Get("requires", "python_version").Text()); python != "" {
 		m.requiresPython = "==" + python + ".*"
 	}

@@ -16,6 +16,7 @@ func (r *reader) pixi(pyproject document.Node) manifest {
 		file, root = r.path("pyproject.toml"), pyproject.Get("tool", "pixi")
 	}
 	m := pixiFeature(root, file)
+	m.file = file
 	m.name = cmp.Or(root.Get("workspace", "name").Text(), root.Get("project", "name").Text())
 	for _, feature := range root.Get("feature").Members() {
 		m.development = append(m.development, pixiFeature(feature, file).runtime...)

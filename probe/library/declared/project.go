@@ -12,7 +12,7 @@ import (
 )
 
 // cacheFormat must change whenever the same files would be read differently.
-const cacheFormat = 1
+const cacheFormat = 2
 
 // Project is what one project or sub-project declares. Paths are absolute if its folder is.
 type Project struct {
@@ -20,6 +20,9 @@ type Project struct {
 	RequiresPython string
 	// Dependencies are the direct runtime ones, from the first manifest that has any.
 	Dependencies []Requirement
+	// Manifest is that manifest's path, and ManifestArgs are pip's arguments for installing from it, if pip can.
+	Manifest     string
+	ManifestArgs []string
 	// Development is everything else: groups, extras, and the other manifests.
 	Development []Requirement
 	// Lock is the lock's path, if there is one. A compiled requirements file is a lock.
@@ -41,6 +44,8 @@ type Unreadable struct {
 
 // manifest is what one kind of file declares.
 type manifest struct {
+	file                 string
+	pipArgs              []string
 	name, requiresPython string
 	runtime, development []Requirement
 }
@@ -65,6 +70,7 @@ func readProject(h host.Host, dir string) Project {
 	lockPath := r.findLock(pyproject)
 	manifests := []manifest{
 		r.pyproject(pyproject), r.setupCfg(), r.pipfile(), r.pixi(pyproject), r.requirementsFiles(), r.condaEnvironment(),
+		r.setupPy(),
 	}
 	var locked lock
 	if lockPath != "" {
@@ -81,8 +87,8 @@ func readProject(h host.Host, dir string) Project {
 		if project.RequiresPython == "" {
 			project.RequiresPython = m.requiresPython
 		}
-		if len(runtime) == 0 {
-			runtime = m.runtime
+		if len(runtime) == 0 && len(m.runtime) > 0 {
+			runtime, project.Manifest, project.ManifestArgs = m.runtime, m.file, m.pipArgs
 		} else {
 			development = append(development, m.runtime...)
 		}

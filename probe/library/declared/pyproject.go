@@ -12,10 +12,16 @@ func (r *reader) pyproject(root document.Node) manifest {
 	project, tool := root.Get("project"), root.Get("tool")
 	poetry := poetryManifest(tool.Get("poetry"), file)
 	m := manifest{
+		file:           file,
+		pipArgs:        []string{"-e", r.dir},
 		name:           cmp.Or(project.Get("name").Text(), poetry.name),
 		requiresPython: cmp.Or(project.Get("requires-python").Text(), poetry.requiresPython),
 		runtime:        parseRequirements(project.Get("dependencies").Texts(), file),
 		development:    poetry.development,
+	}
+	// An application with no build system often cannot be installed as a package.
+	if args := asArgs(project.Get("dependencies").Texts()); len(args) > 0 && !root.Get("build-system").Exists() {
+		m.pipArgs = args
 	}
 	if slices.Contains(project.Get("dynamic").Texts(), "dependencies") {
 		m.runtime = append(m.runtime, r.requirementsIn(r.dir, slices.Concat(
@@ -25,7 +31,7 @@ func (r *reader) pyproject(root document.Node) manifest {
 	}
 	// Beside [project]'s list, Poetry 2's own table only says where to get them.
 	if len(m.runtime) == 0 {
-		m.runtime = poetry.runtime
+		m.runtime, m.pipArgs = poetry.runtime, nil
 	}
 
 	development := tool.Get("uv", "dev-dependencies").Texts()

@@ -29,6 +29,8 @@ func (r *reader) setupCfg() manifest {
 		extras = append(extras, sections["options.extras_require"][extra])
 	}
 	return manifest{
+		file:           file,
+		pipArgs:        []string{"-e", r.dir},
 		name:           strings.Join(sections["metadata"]["name"], ""),
 		requiresPython: strings.Join(sections["options"]["python_requires"], ""),
 		runtime:        requirements(sections["options"]["install_requires"]),

@@ -13,6 +13,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 	"go.yaml.in/yaml/v3"
+
+	"lcp-configure/config/jsonc"
 )
 
 type table = map[string]any
@@ -173,6 +175,15 @@ func ParseJSON(text string) (root Node, err error) {
 		return Node{}, errors.New("not valid JSON")
 	}
 	return root, nil
+}
+
+// ParseJSONC reads JSON that may have comments and trailing commas.
+func ParseJSONC(text string) (Node, error) {
+	parsed, err := jsonc.Parse([]byte(text))
+	if err != nil {
+		return Node{}, errors.New("not valid JSON")
+	}
+	return ParseJSON(string(parsed.Root().JSON()))
 }
 
 // ParseYAML stops at the syntax tree, as decoding is quadratic in a mapping's keys.

@@ -95,7 +95,7 @@ var specs = []Spec{
 	{
 		Key: KeyPreload, Kind: KindImportNames, Flag: "preload", serverFlag: "--preload", aliases: []string{"preloaded"},
 		Help:        "an import `name` to load at start; repeat to replace the list",
-		Description: "Import names to scan before the server answers its client.",
+		Description: "Import names to load when the server starts, behind its handshake.",
 		field:       func(s *Settings) any { return &s.Preload },
 	},
 }

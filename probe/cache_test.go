@@ -128,46 +128,9 @@ func TestAnUnwritableCacheCostsNoResult(t *testing.T) {
 	box := newBox(t)
 	box.Venv(".venv").InstallLCP(probetest.LCP{})
 	box.Write(box.Host().CacheDir(), "a file in the folder's place")
-	plan, lease := mustPlan(t, launch(t, box)).Lease()
-	defer lease.Release()
+	plan := mustPlan(t, launch(t, box))
 	if args := strings.Join(plan.Command().Argv, " "); !strings.HasSuffix(args, "--no-cache") {
 		t.Errorf("the server would share lcp's own cache: %s", args)
-	}
-}
-
-func TestManifestsAreKeptPerInstalledSetAndPrunedOnceFree(t *testing.T) {
-	box := newBox(t)
-	box.GlobalLCP(probetest.LCP{})
-	venv := box.Venv(".venv")
-	venv.Install("demo", "1.0")
-	old, oldLease := mustPlan(t, launch(t, box)).Lease()
-	if again := mustPlan(t, launch(t, box)); again.Options.CacheDir != old.Options.CacheDir || old.PackagesChanged() {
-		t.Errorf("the folder moved for no reason: %s", again.Options.CacheDir)
-	}
-
-	venv.Install("demo", "2.0")
-	upgraded, lease := mustPlan(t, launch(t, box)).Lease()
-	defer lease.Release()
-	if upgraded.Options.CacheDir == old.Options.CacheDir || !old.PackagesChanged() {
-		t.Error("the upgrade went unnoticed")
-	}
-
-	box.Venv("other").Install("demo", "2.0")
-	configure(box, `{"scan_python": "other/bin/python"}`)
-	other, otherLease := mustPlan(t, launch(t, box)).Lease()
-	otherLease.Release()
-	if other.Options.CacheDir == upgraded.Options.CacheDir {
-		t.Error("two environments share a folder")
-	}
-
-	kept := func(plan probe.Plan) bool { _, err := os.Stat(plan.Options.CacheDir); return err == nil }
-	if lease.Prune(); !kept(old) {
-		t.Error("a folder in use was pruned")
-	}
-	oldLease.Release()
-	probetest.Eventually(t, "the old folder to go", func() bool { lease.Prune(); return !kept(old) })
-	if !kept(upgraded) || !kept(other) {
-		t.Error("a current folder was pruned")
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"lcp-configure/config/host"
 	"lcp-configure/config/safetext"
 	"lcp-configure/probe/filecache"
+	"lcp-configure/probe/library"
 	"lcp-configure/probe/locate"
 	"lcp-configure/probe/proc"
 )
@@ -74,7 +75,7 @@ func (s *Survey) inspect(ctx context.Context, l Launcher) (Launcher, *Failure) {
 		l = s.behindShim(ctx, l)
 	}
 	if l.Form == Script && l.importsLCP {
-		l.Version, _ = locate.Installed(l.Env.SitePackages(), "lcp")
+		l.Version, _ = library.InstalledVersion(l.Env.SitePackages(), "lcp")
 	}
 	return l, nil
 }

@@ -55,8 +55,8 @@ const initializeRequest = `{"jsonrpc":"2.0","id":1,"method":"initialize",` +
 	`"params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"lcp-configure","version":"1"}}}`
 
 func tryHandshake(ctx context.Context, plan Plan) *Failure {
-	plan.Options.Preload = nil
-	command := plan.ProofCommand()
+	plan.Options.Preload, plan.ReadOnly = nil, true
+	command := plan.Command()
 	process, err := proc.Start(ctx, command, nil)
 	if err != nil {
 		return Explain(proc.Result{Command: command, StartError: err, ExitCode: -1})

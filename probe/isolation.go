@@ -21,9 +21,14 @@ var startupHook string
 // The variables that sitecustomize.py reads.
 const (
 	// ProjectVariable lists the folders that Python may not import from, the project directory first.
-	ProjectVariable = "LCP_CONFIGURE_PROJECT"
-	sourcesVariable = "LCP_CONFIGURE_SOURCES"
+	ProjectVariable    = "LCP_CONFIGURE_PROJECT"
+	sourcesVariable    = "LCP_CONFIGURE_SOURCES"
+	scanPrefixVariable = "LCP_CONFIGURE_SCAN_PREFIX"
+	noUserSiteVariable = "LCP_CONFIGURE_NO_USER_SITE"
 )
+
+// WrongPythonMessage is how the hook fails a scan that a wrapper has sent to another environment.
+const WrongPythonMessage = "this is not the scan interpreter"
 
 // isolation keeps the project's files out of reach of lcp and of the libraries that it scans.
 // lcp runs in an empty folder. A start-up hook covers what that does not: a launcher that must
@@ -34,6 +39,10 @@ type isolation struct {
 	folders []string
 	// sources are the folders whose modules may be asked for by name.
 	sources []string
+	// noUserSite keeps what "pip install --user" installed out of scans.
+	noUserSite bool
+	// scanPrefix, if set, is the only environment in which a scan may run.
+	scanPrefix string
 }
 
 // newIsolation takes the preloads that may run: those of the project's own need no environment.
@@ -45,15 +54,23 @@ func newIsolation(s *Survey, preloads ...string) isolation {
 	folders, _ := host.UpToRepository(s.Dir)
 	i.folders = slices.DeleteFunc(folders, func(dir string) bool { return !s.Host.CanBeProject(dir) })
 	_, i.sources = splitPythonPath(s.Host, s.Dir)
-	var own []string
-	for _, dir := range slices.Compact([]string{s.Dir, s.Project.Root}) {
-		own = append(own, dir, filepath.Join(dir, "src"))
-	}
+	own := s.SourceDirs()
 	hasEnvironment := s.Scan != nil && s.Scan.Layout != locate.BaseInstall
 	if hasEnvironment || s.configIsProjects() && slices.ContainsFunc(preloads, func(name string) bool { return holdsModule(own, name) }) {
 		i.sources = append(i.sources, own...)
 	}
 	return i
+}
+
+// SourceDirs are where the project's own modules may lie.
+func (s *Survey) SourceDirs() (dirs []string) {
+	if !s.Host.CanBeProject(s.Dir) {
+		return nil
+	}
+	for _, dir := range slices.Compact([]string{s.Dir, s.Project.Root}) {
+		dirs = append(dirs, dir, filepath.Join(dir, "src"))
+	}
+	return dirs
 }
 
 func holdsModule(dirs []string, name string) bool {
@@ -81,11 +98,18 @@ func writeHook(dir string) error {
 	if err := os.MkdirAll(filepath.Join(dir, "empty"), 0o700); err != nil {
 		return err
 	}
-	path := filepath.Join(dir, "sitecustomize.py")
-	if text, _ := safefile.Read(path, 1<<20); string(text) == startupHook {
+	// With a file in its folder's place, Python keeps no bytecode that a damaged cache could spoil.
+	if err := ensureFile(filepath.Join(dir, "__pycache__"), "\n"); err != nil {
+		return err
+	}
+	return ensureFile(filepath.Join(dir, "sitecustomize.py"), startupHook)
+}
+
+func ensureFile(path, content string) error {
+	if text, _ := safefile.Read(path, 1<<20); string(text) == content {
 		return nil
 	}
-	return safefile.WriteCache(path, []byte(startupHook))
+	return safefile.WriteCache(path, []byte(content))
 }
 
 // apply returns the environment and the working directory of an lcp process.
@@ -97,6 +121,13 @@ func (i isolation) apply(h host.Host, needsProject bool) (env host.Host, dir str
 	env = h.With("PYTHONPATH", joinList(append([]string{hookDir}, filepath.SplitList(h.Getenv("PYTHONPATH"))...))).
 		With(ProjectVariable, joinList(i.folders)).
 		With(sourcesVariable, joinList(i.sources))
+	env = env.Without(scanPrefixVariable, noUserSiteVariable)
+	if i.scanPrefix != "" {
+		env = env.With(scanPrefixVariable, i.scanPrefix)
+	}
+	if i.noUserSite {
+		env = env.With(noUserSiteVariable, "1")
+	}
 	if needsProject && len(i.folders) > 0 {
 		return env, i.folders[0]
 	}

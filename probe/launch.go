@@ -46,8 +46,6 @@ type Outcome struct {
 	ScanFailure   *Failure
 	// PassedOver are the launchers ahead of the chosen one, or all if there is none.
 	PassedOver []Attempt
-	// PreloadFailure is set if the server only started without its preloads.
-	PreloadFailure *Failure
 }
 
 // WouldDownload is the first launcher that was passed over only because it downloads.
@@ -80,7 +78,7 @@ func Launch[S io.Closer](ctx context.Context, s *Survey, options LaunchOptions, 
 		c.recordFailedStarts()
 	}
 	if won {
-		outcome.Plan, outcome.PreloadFailure = &winner.plan, winner.preloadFailure
+		outcome.Plan = &winner.plan
 	}
 	return winner.server, outcome
 }

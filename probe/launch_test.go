@@ -87,19 +87,6 @@ func TestStartingAKnownLCPIsItsProbe(t *testing.T) {
 	}
 }
 
-func TestAFatalPreloadDoesNotCostTheServer(t *testing.T) {
-	box := newBox(t)
-	venv := box.Venv(".venv")
-	venv.InstallLCP(probetest.LCP{Release: probetest.V1})
-	venv.InstallPackage(probetest.Package{Name: "quitter", Source: "raise SystemExit(2)"})
-	configure(box, `{"preload": ["quitter"]}`)
-	outcome := launch(t, box)
-	wantLauncher(t, outcome, venv.LCP())
-	if outcome.PreloadFailure == nil || outcome.PreloadFailure.Run.ExitCode != 2 || len(outcome.Plan.Options.Preload) > 0 {
-		t.Errorf("got %+v", outcome)
-	}
-}
-
 func TestOldLCPInTheScanEnvironmentRunsWithoutTheFlags(t *testing.T) {
 	box := newBox(t)
 	venv := box.Venv(".venv")

@@ -9,6 +9,7 @@ import (
 
 	"lcp-configure/config"
 	"lcp-configure/config/host"
+	"lcp-configure/probe/library"
 	"lcp-configure/probe/locate"
 )
 
@@ -102,7 +103,7 @@ func (l Launcher) scriptFlaw(h host.Host) *Failure {
 	}
 	if sibling, found := h.ProgramIn(filepath.Dir(target), "python"); found {
 		home := locate.Inspect(h, sibling)
-		if _, hasLCP := locate.Installed(home.SitePackages(), "lcp"); hasLCP && !locate.SameEnv(home, l.Env) {
+		if _, hasLCP := library.InstalledVersion(home.SitePackages(), "lcp"); hasLCP && !locate.SameEnv(home, l.Env) {
 			return &Failure{Kind: CopiedScript, Path: python, Summary: "it is a copy, and would run the original's " + python}
 		}
 	}

@@ -3,8 +3,8 @@ package probe
 import (
 	"context"
 	"slices"
-	"strconv"
 
+	"lcp-configure/config"
 	"lcp-configure/config/host"
 	"lcp-configure/probe/filecache"
 	"lcp-configure/probe/locate"
@@ -14,35 +14,18 @@ import (
 
 // ServerOptions are the arguments of "lcp serve-all".
 type ServerOptions struct {
-	CacheDir    string // empty means no manifest cache at all
-	Registry    string
-	Expose      []string
-	Preload     []string
-	ScanPython  string
-	ScanTimeout float64
+	config.Settings // with the scan interpreter's absolute path, and the preloads that may run
+	// CacheDir is empty for no cache. lcp's own key knows neither the environment nor the files,
+	// so only a folder that a supervisor fills for each lookup gives true answers.
+	CacheDir string
 }
 
 func (o ServerOptions) args() []string {
-	args := []string{"serve-all"}
-	add := func(flag string, values ...string) {
-		for _, value := range values {
-			if value != "" {
-				args = append(args, flag, value)
-			}
-		}
-	}
-	add("--registry", o.Registry)
-	add(flagExpose, o.Expose...)
-	add(flagPreload, o.Preload...)
-	add(flagScanPython, o.ScanPython)
-	if o.ScanTimeout > 0 {
-		add(flagScanTimeout, strconv.FormatFloat(o.ScanTimeout, 'f', -1, 64))
-	}
-	add("--cache-dir", o.CacheDir)
+	args := append([]string{"serve-all"}, o.ServerArgs()...)
 	if o.CacheDir == "" {
-		args = append(args, "--no-cache")
+		return append(args, "--no-cache")
 	}
-	return args
+	return append(args, "--cache-dir", o.CacheDir)
 }
 
 // Plan is one way to start the server.
@@ -60,27 +43,53 @@ type Plan struct {
 	// Withheld are the preloads that wait for approval.
 	Withheld []trust.Hold
 
+	// ReadOnly keeps Python from writing bytecode.
+	ReadOnly bool
+
+	survey    *Survey
 	host      host.Host
-	dir       string
 	isolation isolation
-	// manifests is the cache folder that fits the packages, whether or not it is used.
-	manifests string
 }
+
+// Survey is the one that the plan was made from.
+func (p Plan) Survey() *Survey { return p.survey }
+
+// Exposes reports whether the server may load a library of this import name.
+func (p Plan) Exposes(name string) bool {
+	return len(p.Options.Expose) == 0 || slices.Contains(p.Options.Expose, name)
+}
+
+// Sources are the project's folders whose modules can be asked for by name.
+func (p Plan) Sources() []string { return p.isolation.sources }
 
 // Command starts the server, out of reach of the project's files.
-func (p Plan) Command() proc.Command { return p.command(serverEnv(p.host, p.dir)) }
-
-// ProofCommand starts the same server so that it writes nothing and hides
-// nothing: with no bytecode, no manifest cache and no registry.
-func (p Plan) ProofCommand() proc.Command {
-	p.Options.CacheDir, p.Options.Registry = "", ""
-	return p.command(LookingEnv(p.host, p.dir))
+func (p Plan) Command() proc.Command {
+	h := p.Launcher.env(p.env())
+	if p.Scan.NoUserSite && p.runsInScanEnv() { // elsewhere, lcp itself may be a --user install
+		h = h.With("PYTHONNOUSERSITE", "1")
+	}
+	scanIsWrapper := p.ScanPython != nil && p.ScanPython.Executable != p.Scan.Python
+	h, dir := p.isolation.apply(h, p.Launcher.needsProjectDir() || scanIsWrapper)
+	return proc.Command{Argv: slices.Concat(p.Launcher.Argv, p.Options.args()), Env: h.Environ(), Dir: dir}
 }
 
-func (p Plan) command(h host.Host) proc.Command {
-	scanIsWrapper := p.ScanPython != nil && p.ScanPython.Executable != p.Scan.Python
-	h, dir := p.isolation.apply(p.Launcher.env(h), p.Launcher.needsProjectDir() || scanIsWrapper)
-	return proc.Command{Argv: slices.Concat(p.Launcher.Argv, p.Options.args()), Env: h.Environ(), Dir: dir}
+// ScanCommand runs a script in the scan interpreter as lcp would run its scan of a library.
+func (p Plan) ScanCommand(script, library string) proc.Command {
+	h, dir := p.isolation.apply(p.env(), false)
+	return proc.Command{Argv: []string{p.ScanPython.Executable, "-B", "-c", script, library}, Env: h.Environ(), Dir: dir}
+}
+
+func (p Plan) env() host.Host {
+	if p.ReadOnly {
+		return LookingEnv(p.host, p.survey.Dir)
+	}
+	return serverEnv(p.host, p.survey.Dir)
+}
+
+// ProbeScanAgain asks the scan interpreter about itself, as it is now.
+func (p Plan) ProbeScanAgain(ctx context.Context) (*Python, *Failure) {
+	python, failure := runPython(ctx, p.host, p.survey.Dir, p.Scan.Python)
+	return python.asUsedBy(p.Scan.Env), failure
 }
 
 // without returns the plan with these variables unset.
@@ -95,11 +104,17 @@ func (p Plan) runsInScanEnv() bool {
 }
 
 // withoutScanFlags fits the plan to an old lcp, if that can be done without scanning the wrong environment.
-func (p Plan) withoutScanFlags() (Plan, *Failure) {
+func (p Plan) withoutScanFlags(ctx context.Context) (Plan, *Failure) {
 	if !p.runsInScanEnv() {
 		return p, &Failure{
 			Kind: TooOld, Flag: flagScanPython, Path: p.Launcher.Argv[0],
 			Summary: tooOldFor(flagScanPython) + ", so it would describe its own environment and not " + p.Scan.Python,
+		}
+	}
+	if hidden := p.hiddenByOverlay(ctx); hidden != "" {
+		return p, &Failure{
+			Kind: TooOld, Flag: flagScanPython, Path: p.Launcher.Argv[0],
+			Summary: tooOldFor(flagScanPython) + ", so it would describe " + hidden,
 		}
 	}
 	p.Old, p.Options.ScanPython, p.Options.ScanTimeout = true, "", 0
@@ -108,13 +123,8 @@ func (p Plan) withoutScanFlags() (Plan, *Failure) {
 
 // PlanFor plans the start of one launcher, whose scan interpreter must run.
 func (s *Survey) PlanFor(ctx context.Context, l Launcher) (Plan, *Failure) {
-	plan := Plan{
-		Launcher: l, Scan: s.ScanFor(l), host: s.Host, dir: s.Dir,
-		Options: ServerOptions{Expose: s.Settings.Expose, ScanTimeout: s.Settings.ScanTimeout},
-	}
-	if len(s.Settings.Registries) > 0 {
-		plan.Options.Registry = s.Settings.Registries[0]
-	}
+	plan := Plan{Launcher: l, Scan: s.ScanFor(l), Options: ServerOptions{Settings: s.Settings}, survey: s, host: s.Host}
+	plan.Options.ScanPython = ""
 	if plan.Scan.Python != "" {
 		python, failure := s.ProbeInterpreter(ctx, plan.Scan)
 		if failure != nil && plan.Scan.Origin != FromServer {
@@ -122,9 +132,7 @@ func (s *Survey) PlanFor(ctx context.Context, l Launcher) (Plan, *Failure) {
 		}
 		if failure == nil {
 			plan = plan.without(python.Unset)
-			plan.ScanPython, plan.Scan.Env = python, s.envOf(plan.Scan.Env, python)
-			plan.manifests = manifestDir(s.Host, python)
-			plan.Options.CacheDir = plan.manifests
+			plan.ScanPython, plan.Scan.Env = python.asUsedBy(plan.Scan.Env), s.envOf(plan.Scan.Env, python)
 		}
 	}
 	// Over the scan interpreter, uv puts lcp's own dependencies ahead of the project's.
@@ -133,9 +141,13 @@ func (s *Survey) PlanFor(ctx context.Context, l Launcher) (Plan, *Failure) {
 	}
 	plan.Options.Preload, plan.Withheld = s.preloads(ctx, plan.ScanPython)
 	plan.isolation = newIsolation(s, plan.Options.Preload...)
+	plan.isolation.noUserSite = plan.Scan.NoUserSite
+	if l.Form == Wrapper && plan.ScanPython != nil { // it may not pass --scan-python on
+		plan.isolation.scanPrefix = plan.ScanPython.Prefix
+	}
 	if plan.Options.ScanPython != "" || plan.Options.ScanTimeout > 0 {
 		if lacks, _ := s.lacksScanFlags(l).Load(); lacks {
-			return plan.withoutScanFlags()
+			return plan.withoutScanFlags(ctx)
 		}
 	}
 	return plan, nil

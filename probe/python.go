@@ -12,6 +12,7 @@ import (
 
 	"lcp-configure/config/host"
 	"lcp-configure/probe/filecache"
+	"lcp-configure/probe/library"
 	"lcp-configure/probe/locate"
 	"lcp-configure/probe/proc"
 )
@@ -30,6 +31,7 @@ type Python struct {
 	Executable string   `json:"executable"`
 	Prefix     string   `json:"prefix"` // its environment
 	SearchPath []string `json:"searchPath"`
+	UserSite   string   `json:"userSite"` // the folder that "pip install --user" fills
 	// LCPDir is where "import lcp" leads; empty without lcp.
 	LCPDir string `json:"lcpDir"`
 	// Noise is what it printed unasked, as a sitecustomize may.
@@ -39,7 +41,7 @@ type Python struct {
 }
 
 // Packages lists what is installed.
-func (p *Python) Packages() []locate.Package { return locate.Packages(p.SearchPath) }
+func (p *Python) Packages() []*library.Distribution { return library.Distributions(p.SearchPath) }
 
 // lcpVersion is the version of the lcp that it imports; empty if there is none
 // or its files do not say.
@@ -47,7 +49,7 @@ func (p *Python) lcpVersion() string {
 	if p.LCPDir == "" {
 		return ""
 	}
-	version, _ := locate.Installed([]string{filepath.Dir(p.LCPDir)}, "lcp")
+	version, _ := library.InstalledVersion([]string{filepath.Dir(p.LCPDir)}, "lcp")
 	return version
 }
 
@@ -130,17 +132,35 @@ func runPython(ctx context.Context, h host.Host, dir, path string) (*Python, *Fa
 	asked := time.Now()
 	command := proc.Command{Argv: []string{path, "-B", "-c", pythonScript}, Env: h.Environ(), Dir: dir}
 	run := proc.Run(ctx, command, proc.Options{Timeout: PythonTimeout})
+	python, answered := parsePython(run)
+	if !answered {
+		return nil, Explain(run)
+	}
+	if python.Executable == path && python.Noise == "" { // otherwise it is a shim, or about to be repaired
+		slot.Store(python, asked, append([]string{path, filepath.Join(python.Prefix, "pyvenv.cfg"), python.UserSite}, python.SearchPath...)...)
+	}
+	return python, nil
+}
+
+// parsePython reads the output of python.py.
+func parsePython(run proc.Result) (python *Python, answered bool) {
 	noise, answer, _ := strings.Cut(run.Stdout, pythonMarker)
 	fields := strings.Split(answer, "\x00")
 	if !run.OK() || len(fields) < 6 {
-		return nil, Explain(run)
+		return nil, false
 	}
-	python := &Python{
-		Version: fields[0], Executable: fields[1], Prefix: fields[2], LCPDir: fields[3],
+	return &Python{
+		Version: fields[0], Executable: fields[1], Prefix: fields[2], LCPDir: fields[3], UserSite: fields[4],
 		SearchPath: fields[5 : len(fields)-1], Noise: noise + fields[len(fields)-1],
+	}, true
+}
+
+// asUsedBy leaves out the user's own packages where the project's manager does.
+func (p *Python) asUsedBy(env locate.Env) *Python {
+	if p == nil || !env.NoUserSite {
+		return p
 	}
-	if python.Executable == path && python.Noise == "" { // otherwise it is a shim, or about to be mended
-		slot.Store(python, asked, append([]string{path, filepath.Join(python.Prefix, "pyvenv.cfg"), fields[4]}, python.SearchPath...)...)
-	}
-	return python, nil
+	used := *p
+	used.SearchPath = slices.DeleteFunc(slices.Clone(p.SearchPath), func(dir string) bool { return dir == p.UserSite })
+	return &used
 }

@@ -14,7 +14,7 @@ for finder in sys.meta_path:
         break
 user_site = getattr(sys.modules.get("site"), "USER_SITE", None)  # type: str | None
 
-# Plain fields, since importing json would double the time that this takes.
+# Plain fields, as importing json would double the time that this takes.
 fields = [
     "%d.%d.%d" % sys.version_info[:3],
     sys.executable or "",

@@ -18,7 +18,7 @@ def _folders(variable: str) -> list[str]:
 
 def _scanned_name() -> str:
     """The library that this process scans: lcp 2 runs `python -c CODE NAME`."""
-    is_scan = sys.argv[0] == "-c" and len(sys.argv) > 1 and all(map(str.isidentifier, sys.argv[1].split(".")))
+    is_scan = sys.argv[0] == "-c" and len(sys.argv) == 2 and all(map(str.isidentifier, sys.argv[1].split(".")))
     return sys.argv[1] if is_scan else ""
 
 
@@ -27,7 +27,9 @@ WORK_DIR: str = os.path.realpath(os.path.join(HERE, "empty"))
 PROJECT: list[str] = _folders("LCP_CONFIGURE_PROJECT")
 # An editable install may have put one of the project's folders on the path.
 SOURCES: list[str] = _folders("LCP_CONFIGURE_SOURCES") + [f for f in map(os.path.realpath, sys.path) if f in PROJECT]
+SCAN_PREFIX: list[str] = _folders("LCP_CONFIGURE_SCAN_PREFIX")
 SCANNED: str = _scanned_name()
+WRONG_PYTHON: str = "this is not the scan interpreter" if SCAN_PREFIX and SCAN_PREFIX != [os.path.realpath(sys.prefix)] else ""
 PATH_HOOKS: list = list(sys.path_hooks)
 
 
@@ -49,10 +51,43 @@ class ProjectFinder:
         spec = next(filter(None, (_spec_in(source, name) for source in SOURCES)), None)
         if spec is None or not (_is_wanted(name, sys._getframe(1)) or _is_distribution(name)):
             return None
-        sys.dont_write_bytecode = True
-        if name.partition(".")[0] == SCANNED.partition(".")[0] and PROJECT:
-            os.chdir(PROJECT[0])  # it may read its own files as it is imported
         return spec
+
+
+class ScanWatcher:
+    """Prepares a server for its first scan in its own process. It finds no module."""
+
+    started: bool = False
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        if not self.started and _is_asked_by_lcp(sys._getframe(1)):
+            if WRONG_PYTHON:
+                raise RuntimeError(WRONG_PYTHON)
+            self.started = True
+            sys.stdin = ServerStdin(sys.stdin)  # type: ignore[assignment]
+            _prepare_scan()
+
+
+class ServerStdin:
+    """The client's requests for the server, and an empty file for a library that is being scanned."""
+
+    def __init__(self, requests: object) -> None:
+        self._requests, self._empty = requests, open(os.devnull)
+
+    def __getattr__(self, name: str) -> object:
+        frame: FrameType | None = sys._getframe(1)
+        while frame and not _is_asked_by_lcp(frame):
+            frame = frame.f_back
+        return getattr(self._empty if frame else self._requests, name)
+
+    def __iter__(self) -> object:
+        return self.__getattr__("__iter__")()  # type: ignore[operator]
+
+
+def _prepare_scan() -> None:
+    sys.dont_write_bytecode = True  # bytecode can outlive an edit that was made within the same second
+    if os.path.isdir(WORK_DIR):
+        os.chdir(WORK_DIR)
 
 
 def _spec_in(source: str, name: str) -> ModuleSpec | None:
@@ -76,16 +111,21 @@ def _holds_code(folder: str) -> bool:
 def _is_wanted(name: str, frame: FrameType | None) -> bool:
     if (SCANNED + ".").startswith(name + "."):
         return True
-    while frame and frame.f_code.co_filename.startswith("<frozen importlib"):
-        frame = frame.f_back
-    if frame and frame.f_code.co_name == "import_module" and _package_of(frame.f_back) == "lcp":
-        return True  # lcp 1 scans in its own process
+    if _is_asked_by_lcp(frame):
+        return True
     while frame:
         package = _package_of(frame)
         if package and frame.f_code.co_filename.startswith(tuple(os.path.join(source, package) for source in SOURCES)):
             return True
         frame = frame.f_back
     return False
+
+
+def _is_asked_by_lcp(frame: FrameType | None) -> bool:
+    """Whether the import that this frame runs is the start of a scan in the server's own process, as in lcp 1."""
+    while frame and frame.f_code.co_filename.startswith("<frozen importlib"):
+        frame = frame.f_back
+    return bool(frame and frame.f_code.co_name == "import_module" and _package_of(frame.f_back) == "lcp")
 
 
 def _package_of(frame: FrameType | None) -> str:
@@ -99,10 +139,17 @@ def _is_distribution(name: str) -> bool:
     return any(True for _ in distributions(name=name, path=sites))
 
 
-def _leave_environment() -> None:
-    """Leave no trace for the programs that a scanned library may start."""
+def _prepare_scan_process() -> None:
+    if WRONG_PYTHON:
+        os.write(2, WRONG_PYTHON.encode())
+        os._exit(4)
+    _prepare_scan()
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # it is inherited from the server
+    # The programs that a library starts get no hook.
     rest = [entry for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep) if os.path.abspath(entry) != HERE]
     os.environ["PYTHONPATH"] = os.pathsep.join(rest)
+    if os.environ.get("LCP_CONFIGURE_NO_USER_SITE"):
+        sys.path[:] = [entry for entry in sys.path if entry != getattr(sys.modules.get("site"), "USER_SITE", None)]
 
 
 def _run_next_sitecustomize() -> None:
@@ -115,7 +162,8 @@ sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != HERE]
 sys.path_hooks.insert(0, HiddenFolder)
 sys.path_importer_cache.clear()
 sys.meta_path.append(ProjectFinder())
-if SCANNED and os.path.isdir(WORK_DIR):
-    os.chdir(WORK_DIR)
-    _leave_environment()
+if SCANNED:
+    _prepare_scan_process()
+else:
+    sys.meta_path.insert(0, ScanWatcher())
 _run_next_sitecustomize()

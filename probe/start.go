@@ -1,59 +1,30 @@
 package probe
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"lcp-configure/config/host"
 )
 
 type started[S io.Closer] struct {
-	server         S
-	plan           Plan
-	preloadFailure *Failure
+	server S
+	plan   Plan
 }
 
 func (s started[S]) discard() { _ = s.server.Close() }
 
-// startLauncher starts one launcher, and without its preloads if they stall or end it.
 func startLauncher[S io.Closer](ctx context.Context, c *selection, l Launcher, start Starter[S], stalled func()) (started[S], *Failure) {
 	plan, failure := c.survey.PlanFor(ctx, l)
 	if failure != nil {
 		return started[S]{}, failure
 	}
-	var asPlanned, withoutPreloads atomic.Pointer[Failure]
-	tryPlan := func(plan Plan, failed *atomic.Pointer[Failure]) attempt[started[S]] {
-		return func(ctx context.Context, stalled func()) (started[S], bool) {
-			if earlier := asPlanned.Load(); earlier != nil && earlier.Kind == TooOld && earlier.Flag != flagPreload {
-				return started[S]{}, false
-			}
-			defer c.afterSilence(c.Patience, stalled)()
-			result, failure := startPlan(ctx, c, plan, start)
-			if ctx.Err() == nil {
-				failed.Store(failure)
-			}
-			return result, failure == nil
-		}
-	}
-	attempts := []attempt[started[S]]{tryPlan(plan, &asPlanned)}
-	if bare := plan; len(plan.Options.Preload) > 0 {
-		bare.Options.Preload = nil
-		attempts = append(attempts, tryPlan(bare, &withoutPreloads))
-	}
-	result, won := race(ctx, attempts, stalled, started[S].discard)
-	if !won {
-		return result, cmp.Or(withoutPreloads.Load(), asPlanned.Load(), c.noAnswerInTime())
-	}
-	if len(result.plan.Options.Preload) < len(plan.Options.Preload) {
-		result.preloadFailure = cmp.Or(asPlanned.Load(), c.noAnswerInTime())
-	}
-	return result, nil
+	defer c.afterSilence(c.Patience, stalled)()
+	return startPlan(ctx, c, plan, start)
 }
 
 // startPlan starts one plan, and again if the start itself shows what to leave out.
@@ -66,11 +37,15 @@ func startPlan[S io.Closer](ctx context.Context, c *selection, plan Plan, start 
 	})
 	plan = plan.without(unset)
 	result.plan = plan
+	if failure != nil && failure.Flag == flagPreload && len(plan.Options.Preload) > 0 {
+		plan.Options.Preload = nil
+		return startPlan(ctx, c, plan, start)
+	}
 	if failure == nil || !slices.Contains([]string{flagScanPython, flagScanTimeout}, failure.Flag) {
 		return result, failure
 	}
 	c.survey.rememberFlags(ctx, plan.Launcher, c.survey.lacksScanFlags(plan.Launcher), began)
-	plan, refusal := plan.withoutScanFlags()
+	plan, refusal := plan.withoutScanFlags(ctx)
 	if refusal != nil {
 		refusal.Run = failure.Run
 		return result, refusal

@@ -132,14 +132,10 @@ func TestSettingsBecomeArguments(t *testing.T) {
 	plan := mustPlan(t, launch(t, box))
 	want := []string{
 		filepath.Join(box.Bin, "lcp"), "serve-all", "--registry", "http://127.0.0.1:1/a", "--expose", "json", "--expose", "os", "--preload", "json",
-		"--scan-python", python, "--scan-timeout", "1.5", "--cache-dir", plan.Options.CacheDir,
+		"--scan-python", python, "--scan-timeout", "1.5", "--no-cache",
 	}
 	if diff := cmp.Diff(want, plan.Command().Argv); diff != "" || plan.Command().Dir == box.Project {
 		t.Errorf("in %s: %s", plan.Command().Dir, diff)
-	}
-	proof := plan.ProofCommand()
-	if args := strings.Join(proof.Argv, " "); proof.Dir != plan.Command().Dir || strings.Contains(args, "--registry") || !strings.HasSuffix(args, "--no-cache") {
-		t.Errorf("the proof runs %s in %s", args, proof.Dir)
 	}
 }
 

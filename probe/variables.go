@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"lcp-configure/config"
 	"lcp-configure/config/host"
 )
 
@@ -15,11 +16,12 @@ func serverEnv(h host.Host, dir string) host.Host {
 		others, _ := splitPythonPath(h, dir)
 		h = h.With("PYTHONPATH", joinList(others))
 	}
-	h = h.With("PYTHONSAFEPATH", "1").
-		With("FASTMCP_TRANSPORT", "stdio").
-		With("FASTMCP_ENV_FILE", os.DevNull).
-		With("FASTMCP_CHECK_FOR_UPDATES", "off").
-		With("FASTMCP_SHOW_SERVER_BANNER", "false")
+	h = h.Without(config.OptionVariables()...). // they may hold a registry's password
+							With("PYTHONSAFEPATH", "1").
+							With("FASTMCP_TRANSPORT", "stdio").
+							With("FASTMCP_ENV_FILE", os.DevNull).
+							With("FASTMCP_CHECK_FOR_UPDATES", "off").
+							With("FASTMCP_SHOW_SERVER_BANNER", "false")
 	// A legacy locale or code page would garble paths and messages.
 	return withDefault(h, "PYTHONUTF8", "1")
 }

@@ -8,23 +8,14 @@ import (
 	"lcp-configure/config"
 	"lcp-configure/config/safetext"
 	"lcp-configure/probe"
-	"lcp-configure/probe/locate"
+	"lcp-configure/probe/library"
 )
 
 // addCompletions teaches the shells the values of flags. Completing reads files
 // and runs nothing, so a Tab in a stranger's repository is safe.
 func (app *App) addCompletions(root *cobra.Command) {
 	complete := func(cmd *cobra.Command, flag string, files cobra.ShellCompDirective, values func(*probe.Survey) []string) {
-		_ = cmd.RegisterFlagCompletionFunc(flag, func(_ *cobra.Command, _ []string, typed string) (matches []cobra.Completion, _ cobra.ShellCompDirective) {
-			if survey, err := app.open(); err == nil {
-				for _, value := range values(survey) {
-					if strings.HasPrefix(value, typed) && safetext.Line(value) == value {
-						matches = append(matches, value)
-					}
-				}
-			}
-			return matches, files
-		})
+		_ = cmd.RegisterFlagCompletionFunc(flag, app.completeWith(files, values))
 	}
 	const noFiles, orFiles = cobra.ShellCompDirectiveNoFileComp, cobra.ShellCompDirectiveDefault
 	for _, key := range config.Keys {
@@ -48,11 +39,24 @@ func (app *App) addCompletions(root *cobra.Command) {
 	completion.Example = "  source <(lcp-configure completion bash)"
 }
 
+func (app *App) completeWith(files cobra.ShellCompDirective, values func(*probe.Survey) []string) cobra.CompletionFunc {
+	return func(_ *cobra.Command, _ []string, typed string) (matches []cobra.Completion, _ cobra.ShellCompDirective) {
+		if survey, err := app.open(); err == nil {
+			for _, value := range values(survey) {
+				if strings.HasPrefix(value, typed) && safetext.Line(value) == value {
+					matches = append(matches, value)
+				}
+			}
+		}
+		return matches, files
+	}
+}
+
 func importNames(survey *probe.Survey) (names []string) {
 	if len(survey.Interpreters) == 0 {
 		return nil
 	}
-	for _, installed := range locate.Packages(survey.Interpreters[0].SitePackages()) {
+	for _, installed := range library.Distributions(survey.Interpreters[0].SitePackages()) {
 		names = append(names, installed.Imports...)
 	}
 	return names

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"testing"
 
@@ -53,10 +52,7 @@ func TestIrregularFilesInOurFoldersHangNoCommand(t *testing.T) {
 func ownEntries(box *probetest.Sandbox) (paths []string) {
 	for _, root := range []string{box.Host().CacheDir(), box.Host().DataDir()} {
 		_ = filepath.WalkDir(root, func(path string, _ fs.DirEntry, _ error) error {
-			// These two are not opened through safefile.
-			if !strings.Contains(path, "/manifests/") && !strings.Contains(path, "/__pycache__/") {
-				paths = append(paths, path)
-			}
+			paths = append(paths, path)
 			return nil
 		})
 	}

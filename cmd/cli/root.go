@@ -55,6 +55,7 @@ and proves the result with a real connection.`,
 		newTrustCommand(app),
 		newUndoCommand(app),
 		newUninstallCommand(app),
+		newWarmCommand(app),
 	)
 	bindConfigure(app, root)
 	app.addCompletions(root)

@@ -144,10 +144,7 @@ func (o serveOptions) execServer(ctx context.Context) error {
 	notes := serve.StartNotes(o.Host, outcome)
 	o.noteAll(notes)
 	serve.SaveStart(survey, outcome.Plan, notes...)
-	plan, lease := outcome.Plan.Lease()
-	defer lease.Release()
-	lease.Prune()
-	code, err := proc.HandOver(plan.Command(), lease.Descriptors()...)
+	code, err := proc.HandOver(outcome.Plan.Command())
 	if err != nil {
 		return err
 	}

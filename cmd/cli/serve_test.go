@@ -25,14 +25,14 @@ func TestServeDryRunPrintsTheCommandLine(t *testing.T) {
 	for _, word := range gjson.Get(document.Stdout, "argv").Array() {
 		argv = append(argv, word.Str)
 	}
-	want := box.Bin + "/lcp serve-all --registry https://example.com/r --expose demo --scan-python " + venv.Python + " --cache-dir "
+	want := box.Bin + "/lcp serve-all --registry https://example.com/r --expose demo --scan-python " + venv.Python + " --no-cache"
 	if !strings.HasPrefix(strings.Join(argv, " "), want) || !strings.HasPrefix(strings.ReplaceAll(plain.Stdout, "'", ""), want) {
 		t.Errorf("want %s\n got %s and %s", want, plain.Stdout, document.Stdout)
 	}
 	if plain.Code != 0 || strings.Count(plain.Stderr, "deprecated") != 1 || !strings.Contains(plain.Stderr, "passed over /gone/lcp") {
 		t.Errorf("exit %d, with stderr:\n%s", plain.Code, plain.Stderr)
 	}
-	for _, folder := range []string{"manifests", "starts", "handshakes"} {
+	for _, folder := range []string{"scans", "starts", "handshakes"} {
 		if _, err := os.Stat(filepath.Join(box.Host().CacheDir(), folder)); err == nil {
 			t.Errorf("a dry run made the %s folder", folder)
 		}

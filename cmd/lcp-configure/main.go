@@ -10,6 +10,7 @@ import (
 
 	"lcp-configure/cmd/cli"
 	"lcp-configure/config/host"
+	"lcp-configure/plugin/self"
 )
 
 func main() {
@@ -18,6 +19,7 @@ func main() {
 	if len(args) == 0 || args[0] != "hook" {
 		ctx, _ = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	}
-	app := &cli.App{Host: host.New(host.OS(runtime.GOOS), os.Environ()), In: os.Stdin, Out: os.Stdout, Err: os.Stderr}
+	machine := self.WithoutRunnerPath(host.New(host.OS(runtime.GOOS), os.Environ()))
+	app := &cli.App{Host: machine, In: os.Stdin, Out: os.Stdout, Err: os.Stderr}
 	os.Exit(app.Run(ctx, args))
 }

@@ -104,9 +104,7 @@ func (t *trials) prove(ctx context.Context, s invocation, plan probe.Plan) error
 		return nil
 	}
 	once, _ := t.proofs.LoadOrStore(key, sync.OnceValue(func() error {
-		plan.Options.Preload = nil // they may be the project's own code
-		_, err := proof.Prove(ctx, plan.ProofCommand(), plan.ScanPython, plan.Options.Expose)
-		return err
+		return proof.Prove(ctx, plan)
 	}))
 	return once.(func() error)()
 }

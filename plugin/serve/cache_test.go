@@ -37,9 +37,7 @@ func TestALaterStartIsAnsweredBeforeTheServerIsUp(t *testing.T) {
 	reply = receive(c)
 	wantEqual(t, "the call's reply comes next", reply.Get("result.structuredContent.version").Str, "1.0")
 	wantEqual(t, "its blocks", reply.Get("result.content.#").Int(), 1)
-	p.awaitReceived("tools/list")
-	wantEqual(t, "what the server received", fmt.Sprint(methods(p.lastServer())),
-		"[initialize notifications/initialized tools/call tools/list]")
+	wantEqual(t, "what the server received", fmt.Sprint(methods(p.lastServer())), "[initialize notifications/initialized tools/call]")
 	wantEqual(t, "the handshake", p.lastServer().Messages[0], initialize)
 }
 

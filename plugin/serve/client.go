@@ -66,6 +66,7 @@ func (s *session) routeNotification(r *request) {
 		s.cancel(r.message)
 	case s.server() != nil:
 		s.server().stdin.send(r.line)
+		s.startPreloads(s.server())
 	case s.launch() != nil && r.method != methodInitialized:
 		s.queue.pending = append(s.queue.pending, r)
 	}

@@ -48,8 +48,8 @@ func (s *session) updateHandshake(r *request) {
 		s.rejectDiscovers()
 		s.view.handshakeReply = nil
 		s.setHandshake(r, mustAccept)
-		if srv := s.server(); srv != nil { // its first request may have fixed its protocol version
-			s.replaceServer(srv)
+		if s.server() != nil { // its first request may have fixed its protocol version
+			s.replaceServer()
 		}
 	case current.rule != mayReject:
 	case r.method == methodDiscover:

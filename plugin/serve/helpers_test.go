@@ -144,9 +144,12 @@ func awaitStartup(t *testing.T, c *probetest.Client) (said string) {
 	return said
 }
 
+// methods leaves out serve's own requests for the tools, whose place among the others varies.
 func methods(start probetest.Start) (names []string) {
 	for _, line := range start.Messages {
-		names = append(names, gjson.Get(line, "method").Str)
+		if method := gjson.Get(line, "method").Str; method != "tools/list" || !strings.HasPrefix(gjson.Get(line, "id").Str, "lcp-configure-") {
+			names = append(names, method)
+		}
 	}
 	return names
 }

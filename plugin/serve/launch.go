@@ -109,7 +109,8 @@ func (s *session) attach(srv *server, outcome probe.Outcome) {
 	wasRescuing := s.isRescuing()
 	s.setState(relaying{server: srv})
 	s.servers = append(s.servers, srv)
-	srv.project, srv.packages = watchProject(s.project.survey), watchPackages(srv.plan)
+	srv.project = watchProject(s.project.survey)
+	s.libraries.SetPreloads(srv.plan.Options.Preload)
 	s.cacheHandshakes(srv.handshakes)
 	s.view.addStartNotices(srv.lastHandshake().reply, outcome)
 	if wasRescuing {
@@ -123,8 +124,8 @@ func (s *session) attach(srv *server, outcome probe.Outcome) {
 	}
 	if srv == s.server() { // a queued call may have replaced it
 		s.refreshLists(srv)
+		s.startPreloads(srv)
 	}
 	s.log.note(StartNotes(s.Host, outcome)...)
 	s.saveStart(outcome.Plan)
-	go srv.lease.Prune()
 }

@@ -38,14 +38,6 @@ func (v *clientView) addStartNotices(handshakeReply message, outcome probe.Outco
 	}
 }
 
-func (v *clientView) addRestartNotice(srv *server, reason string) {
-	if len(srv.loaded) > 0 {
-		v.addNotice("The lcp server was restarted because " + reason + ". It forgot the libraries loaded until then (" +
-			truncate(oneLine(strings.Join(srv.loaded, ", ")), maxQuote) + "): call resolve_library again for those you still need.")
-	}
-	srv.loaded = nil
-}
-
 // withNotices adds the pending notices to a tool's result, and
 // removes nothing. Claude Code shows the model only the structured content if
 // there is any, so that gets the notice too, where its schema allows.

@@ -141,7 +141,7 @@ func checkReceived(t *testing.T, sent []string, servers []start) {
 	for _, server := range servers {
 		last := -1
 		for i, line := range server.Messages {
-			if strings.Contains(line, `"id":"lcp-configure-`) && i > 1 {
+			if strings.Contains(line, `"id":"lcp-configure-`) && i > 1 || strings.Contains(line, "resolve_library") { // it waits for the resolver
 				continue
 			}
 			position := slices.Index(sent, line)

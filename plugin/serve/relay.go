@@ -47,6 +47,7 @@ func (s *session) returnReply(srv *server, r *request, reply message) {
 		s.answer(r, reply.line)
 		s.rememberList(r, reply)
 		if r.method == methodListTools {
+			srv.resolver.LearnTools(resultOf(reply.line))
 			s.toolsRelisted()
 		}
 	}

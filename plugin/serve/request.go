@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"lcp-configure/probe/mcpwire"
+	"lcp-configure/probe/resolver"
 )
 
 // request is a message from the client, or a private request of our own.
@@ -14,10 +15,12 @@ type request struct {
 	message
 	batch *batch // nil unless it came in an array
 
-	private   bool // the client never sees its reply
-	answered  bool // or cancelled, or needs no reply
-	wasQueued bool // it has waited for one launch, and causes no other
-	checked   bool // the project has been checked for changes on its account
+	private   bool           // the client never sees its reply
+	answered  bool           // or cancelled, or needs no reply
+	wasQueued bool           // it has waited for one launch, and causes no other
+	retries   int            // on another server, after one was stale
+	call      *resolver.Call // of a tool call that went through the resolver
+	checked   bool           // the project has been checked for changes on its account
 }
 
 // batch collects the replies to one array. Its requests go to the server one by one, since lcp ignores a batch.
@@ -60,6 +63,9 @@ func (s *session) answer(r *request, reply []byte) {
 	}
 	r.answered = true
 	s.queue.remove(r)
+	if r.call != nil {
+		r.call.Finish()
+	}
 	if r.batch != nil {
 		reply = r.batch.add(reply)
 	}
@@ -84,9 +90,16 @@ func (b *batch) add(reply []byte) []byte {
 func (s *session) unanswered() []*request {
 	requests := slices.Clone(s.queue.pending)
 	for _, srv := range s.servers {
-		for _, c := range srv.inFlight {
-			requests = append(requests, c.request)
-		}
+		requests = append(requests, srv.owed()...)
 	}
 	return slices.DeleteFunc(requests, func(r *request) bool { return r.answered })
+}
+
+// owed are the client's requests that wait for this server.
+func (srv *server) owed() []*request {
+	requests := slices.Clone(srv.working)
+	for _, c := range srv.inFlight {
+		requests = append(requests, c.request)
+	}
+	return slices.DeleteFunc(requests, func(r *request) bool { return r.answered || r.private })
 }

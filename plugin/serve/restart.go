@@ -9,22 +9,19 @@ import (
 	"lcp-configure/probe/filecache"
 )
 
-const reasonChanged = "the config or the installed packages changed"
-
 // A server that crashes this often is no longer restarted automatically.
 const (
 	maxCrashes  = 5
 	crashWindow = 10 * time.Minute
 )
 
-// needsRestart reports, once for each request, whether the server's settings or packages have changed.
+// needsRestart reports, once for each request, whether the server's settings have changed.
 func (s *session) needsRestart(srv *server, r *request) bool {
 	if r.checked {
 		return false
 	}
 	r.checked = true
-	now := time.Now()
-	return srv.project.needsCheck(now) && s.settingsChanged() || srv.packages.needsCheck(now) && srv.plan.PackagesChanged()
+	return srv.project.needsCheck(time.Now()) && s.settingsChanged()
 }
 
 func (s *session) settingsChanged() bool {
@@ -50,9 +47,8 @@ func settingsHash(survey *probe.Survey) string {
 }
 
 // replaceServer launches another server. The old one gets no more requests, and stops after its last reply.
-func (s *session) replaceServer(old *server) {
+func (s *session) replaceServer() {
 	s.setState(idle{})
-	s.view.addRestartNotice(old, reasonChanged)
 	s.stopDrainedServers()
 	s.start()
 }
@@ -60,8 +56,9 @@ func (s *session) replaceServer(old *server) {
 // stopDrainedServers stops each replaced server that owes no reply.
 func (s *session) stopDrainedServers() {
 	for _, srv := range s.servers {
-		if srv != s.server() && !slices.ContainsFunc(srv.inFlight, func(c call) bool { return !c.answered }) {
+		if srv != s.server() && len(srv.owed()) == 0 {
 			s.removeServer(srv)
+			srv.failCalls(errServerGone.Error())
 		}
 	}
 }
@@ -87,14 +84,18 @@ func (s *session) serverExited(srv *server) {
 	if srv == s.server() {
 		s.setState(idle{})
 		s.project.cache.clear()
-		s.view.addRestartNotice(srv, "it had ended unexpectedly")
 		s.crashes = slices.DeleteFunc(append(s.crashes, time.Now()), func(at time.Time) bool { return time.Since(at) > crashWindow })
 		if len(s.crashes) >= maxCrashes {
 			next = ""
 			s.enterRescue(rescuing{cause: crashLoopText(cause)})
 		}
 	}
+	srv.failCalls(cause + next)
+}
+
+func (srv *server) failCalls(cause string) {
 	for _, c := range srv.inFlight {
-		c.onReply(parse(c.failure(cause + next)))
+		c.onReply(parse(c.failure(cause)))
 	}
+	srv.inFlight = nil
 }

@@ -22,9 +22,7 @@ func TestACrashedServerIsExplainedAndReplaced(t *testing.T) {
 	wantText(t, c.Receive(), `"id":50`, `"isError":true`, "exit status 3")
 	wantText(t, c.Receive(), `"id":51`, `"isError":true`, "exit status 3")
 
-	result := c.Call("test_bytes", object{"n": 2})
-	wantEqual(t, "the server's own content", result.Get("content.0.text").Str, "xx")
-	wantText(t, result.Get("content.1.text").Str, "restarted", "(demo)")
+	wantText(t, c.Call("search", object{"query": "greet"}).Raw, "demo:greet")
 	wantEqual(t, "the next reply", c.Call("test_bytes", object{"n": 2}).Raw, `{"content":[{"type":"text","text":"xx"}],"isError":false}`)
 	wantText(t, fmt.Sprint(methods(p.lastServer())), "[initialize notifications/initialized logging/setLevel tools/call")
 }
@@ -43,7 +41,7 @@ func TestRestartsAreBounded(t *testing.T) {
 	wantVersion(t, c, "1.0")
 }
 
-func TestAnUpgradeTakesEffectAndCallsInFlightFinish(t *testing.T) {
+func TestAReplacedServerFinishesItsCalls(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, lcp{TestTools: true})
 	c := p.connect()
@@ -51,10 +49,8 @@ func TestAnUpgradeTakesEffectAndCallsInFlightFinish(t *testing.T) {
 	tools(c)
 	old := p.lastServer().PID
 	c.Send(call("50", "test_wait", `{"path":"`+p.Path("go")+`"}`))
-	p.venv.Install("demo", "2.0")
-	result := c.Resolve("demo")
-	wantEqual(t, "the version", result.Get("version").Str, "2.0")
-	wantText(t, result.Get("lcp_configure_notice").Str, "restarted", "(demo)")
+	p.Write(configFile, `{"expose": ["demo"]}`)
+	wantVersion(t, c, "1.0")
 	p.Write("go", "")
 	wantText(t, c.Receive(), `"id":50`, "done")
 	awaitGone(t, old)
@@ -124,13 +120,12 @@ func TestANoticeNeverBreaksAnOutputSchema(t *testing.T) {
 			t.Parallel()
 			const plain = `{"content":[], "structuredContent":{"n":1}}`
 			p := newProject(t, lcp{})
-			p.shellServer(`*tools/list*) reply='"result":{"tools":[` + c.tool + `]}' ;; *crash*) exit 3 ;; *) reply='"result":` + plain + `' ;;`)
+			p.shellServer(`*tools/list*) reply='"result":{"tools":[` + c.tool + `]}' ;; *) reply='"result":` + plain + `' ;;`)
+			p.Commit(p.Write("mine.py", ""), p.Write(configFile, `{"preload": ["mine"]}`))
 			client := p.connect()
 			tools(client)
-			client.Resolve("demo")
-			client.Call("crash", object{})
 			result := client.Call("t", object{})
-			wantText(t, result.Get("content.0.text").Str, "restarted")
+			wantText(t, result.Get("content.0.text").Str, "without the preload")
 			wantEqual(t, "the structured content has it", result.Get("structuredContent.lcp_configure_notice").Exists(), c.allowsField)
 			wantEqual(t, "the next result", client.Call("t", object{}).Raw, plain)
 		})

@@ -10,6 +10,7 @@ import (
 	"lcp-configure/probe"
 	"lcp-configure/probe/mcpwire"
 	"lcp-configure/probe/proc"
+	"lcp-configure/probe/resolver"
 )
 
 // exitTimeout bounds the wait between a process's exit and the end of its stdout, in either order.
@@ -18,7 +19,8 @@ const exitTimeout = time.Second
 // server is one lcp process. Its launch owns it until it is attached, and the event loop from then on.
 type server struct {
 	plan          probe.Plan
-	lease         probe.Lease
+	resolver      *resolver.Resolver
+	ctx           context.Context // ends when it is to stop
 	process       *proc.Process
 	stop          context.CancelFunc
 	stdin         *asyncWriter
@@ -29,33 +31,36 @@ type server struct {
 	exited   chan struct{} // closed once result is set
 	result   proc.Result
 
-	handshakes        []answeredHandshake
-	earlyMessages     []message // what else it sent before it was attached
-	inFlight          []call
-	clientCalls       map[idKey]message // its requests that the client has yet to answer
-	loaded            []string          // the libraries that it has resolved
-	project, packages watch
+	handshakes    []answeredHandshake
+	earlyMessages []message // what else it sent before it was attached
+	inFlight      []call
+	clientCalls   map[idKey]message // its requests that the client has yet to answer
+	working       []*request        // the tool calls that the resolver is answering from it
+	preloading    bool
+	project       watch
 }
 
 // spawn starts a process that ends with the session at the latest.
 func (s *session) spawn(plan probe.Plan) (*server, *probe.Failure) {
-	plan, lease := plan.Lease()
-	stderr, noise := safetext.NewLineWriter(s.log.write), safetext.NewLineWriter(s.log.write)
-	process, err := proc.Start(s.ctx, plan.Command(), stderr)
-	if err != nil {
-		lease.Release()
-		return nil, probe.Explain(proc.Result{Command: plan.Command(), StartError: err, ExitCode: -1})
-	}
 	ctx, stop := context.WithCancel(s.ctx)
+	answers := resolver.New(ctx, plan, resolver.Options{})
+	stderr, noise := safetext.NewLineWriter(s.log.write), safetext.NewLineWriter(s.log.write)
+	process, err := proc.Start(s.ctx, answers.Command(), stderr)
+	if err != nil {
+		stop()
+		answers.Close()
+		return nil, probe.Explain(proc.Result{Command: answers.Command(), StartError: err, ExitCode: -1})
+	}
+	s.running.Go(answers.Prepare)
 	srv := &server{
-		plan: plan, lease: lease, process: process, stop: stop, stderr: stderr, noise: noise,
+		plan: plan, resolver: answers, ctx: ctx, process: process, stop: stop, stderr: stderr, noise: noise,
 		stdin:   newAsyncWriter(process.Stdin, func() {}), // readServer notices an exit
 		startup: make(chan message), attached: make(chan struct{}), exited: make(chan struct{}),
 		clientCalls: map[idKey]message{},
 	}
 	go s.readServer(ctx, srv)
 	s.running.Go(func() {
-		defer lease.Release()
+		defer answers.Close()
 		defer process.Stdout.Close()
 		select {
 		case <-ctx.Done():

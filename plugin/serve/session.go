@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"lcp-configure/probe"
+	"lcp-configure/probe/resolver"
 )
 
 // session is one client's connection. Only the event loop touches the fields below events, apart from setup.handshake.
@@ -19,14 +20,15 @@ type session struct {
 	log      *logger
 	events   chan func()
 
-	state   state
-	project project
-	servers []*server // the current one, and replaced ones that still owe replies
-	crashes []time.Time
-	queue   queue
-	setup   clientSetup
-	view    clientView
-	stdin   stdinStatus
+	state     state
+	project   project
+	servers   []*server // the current one, and replaced ones that still owe replies
+	crashes   []time.Time
+	libraries resolver.Connection
+	queue     queue
+	setup     clientSetup
+	view      clientView
+	stdin     stdinStatus
 }
 
 // project is what the latest launch found. It is zero if there is no project folder.

@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -89,9 +88,6 @@ func TestAProcessTreeThatIgnoresSignalsIsKilled(t *testing.T) {
 
 func TestTheServerDiesWhenWeAreKilled(t *testing.T) {
 	t.Parallel()
-	if runtime.GOOS != "linux" {
-		t.Skip("only Linux can tie a child's life to ours")
-	}
 	p := newProject(t, lcp{Hang: true})
 	p.configureLauncher(p.global.LCP() + ` "$@"; exit`) // a wrapper that stays between us and the server
 	cmd := p.Command("serve")

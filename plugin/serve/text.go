@@ -13,6 +13,7 @@ import (
 	"lcp-configure/config/safetext"
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
+	"lcp-configure/probe/resolver"
 )
 
 // maxQuote bounds a quotation from the client or the server.
@@ -58,9 +59,6 @@ func StartNotes(h host.Host, outcome probe.Outcome) (notes []string) {
 }
 
 func preloadNotes(outcome probe.Outcome) (notes []string) {
-	if failure := outcome.PreloadFailure; failure != nil {
-		notes = append(notes, "started without its preload setting, which stopped the start: "+oneLine(failure.Summary))
-	}
 	for _, preload := range outcome.Plan.Withheld {
 		notes = append(notes, oneLine("started without the preload of "+preload.Path+", which waits for `lcp-configure trust`: "+preload.Reason))
 	}
@@ -147,7 +145,7 @@ func rejectionText(h answeredHandshake) string {
 
 func crashText(h host.Host, srv *server) string {
 	during, fix := "", []string{"lcp-configure", "doctor"}
-	if i := slices.IndexFunc(srv.inFlight, func(c call) bool { return c.tool() == resolveTool }); i >= 0 {
+	if i := slices.IndexFunc(srv.inFlight, func(c call) bool { return c.tool() == resolver.ResolveTool }); i >= 0 {
 		name := truncate(srv.inFlight[i].get("params.arguments.name").Str, maxQuote)
 		during, fix = " while it was loading "+name, append(fix, "--library", name)
 	}

@@ -48,11 +48,3 @@ func watchProject(survey *probe.Survey) watch {
 	}
 	return watch{paths: paths, maxAge: time.Second}
 }
-
-// watchPackages covers the scan environment: every installer adds or removes an entry of these folders.
-func watchPackages(plan probe.Plan) watch {
-	if plan.ScanPython == nil {
-		return watch{}
-	}
-	return watch{paths: plan.ScanPython.SearchPath, maxAge: time.Minute}
-}

@@ -7,6 +7,7 @@ import (
 
 	"lcp-configure/config"
 	"lcp-configure/probe"
+	"lcp-configure/probe/library"
 	"lcp-configure/probe/locate"
 )
 
@@ -71,7 +72,7 @@ func checkLaunchers(_ context.Context, e *Evidence) (found []Finding) {
 }
 
 func brokenScanHasLCP(e *Evidence, attempt probe.Attempt) bool {
-	_, installed := locate.Installed(attempt.Launcher.Env.SitePackages(), "lcp")
+	_, installed := library.InstalledVersion(attempt.Launcher.Env.SitePackages(), "lcp")
 	return followsFromScan(e, attempt) && (installed || attempt.Launcher.Form == probe.Script)
 }
 

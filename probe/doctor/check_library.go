@@ -6,13 +6,15 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"lcp-configure/config"
+	"lcp-configure/config/safetext"
 	"lcp-configure/probe"
 	"lcp-configure/probe/install"
+	"lcp-configure/probe/library"
 	"lcp-configure/probe/locate"
 	"lcp-configure/probe/proof"
+	"lcp-configure/probe/resolver"
 )
 
 var (
@@ -23,10 +25,6 @@ var (
 	notExposed = Define(Kind{
 		Code: "library-not-exposed", Severity: Error, Topic: TopicLibraries,
 		Meaning: "The library is not in `expose`.",
-	})
-	notImportName = Define(Kind{
-		Code: "library-distribution-name", Severity: Error, Topic: TopicLibraries,
-		Meaning: "The name is a distribution's, such as `PyYAML`. lcp takes import names, such as `yaml`.",
 	})
 	elsewhere = Define(Kind{
 		Code: "library-in-other-environment", Severity: Error, Topic: TopicLibraries,
@@ -44,10 +42,6 @@ var (
 		Code: "library-scan-fails", Severity: Error, Topic: TopicLibraries,
 		Meaning: "The library imports, but lcp cannot scan it.",
 	})
-	projectLibrary = Define(Kind{
-		Code: "library-is-project", Severity: Info, Topic: TopicLibraries,
-		Meaning: "The library is the project's own code or an editable install, which doctor does not run.",
-	})
 )
 
 // checkLibrary explains the library that was asked about. Without a server,
@@ -58,73 +52,60 @@ func checkLibrary(ctx context.Context, e *Evidence) []Finding {
 		return nil
 	}
 	if e.python != nil {
-		if names := e.installed().ImportNames(name); len(names) > 0 {
-			message := fmt.Sprintf("lcp takes import names, and %s is imported as %s. Ask for that.", name, strings.Join(names, " or "))
-			return []Finding{notImportName.Found(message, RerunWith("doctor", "--library", names[0]))}
-		}
+		name = e.find(name).Name
 	}
 	if !e.exposes(name) {
 		f := notExposed.Found(fmt.Sprintf(`%s is not in "expose", so the server refuses it. Names must match exactly.`, name), nil,
 			"expose: "+clip(strings.Join(e.Settings.Expose, ", ")))
 		return []Finding{withRemedy(e, f.on(config.KeyExpose), set(config.KeyExpose, append(slices.Clone(e.Settings.Expose), name)...))}
 	}
-	switch {
-	case e.server == nil:
+	if e.server == nil {
 		return nil
-	case e.python != nil && e.installed().RunsProjectCode(name):
-		message := fmt.Sprintf("%s was not tried: importing it could run the project's own code or an editable install, "+
-			"and doctor runs neither.", name)
-		fix := ManualCommand("Import it yourself", e.scan.Python, "-c", "import sys; __import__(sys.argv[1])", name)
-		return []Finding{projectLibrary.Found(message, fix)}
 	}
-	reply := e.server.Resolve(ctx, name, libraryTimeout(e))
-	return append(checkImportNoise(e, name), libraryCause(ctx, e, name, reply))
+	// There is room for lcp's own limit on a scan to strike first.
+	scan := proof.Resolve(ctx, e.server, name, cmp.Or(e.options.Timeout, proof.Timeout+resolver.ScanTimeout(*e.outcome.Plan)))
+	return append(checkImportNoise(e, name), libraryCause(ctx, e, scan))
 }
 
-// libraryTimeout leaves room for lcp's own limit on a scan to strike first.
-func libraryTimeout(e *Evidence) time.Duration {
-	return cmp.Or(e.options.Timeout, proof.Timeout+time.Duration(cmp.Or(e.Settings.ScanTimeout, defaultScanTimeout)*float64(time.Second)))
-}
-
-func libraryCause(ctx context.Context, e *Evidence, name string, reply proof.Resolution) Finding {
+func libraryCause(ctx context.Context, e *Evidence, scan proof.Scan) Finding {
+	name, subject := scan.Name, scan.Name
+	if asked := e.options.Library; asked != name {
+		subject = fmt.Sprintf("%s, imported as %s,", asked, name)
+	}
 	switch {
-	case reply.Loaded() && reply.Version == proof.UnknownVersion:
-		return resolves.Found(fmt.Sprintf("%s resolves, with %d symbols.", name, reply.Symbols), nil)
-	case reply.Loaded():
-		return resolves.Found(fmt.Sprintf("%s resolves: version %s, with %d symbols.", name, reply.Version, reply.Symbols), nil)
-	case reply.TimedOut():
+	case scan.Loaded() && scan.Source() == resolver.FromRegistry:
+		return registryStoodIn(ctx, e, scan)
+	case scan.Loaded() && scan.Version() == library.UnknownVersion:
+		return resolves.Found(fmt.Sprintf("%s resolves, with %d symbols.", subject, scan.Symbols()), nil)
+	case scan.Loaded():
+		return resolves.Found(fmt.Sprintf("%s resolves: version %s, with %d symbols.", subject, scan.Version(), scan.Symbols()), nil)
+	case scan.Crash != nil && scan.Crash.Run != nil && scan.Crash.Kind != probe.Silent:
+		return crashFinding(e, name, scan.Crash).as(Error)
+	case scan.Failed(resolver.TimedOut):
 		return longerTimeout(e, name)
-	case reply.Failure != nil && reply.Failure.Kind != probe.Silent:
-		return crashFinding(e, name, reply.Failure).as(Error)
+	case scan.Failed(resolver.WrongEnvironment):
+		return wrongEnvironment(e, scan)
+	case scan.Failed(resolver.NotInstalled):
+		return absentLibrary(e, name)
+	case scan.Failed(resolver.ImportFailed):
+		return brokenImport(e, scan.Library, *scan.Failure.Import)
 	}
-	f := libraryFails.Found(fmt.Sprintf("lcp cannot scan %s.", name), upgradeFix(e), proof.Scan{Name: name, Resolution: reply}.String())
-	if e.python == nil || reply.Failure != nil {
-		return f
-	}
-	switch run := tryImport(ctx, e, name, e.timeout()); {
-	case run.absent():
-		return fromRegistry(ctx, e, name, absentLibrary(e, name), registrySupplies)
-	case !run.finished():
-		f = brokenImport(e, name, run)
-	}
-	return fromRegistry(ctx, e, name, f, registryHides)
+	return libraryFails.Found(fmt.Sprintf("lcp cannot scan %s.", name), upgradeFix(e), scan.String())
 }
 
 func absentLibrary(e *Evidence, name string) Finding {
 	here := e.show(e.scan.Python)
-	if top := proof.TopLevel(name); top != name && e.installed().Has(top) {
+	if top := library.TopLevel(name); top != name && e.find(top).Kind != library.Absent {
 		return notInstalled.Found(fmt.Sprintf("%s is installed for %s, but has no module %s.", top, here, name),
 			RerunWith("doctor", "--library", top))
 	}
 	for _, env := range otherEnvironments(e) {
-		packages := locate.Packages(env.SitePackages())
-		i := slices.IndexFunc(packages, proof.Provides(name))
-		if i < 0 {
+		d := library.Read(library.Python{SearchPath: env.SitePackages()}).Find(name, e.exposes).Distribution
+		if d == nil {
 			continue
 		}
-		f := elsewhere.Found(fmt.Sprintf("%s %s is installed in %s (%s), but lcp scans %s, which lacks it.", packages[i].Name,
-			packages[i].Version, e.show(env.Root), env.Source, here),
-			RunScript{Label: "Install " + packages[i].Name, Script: installScript(e, packages[i].Name)})
+		message := fmt.Sprintf("%s %s is installed in %s (%s), but lcp scans %s, which lacks it.", d.Name, d.Version, e.show(env.Root), env.Source, here)
+		f := elsewhere.Found(message, RunScript{Label: "Install " + d.Name, Script: installScript(e, d.Name)})
 		if e.Project.Owns(env) {
 			f.Topic = TopicScan
 			return f.on(e.scan.Key).with(set(config.KeyScanPython, env.Python))
@@ -133,7 +114,7 @@ func absentLibrary(e *Evidence, name string) Finding {
 	}
 	message := fmt.Sprintf("%s is not installed for %s. Check its distribution's name before installing: "+
 		"it may differ from the import name.", name, here)
-	script := installScript(e, strings.TrimLeft(proof.TopLevel(name), "-"))
+	script := installScript(e, strings.TrimLeft(library.TopLevel(name), "-"))
 	return notInstalled.Found(message, RunScript{Label: "Install " + name, Script: script, Manual: true}) // the name is a guess
 }
 
@@ -149,16 +130,18 @@ func otherEnvironments(e *Evidence) (envs []locate.Env) {
 	return keep(envs, func(env locate.Env) bool { return env.Python != "" && !locate.SameEnv(env, e.scan.Env) })
 }
 
-func brokenImport(e *Evidence, name string, run imported) Finding {
-	failure := probe.Explain(run.Result)
-	fix := RunScript{Label: "Reinstall " + name}
-	switch pkg, found := e.installed().Provider(name); {
-	case !found:
-		fix.Script, fix.Manual = e.installer().Requirement(e.scan.Env, false, proof.TopLevel(name)), true // the name is a guess
-	case strings.HasPrefix(failure.Summary, "ModuleNotFoundError") && !strings.Contains(failure.Summary, "'"+proof.TopLevel(name)+"."):
-		fix.Script = e.installer().Requirement(e.scan.Env, false, install.ExactRequirement(pkg)) // this brings what it requires
-	default:
-		fix.Script = e.installer().ReinstallExactly(e.scan.Env, pkg)
+var missingModule = safetext.Pattern(`^ModuleNotFoundError: No module named '([\w.]+)'`)
+
+// brokenImport reinstalls only where the error shows missing or unusable files. Any other error is the library's own word.
+func brokenImport(e *Evidence, l library.Library, run resolver.Import) Finding {
+	cause, d := run.Cause(), l.Distribution
+	var fix Fix = ManualCommand("Import it yourself, to see the whole error", e.scan.Python, "-c", "import sys; __import__(sys.argv[1])", l.Name)
+	switch missing := missingModule().FindStringSubmatch(cause); {
+	case d == nil || d.Source != "":
+	case missing != nil && library.TopLevel(missing[1]) != library.TopLevel(l.Name):
+		fix = RunScript{Label: "Install what " + d.Name + " requires", Script: e.installer().Requirement(e.scan.Env, false, install.ExactRequirement(d))}
+	case missing != nil || nativeError().MatchString(cause) || strings.HasPrefix(cause, "SyntaxError"):
+		fix = RunScript{Label: "Reinstall " + d.Name, Script: e.installer().ReinstallExactly(e.scan.Env, d)}
 	}
-	return importFails.Found(sentence(name+" is installed, but importing it fails: "+failure.Summary), fix, lastLines(run.Stderr)...)
+	return importFails.Found(sentence(l.Name+" is installed, but importing it fails: "+cause), fix, lastLines(run.Stderr)...)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"lcp-configure/config"
+	"lcp-configure/probe/library"
 )
 
 func init() { register(phaseFull, checkNames) }
@@ -37,16 +38,19 @@ func checkNames(ctx context.Context, e *Evidence) (found []Finding) {
 	}
 	listed := slices.Concat(e.Settings.Expose, e.Settings.Preload)
 	slices.Sort(listed)
-	absent := absentModules(ctx, e, keep(slices.Compact(listed), func(name string) bool {
-		return !config.IsPattern(name) && !e.installed().Has(name) && !e.installed().HasSource(name)
-	}))
 	misnamed, missing := map[string][]string{}, map[string]bool{}
-	for _, name := range absent {
-		if imports := e.installed().ImportNames(name); len(imports) > 0 {
-			misnamed[name] = imports
-		} else {
-			missing[name] = true
+	var unseen []string
+	for _, name := range slices.Compact(listed) {
+		switch l := e.find(name); {
+		case config.IsPattern(name):
+		case l.Name != name:
+			misnamed[name] = []string{l.Name}
+		case l.Kind == library.Absent:
+			unseen = append(unseen, name)
 		}
+	}
+	for _, name := range absentModules(ctx, e, unseen) {
+		missing[name] = true
 	}
 	if len(misnamed) > 0 {
 		found = append(found, misnamedFinding(e, misnamed))

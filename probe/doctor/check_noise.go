@@ -11,7 +11,6 @@ import (
 	"lcp-configure/config/safefile"
 	"lcp-configure/config/safetext"
 	"lcp-configure/probe"
-	"lcp-configure/probe/proof"
 )
 
 var (
@@ -31,7 +30,7 @@ func checkStartNoise(ctx context.Context, e *Evidence) []Finding {
 	if strings.TrimSpace(noise) == "" {
 		return nil
 	}
-	source, fix := "The launcher or a preload", Fix(EditFile{Path: e.launcher.Argv[0]})
+	source, fix := "The launcher", Fix(EditFile{Path: e.launcher.Argv[0]})
 	if env := e.launcher.Env; env.Python != "" {
 		python, failure := e.ProbeInterpreter(ctx, probe.Interpreter{Env: env, Origin: e.launcher.Origin})
 		if failure == nil && python.Noise != "" {
@@ -59,7 +58,7 @@ var printing = safetext.Pattern(`\bprint\b|\bstdout\b|\bos\.write\b`)
 func noiseSource(python *probe.Python) string {
 	for _, dir := range python.SearchPath {
 		pathFiles, _ := fs.Glob(os.DirFS(dir), "*.pth")
-		files := []string{proof.ModuleIn(dir, "sitecustomize"), proof.ModuleIn(dir, "usercustomize")}
+		files := []string{filepath.Join(dir, "sitecustomize.py"), filepath.Join(dir, "usercustomize.py")}
 		for _, name := range pathFiles {
 			files = append(files, filepath.Join(dir, name))
 		}

@@ -6,74 +6,63 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"lcp-configure/config"
 	"lcp-configure/probe"
+	"lcp-configure/probe/library"
+	"lcp-configure/probe/resolver"
 )
 
-func init() { register(phaseLaunch, checkPreloads) }
+func init() { register(phaseFull, checkPreloads) }
 
 var (
 	preloadSlow = Define(Kind{
 		Code: "preload-slow", Severity: Warning, Topic: TopicLibraries,
-		Meaning: "A preload holds up the handshake, so `serve` starts without the preloads.",
+		Meaning: "A preload takes seconds just to import. `serve` loads it behind the handshake; under `--exec` it holds up the start.",
 	})
 	preloadEnds = Define(Kind{
 		Code: "preload-ends-server", Severity: Warning, Topic: TopicLibraries,
-		Meaning: "A preload ends the server as it is imported, so `serve` starts without the preloads.",
+		Meaning: "A preload ends the process that imports it, so it never loads. Under `--exec`, that can be the server.",
 	})
 )
 
-// checkPreloads explains a server that only started without them.
-func checkPreloads(ctx context.Context, e *Evidence) []Finding {
-	failure := e.outcome.PreloadFailure
-	if failure == nil {
+// maxTriedPreloads bounds the imports, which run side by side.
+const maxTriedPreloads = 16
+
+// checkPreloads imports each installed preload alone. It runs no local code.
+func checkPreloads(ctx context.Context, e *Evidence) (found []Finding) {
+	plan := e.outcome.Plan
+	if plan == nil || e.python == nil {
 		return nil
 	}
-	if failure.Kind == probe.TooOld {
-		return []Finding{launcherCause(e, probe.Attempt{Launcher: *e.launcher, Failure: failure})}
-	}
-	failing := e.Settings.Preload
-	if e.server != nil && e.python != nil {
-		failing = failingImports(ctx, e, keep(failing, func(name string) bool { return !e.installed().RunsProjectCode(name) }))
-	}
-	if len(failing) == 0 {
-		return nil
-	}
-	names := clip(strings.Join(failing, ", "))
-	f := preloadEnds.Found(fmt.Sprintf("Preloading %s ends the server (%s), "+
-		"so serve starts it with no preloads.", names, failure.Summary), nil, failureOutput(e, failure)...)
-	if failure.Kind == probe.Silent {
-		f = preloadSlow.Found(fmt.Sprintf("Preloading %s holds up the handshake (%s), so serve starts with no preloads. "+
-			"A library that is not preloaded is scanned when first asked for.", names, failure.Summary), nil)
-	}
-	rest := keep(e.Settings.Preload, func(name string) bool { return !slices.Contains(failing, name) })
-	return []Finding{withRemedy(e, f.on(config.KeyPreload), set(config.KeyPreload, rest...))}
-}
-
-// maxIsolated bounds the imports that run side by side.
-const maxIsolated = 16
-
-// failingImports imports each suspect alone. If none fails that way, all stay suspect.
-func failingImports(ctx context.Context, e *Evidence, names []string) []string {
-	if len(names) < 2 || len(names) > maxIsolated {
-		return names
-	}
-	patience := cmp.Or(e.options.Patience, probe.DefaultPatience)
-	failing := make([]string, len(names))
-	var importing sync.WaitGroup
+	names := keep(plan.Options.Preload[:min(len(plan.Options.Preload), maxTriedPreloads)], func(name string) bool {
+		l := e.find(name)
+		return l.Kind == library.Installed && !e.installed().Fingerprint(l).HasLocalCode
+	})
+	runs := make([]resolver.Import, len(names))
+	var importing errgroup.Group
 	for i, name := range names {
-		importing.Go(func() {
-			// lcp survives an exception, which ends a plain import with a traceback.
-			if run := tryImport(ctx, e, name, patience); !run.finished() && !run.absent() && !strings.Contains(run.Stderr, "Traceback") {
-				failing[i] = name
-			}
+		importing.Go(func() error {
+			runs[i] = resolver.TryImport(ctx, *plan, e.find(name).Name, cmp.Or(e.options.Patience, probe.DefaultPatience))
+			return nil
 		})
 	}
-	importing.Wait()
-	if failing = keep(failing, func(name string) bool { return name != "" }); len(failing) > 0 {
-		return failing
+	_ = importing.Wait()
+	for i, run := range runs {
+		var f Finding
+		switch {
+		case run.TimedOut:
+			f = preloadSlow.Found(fmt.Sprintf("Importing the preload %s takes more than %.0f s. serve loads it in the background, "+
+				"but under --exec it holds up the start.", names[i], run.Elapsed.Seconds()), nil)
+		case !run.Finished() && !run.Absent() && !strings.Contains(run.Stderr, "Traceback"): // lcp survives an exception
+			f = preloadEnds.Found(fmt.Sprintf("The preload %s ends the process that imports it (%s), so it never loads.", names[i], run.Status), nil)
+		default:
+			continue
+		}
+		rest := slices.DeleteFunc(slices.Clone(e.Settings.Preload), func(name string) bool { return name == names[i] })
+		found = append(found, withRemedy(e, f.on(config.KeyPreload), set(config.KeyPreload, rest...)))
 	}
-	return names
+	return found
 }

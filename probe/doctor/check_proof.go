@@ -1,20 +1,17 @@
 package doctor
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 
 	"lcp-configure/config"
 	"lcp-configure/probe"
-	"lcp-configure/probe/locate"
 	"lcp-configure/probe/proof"
+	"lcp-configure/probe/resolver"
 )
-
-// defaultScanTimeout is lcp's own, in seconds.
-const defaultScanTimeout = 60
 
 var (
 	noTools = Define(Kind{
@@ -56,7 +53,8 @@ func checkServer(ctx context.Context, e *Evidence) []Finding {
 	e.progress.begin(StageTools, "")
 	listing, cancel := context.WithTimeout(ctx, e.timeout())
 	defer cancel()
-	tools, failure := e.server.Tools(listing)
+	tools, err := e.server.Tools(listing)
+	failure, _ := errors.AsType[*probe.Failure](err)
 	e.progress.done(StageTools, failure == nil, strconv.Itoa(len(tools)))
 	if failure != nil {
 		message := sentence(e.show(e.launcher.Label()...) + " shakes hands, but does not serve lcp: " + failure.Summary)
@@ -72,14 +70,14 @@ func proveScan(ctx context.Context, e *Evidence) (found []Finding) {
 	var failed []proof.Scan
 	for _, name := range proofCandidates(e) {
 		e.progress.begin(StageRealScan, name)
-		t := e.server.Scan(ctx, e.installed(), name, e.timeout())
+		t := proof.Resolve(ctx, e.server, name, e.timeout())
 		found = append(found, checkImportNoise(e, name)...)
-		if t.Matches() && t.Source == "scan" {
-			e.proof.Library, e.proof.Version = t.Name, t.Version
-			e.progress.done(StageRealScan, true, t.Name+" "+t.Version)
+		if t.Proves() {
+			e.proof.Library, e.proof.Version = t.Name, t.Version()
+			e.progress.done(StageRealScan, true, t.Name+" "+t.Version())
 			return append(found, crashFindings(e, failed, Warning)...)
 		}
-		if scannedElsewhere(ctx, e, t) { // the next package may be in both environments
+		if t.Failed(resolver.WrongEnvironment) { // the next package may be in both environments
 			e.progress.done(StageRealScan, false, "")
 			return append(found, wrongEnvironment(e, t))
 		}
@@ -98,7 +96,7 @@ func proofCandidates(e *Evidence) []string {
 	if e.python == nil {
 		return nil
 	}
-	return e.installed().ProofPackages(e.Settings.Expose, e.launcher.Env.SitePackages())
+	return proof.Packages(*e.outcome.Plan, e.installed())
 }
 
 // explainFailedScans tells a fault of the set-up from the packages' own.
@@ -126,13 +124,6 @@ func explainFailedScans(ctx context.Context, e *Evidence, failed []proof.Scan) [
 	return []Finding{notProven.Found("The server connects, but its scan is not proven: "+reason+".", nil, evidence...)}
 }
 
-func scannedElsewhere(ctx context.Context, e *Evidence, t proof.Scan) bool {
-	if !t.WrongEnvironment(e.python) || e.launcher.Form != probe.Wrapper && locate.SameEnv(e.launcher.Env, e.scan.Env) {
-		return false
-	}
-	return t.Loaded() || tryImport(ctx, e, t.Name, e.timeout()).finished()
-}
-
 func wrongEnvironment(e *Evidence, t proof.Scan) Finding {
 	message := fmt.Sprintf("The server does not describe the packages of %s: "+
 		"its launcher runs another Python, and does not pass on --scan-python.", e.show(e.scan.Python))
@@ -150,9 +141,11 @@ func withConfiguredLauncherRemoved(e *Evidence, f Finding) Finding {
 // setupFault finds the set-up at fault if the server fails where the scan interpreter itself does not.
 func setupFault(ctx context.Context, e *Evidence, t proof.Scan) (f Finding, atFault bool) {
 	switch {
-	case t.TimedOut() && e.Settings.ScanTimeout > 0:
+	case t.Failed(resolver.TimedOut) && e.Settings.ScanTimeout > 0:
 		return longerTimeout(e, t.Name), true
-	case t.Refusal == "" || t.TimedOut() || !tryImport(ctx, e, t.Name, e.timeout()).clean():
+	case t.Loaded() && t.Source() == resolver.FromRegistry:
+		return registryStoodIn(ctx, e, t), true
+	case !t.Failed(resolver.ScanFailed) || len(resolver.TryImport(ctx, *e.outcome.Plan, t.Name, e.timeout()).Stdout) > len(e.python.Noise)+1: // it prints
 		return f, false
 	}
 	message := fmt.Sprintf("The server cannot scan %s, though %s imports it.", t.Name, e.show(e.scan.Python))
@@ -163,15 +156,15 @@ func setupFault(ctx context.Context, e *Evidence, t proof.Scan) (f Finding, atFa
 }
 
 func longerTimeout(e *Evidence, name string) Finding {
-	allowed := cmp.Or(e.Settings.ScanTimeout, defaultScanTimeout)
-	f := scanTimeout.Found(fmt.Sprintf("The scan of %s takes longer than the %g s that scan_timeout allows.", name, allowed), nil)
-	return withRemedy(e, f.on(config.KeyScanTimeout), set(config.KeyScanTimeout, strconv.Itoa(int(max(2*allowed, 2*defaultScanTimeout)))))
+	plan := *e.outcome.Plan
+	message := fmt.Sprintf("The scan of %s takes longer than the %g s that scan_timeout allows.", name, resolver.ScanTimeout(plan).Seconds())
+	return withRemedy(e, scanTimeout.Found(message, nil).on(config.KeyScanTimeout), set(config.KeyScanTimeout, resolver.LongerScanTimeout(plan)))
 }
 
 func crashFindings(e *Evidence, failed []proof.Scan, severity Severity) (found []Finding) {
 	for _, t := range failed {
-		if t.Failure != nil && t.Failure.Kind != probe.Silent {
-			found = append(found, crashFinding(e, t.Name, t.Failure).as(severity))
+		if t.Crash != nil && t.Crash.Run != nil && t.Crash.Kind != probe.Silent {
+			found = append(found, crashFinding(e, t.Name, t.Crash).as(severity))
 		}
 	}
 	return found

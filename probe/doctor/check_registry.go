@@ -9,6 +9,9 @@ import (
 	"strings"
 
 	"lcp-configure/config"
+	"lcp-configure/probe/library"
+	"lcp-configure/probe/proof"
+	"lcp-configure/probe/resolver"
 )
 
 func init() {
@@ -48,7 +51,7 @@ var (
 	})
 	registryHides = Define(Kind{
 		Code: "registry-hides-broken-scan", Severity: Error, Topic: TopicRegistry,
-		Meaning:  "The library's scan fails and the registry answers in its place, perhaps with another version.",
+		Meaning:  "The library's scan fails and the registry answers in its place, at the installed version.",
 		Silences: []Code{registryUnconfirmed.Code},
 	})
 )
@@ -123,7 +126,7 @@ func checkRegistry(ctx context.Context, e *Evidence) []Finding {
 	defer cancel()
 	var err error
 	for _, name := range names {
-		if _, err = fetchManifest(ctx, e.Host, e.registry(), name, ""); err == nil {
+		if err = fetchManifest(ctx, e.Host, e.registry(), name); err == nil {
 			return nil
 		} else if !errors.Is(err, errNotHeld) {
 			break
@@ -148,22 +151,18 @@ func checkRegistry(ctx context.Context, e *Evidence) []Finding {
 	return []Finding{replaceRegistry(e, f)}
 }
 
-// fromRegistry restates a failed scan if the real server would answer from the registry instead.
-func fromRegistry(ctx context.Context, e *Evidence, name string, failed Finding, kind Kind) Finding {
-	if !mayRequest(ctx, e) {
-		return failed
+// registryStoodIn explains an answer that came from the registry.
+func registryStoodIn(ctx context.Context, e *Evidence, scan proof.Scan) Finding {
+	if scan.Library.Kind == library.Absent {
+		message := fmt.Sprintf("%s is not installed for %s; the registry supplies version %s.", scan.Name, e.show(e.scan.Python), scan.Version())
+		return registrySupplies.Found(message, nil)
 	}
-	ctx, cancel := context.WithTimeout(ctx, registryTimeout(e))
-	defer cancel()
-	version, err := fetchManifest(ctx, e.Host, e.registry(), name, serversVersion(e, name))
-	switch {
-	case err != nil:
-		failed.Evidence = append(failed.Evidence, "registry: "+err.Error())
-		return failed
-	case kind.Severity == Info:
-		return kind.Found(fmt.Sprintf("%s is not installed for %s; the registry supplies version %s.", name, e.show(e.scan.Python),
-			version), nil)
+	failed := libraryFails.Found("lcp cannot scan "+scan.Name+".", upgradeFix(e))
+	if run := resolver.TryImport(ctx, *e.outcome.Plan, scan.Name, e.timeout()); !run.Finished() {
+		failed = brokenImport(e, scan.Library, run)
+	} else if e.Settings.ScanTimeout > 0 {
+		failed = longerTimeout(e, scan.Name)
 	}
-	message := fmt.Sprintf("%s The registry hides that by answering with its own version %s.", failed.Message, version)
-	return kind.Found(message, failed.Fix, failed.Evidence...)
+	message := fmt.Sprintf("%s The registry hides that by answering with its own copy of version %s.", failed.Message, scan.Version())
+	return registryHides.Found(message, failed.Fix, failed.Evidence...)
 }

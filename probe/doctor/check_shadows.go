@@ -3,10 +3,9 @@ package doctor
 import (
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
-	"lcp-configure/probe/proof"
+	"lcp-configure/probe/library"
 )
 
 var shadowsModule = Define(Kind{
@@ -20,17 +19,19 @@ func checkShadows(e *Evidence) (found []Finding) {
 	if e.python == nil || !e.Host.CanBeProject(e.Dir) {
 		return nil
 	}
-	installDirs := keep(slices.Concat(e.python.SearchPath, e.launcher.Env.SitePackages()), func(dir string) bool {
-		return !e.installed().IsSourceDir(dir)
-	})
+	ofLauncher := library.Read(library.Python{SearchPath: e.launcher.Env.SitePackages()})
 	entries, _ := os.ReadDir(e.Dir)
 	for _, entry := range entries {
 		name, isModule := strings.CutSuffix(entry.Name(), ".py")
-		if isModule && slices.ContainsFunc(installDirs, func(dir string) bool { return proof.ModuleIn(dir, name) != "" }) {
+		if isModule && (isProvided(e.find(name), name) || isProvided(ofLauncher.Find(name, e.exposes), name)) {
 			message := fmt.Sprintf("%s has the name of an installed module. "+
 				"serve keeps it out of reach, so %s means the installed one.", entry.Name(), name)
 			found = append(found, shadowsModule.Found(message, nil))
 		}
 	}
 	return found
+}
+
+func isProvided(l library.Library, name string) bool {
+	return l.Name == name && (l.Kind == library.Installed || l.Kind == library.Standard)
 }

@@ -9,8 +9,7 @@ import (
 	"strings"
 
 	"lcp-configure/config/host"
-	"lcp-configure/probe/locate"
-	"lcp-configure/probe/proof"
+	"lcp-configure/probe/library"
 )
 
 func init() {
@@ -69,11 +68,10 @@ func checkPythonPath(_ context.Context, e *Evidence) []Finding {
 	}
 	own := keep(e.python.SearchPath, func(dir string) bool { return !slices.Contains(added, dir) })
 	var hidden []string
-	for _, pkg := range locate.Packages(own) {
+	for _, pkg := range library.Distributions(own) {
 		for _, name := range pkg.Imports {
-			// The project's own sources are meant to come first.
-			if dir := e.installed().Origin(name); slices.Contains(added, dir) && !pkg.Editable && !e.installed().IsSourceDir(dir) {
-				hidden = append(hidden, fmt.Sprintf("%s hides %s %s", e.show(proof.ModuleIn(dir, name)), pkg.Name, pkg.Version))
+			if l := e.find(name); pkg.Source == "" && len(l.Paths) > 0 && slices.Contains(added, filepath.Dir(l.Paths[0])) {
+				hidden = append(hidden, fmt.Sprintf("%s hides %s %s", e.show(l.Paths[0]), pkg.Name, pkg.Version))
 			}
 		}
 	}

@@ -15,7 +15,6 @@ import (
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/probetest"
-	"lcp-configure/probe/proc"
 	"lcp-configure/probe/proof"
 )
 
@@ -37,9 +36,8 @@ func TestAHealthySetUpIsProvenWithOneStart(t *testing.T) {
 		report.Scan.Python != w.venv.Python || report.Launcher.Version != "2.0.1" {
 		t.Errorf("got %s", dump(report))
 	}
-	if starts := w.global.Starts(); len(starts) != 1 || !slices.Contains(starts[0].Args, "--no-cache") ||
-		host.Within(w.Project, starts[0].Dir) {
-		t.Errorf("want one start, with no cache, outside the project; got %+v", starts)
+	if starts := w.global.Starts(); len(starts) != 1 || host.Within(w.Project, starts[0].Dir) {
+		t.Errorf("want one start, outside the project; got %+v", starts)
 	}
 	for _, stage := range doctor.Stages {
 		if states[stage] != probe.Passed {
@@ -83,12 +81,12 @@ func TestDiagnosisRunsNoProjectFileAndWritesNothing(t *testing.T) {
 			w.Write(filepath.Join(w.venv.Site, "sibling-1.0.dist-info/direct_url.json"), `{"dir_info": {"editable": true}}`)
 			w.config(`{"preload": ["app", "linked", "sibling", "demo"]}`)
 			before := probetest.Snapshot(t, w.Project) + probetest.Snapshot(t, w.global.Site)
-			for _, w.options.Library = range []string{"linked", "sibling"} {
-				find(t, w.diagnose().Findings, "project-file-shadows")
-			}
+			find(t, w.diagnose().Findings, "project-file-shadows")
 			if host.Exists(w.home("ran")) {
 				t.Errorf("ran %s", w.Read(w.home("ran")))
 			}
+			w.options.Library = "linked" // asked for by name, it runs, and still nothing is written
+			find(t, w.diagnose().Findings, "library-resolves")
 			if after := probetest.Snapshot(t, w.Project) + probetest.Snapshot(t, w.global.Site); after != before {
 				t.Errorf("before:\n%s\nafter:\n%s", before, after)
 			}
@@ -189,22 +187,22 @@ func TestExplainNamesAFailedDownload(t *testing.T) {
 	}
 }
 
-func TestProveChecksAnyCommandLine(t *testing.T) {
+func TestProveNoticesALauncherThatScansElsewhere(t *testing.T) {
 	t.Parallel()
 	w := newFixture(t)
-	survey := w.survey()
-	python, _ := survey.ProbeInterpreter(t.Context(), *survey.Scan)
-	prove := func(args ...string) (*proof.Result, error) {
-		argv := append([]string{w.global.LCP(), "serve-all", "--no-cache"}, args...)
-		return proof.Prove(t.Context(), proc.Command{Argv: argv, Env: w.Host().Environ(), Dir: w.Project}, python, nil)
+	prove := func(arguments string) error {
+		survey := w.survey()
+		wrapper := w.Script(w.home("wrapper"), "exec "+quote(w.global.LCP())+" "+arguments)
+		plan, _ := survey.PlanFor(t.Context(), probe.ProgramLauncher(survey.Host, wrapper, probe.FromPath, ""))
+		return proof.Prove(t.Context(), plan)
 	}
-	if result, err := prove("--scan-python", w.venv.Python); err != nil || result.Library != "demo" {
-		t.Errorf("the right environment gave %+v, %v", result, err)
+	if err := prove(`"$@"`); err != nil {
+		t.Errorf("the right environment gave %v", err)
 	}
-	if _, err := prove(); err == nil || !strings.Contains(err.Error(), "not importable") {
+	if err := prove("serve-all --no-cache"); err == nil || !strings.Contains(err.Error(), "does not scan") {
 		t.Errorf("the wrong environment gave %v", err)
 	}
-	if _, err := prove("--nonsense"); err == nil || !strings.Contains(err.Error(), "--nonsense") {
+	if err := prove("serve-all --nonsense"); err == nil || !strings.Contains(err.Error(), "--nonsense") {
 		t.Errorf("a failed start gave %v", err)
 	}
 }

@@ -3,7 +3,6 @@ package doctor
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -11,8 +10,9 @@ import (
 	"lcp-configure/config"
 	"lcp-configure/probe"
 	"lcp-configure/probe/install"
-	"lcp-configure/probe/locate"
+	"lcp-configure/probe/library"
 	"lcp-configure/probe/proof"
+	"lcp-configure/probe/resolver"
 )
 
 // Evidence is what one diagnosis has observed. Every finding is a function of it.
@@ -26,10 +26,10 @@ type Evidence struct {
 	passedOver  []probe.Attempt
 	scan        *probe.Interpreter // nil if the project has none to give
 	scanFailure *probe.Failure
-	python      *probe.Python    // the scan interpreter's probe, if it passed
-	inventory   *proof.Inventory // the scan environment's, once asked for
+	python      *probe.Python  // the scan interpreter's probe, if it passed
+	inventory   *library.Index // the scan environment's, once asked for
 
-	server *proof.Server // nil if none started
+	server *resolver.Session // nil if none started
 	proof  *proof.Result
 }
 
@@ -65,31 +65,19 @@ func (e *Evidence) triedLaunchers() bool {
 }
 
 // installed is what the scan environment holds; nil if its interpreter did not answer.
-func (e *Evidence) installed() *proof.Inventory {
+func (e *Evidence) installed() *library.Index {
 	if e.inventory == nil && e.python != nil {
-		e.inventory = proof.NewInventory(e.python, e.projectDirs())
+		sources := e.SourceDirs()
+		if plan := e.outcome.Plan; plan != nil {
+			sources = plan.Sources()
+		}
+		e.inventory = library.Read(library.Python{Version: e.python.Version, SearchPath: e.python.SearchPath, Sources: sources})
 	}
 	return e.inventory
 }
 
-func (e *Evidence) packages() []locate.Package {
-	if e.python == nil {
-		return nil
-	}
-	return e.installed().Packages
-}
-
-// projectDirs are where the project's own modules may be.
-func (e *Evidence) projectDirs() []string {
-	if !e.Host.CanBeProject(e.Dir) {
-		return nil
-	}
-	dirs := []string{e.Dir}
-	if root := e.Project.Root; root != "" {
-		dirs = append(dirs, root, filepath.Join(root, "src"))
-	}
-	return dirs
-}
+// find says what a name means, from files alone. The scan interpreter must have answered.
+func (e *Evidence) find(name string) library.Library { return e.installed().Find(name, e.exposes) }
 
 // scope is where the settings come from; empty with no config.
 func (e *Evidence) scope() config.Scope {

@@ -107,7 +107,7 @@ func registryWith(names ...string) http.HandlerFunc {
 				_, _ = out.Write([]byte(`{"version": "9.0", "manifest": "9.0.lcp.json.gz"}`))
 				return
 			case "9.0.lcp.json.gz":
-				_, _ = out.Write([]byte(`{"manifest": {}, "symbols": {}}`))
+				_, _ = out.Write([]byte(`{"manifest": {"library": {"name": "` + name + `", "version": "9.0", "language": "python"}}, "symbols": {}}`))
 				return
 			}
 		}

@@ -10,33 +10,8 @@ import (
 	"lcp-configure/probe/proc"
 )
 
-//go:embed import.py
-var importScript string
-
 //go:embed absent.py
 var absentScript string
-
-// exitAbsent is import.py's way to say that the module itself is not there.
-const exitAbsent = 86
-
-// imported is how the scan interpreter fared with an import, whose error lcp discards.
-type imported struct {
-	proc.Result
-	startNoise string
-}
-
-func (i imported) absent() bool { return i.ExitCode == exitAbsent }
-
-// finished is false of a module that exits with 0 as it is imported.
-func (i imported) finished() bool { return i.OK() && strings.HasSuffix(i.Stdout, "\x00") }
-
-// clean also asks that the import printed nothing.
-func (i imported) clean() bool { return i.finished() && len(i.Stdout) <= len(i.startNoise)+1 }
-
-// tryImport imports a module as a scan would. The caller has made sure that it is not the project's.
-func tryImport(ctx context.Context, e *Evidence, name string, timeout time.Duration) imported {
-	return imported{Result: runScript(ctx, e, timeout, importScript, name), startNoise: e.python.Noise}
-}
 
 // absentModules asks the interpreter about names that files do not show, as a built-in module's.
 func absentModules(ctx context.Context, e *Evidence, names []string) []string {

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"lcp-configure/probe/install"
-	"lcp-configure/probe/locate"
+	"lcp-configure/probe/library"
 	"lcp-configure/probe/probetest"
 )
 
@@ -38,7 +38,7 @@ func TestRealInstallersKeepTheProjectsPins(t *testing.T) {
 				installs := install.Planner{Survey: w.survey()}.Plans()
 				w.Output("/bin/sh", "-c", installs[len(installs)-1].Script.Line(w.Host().OS))
 				for name, want := range map[string]string{"demo": "1.0", "lcp": "2.0.0"} {
-					if got, _ := locate.Installed([]string{w.venv.Site}, name); got != want {
+					if got, _ := library.InstalledVersion([]string{w.venv.Site}, name); got != want {
 						t.Errorf("%s is %q, want %s", name, got, want)
 					}
 				}

@@ -5,6 +5,7 @@ import (
 
 	"lcp-configure/probe"
 	"lcp-configure/probe/proof"
+	"lcp-configure/probe/resolver"
 )
 
 // launch chooses a launcher as serve does, and keeps its server for the proof.
@@ -40,15 +41,12 @@ func withProgress(e *Evidence, options probe.LaunchOptions) probe.LaunchOptions 
 	return options
 }
 
-// starter starts a planned server without the preloads that could run the project's files.
-func starter(e *Evidence) probe.Starter[*proof.Server] {
-	return func(ctx context.Context, plan probe.Plan) (*proof.Server, *probe.Failure) {
-		preloads := plan.Options.Preload
-		plan.Options.Preload = nil
-		if len(preloads) > 0 && plan.ScanPython != nil {
-			installed := proof.NewInventory(plan.ScanPython, e.projectDirs())
-			plan.Options.Preload = keep(preloads, func(name string) bool { return !installed.RunsProjectCode(name) })
+// starter leaves out a registry that is not to be asked.
+func starter(e *Evidence) probe.Starter[*resolver.Session] {
+	return func(ctx context.Context, plan probe.Plan) (*resolver.Session, *probe.Failure) {
+		if !mayRequest(ctx, e) {
+			plan.Options.Registries = nil
 		}
-		return proof.Start(ctx, plan.ProofCommand())
+		return proof.Start(ctx, plan)
 	}
 }

@@ -17,8 +17,7 @@ import (
 	"golang.org/x/net/http/httpproxy"
 
 	"lcp-configure/config/host"
-	"lcp-configure/probe/locate"
-	"lcp-configure/probe/proof"
+	"lcp-configure/probe/library/declared"
 )
 
 // maxHead is as much of a registry's file as it takes to tell what it is.
@@ -32,36 +31,25 @@ var (
 
 func registryTimeout(e *Evidence) time.Duration { return cmp.Or(e.options.Timeout, 5*time.Second) }
 
-// serversVersion is the version that lcp asks a registry for: its own copy's, if it has one.
-func serversVersion(e *Evidence, name string) string {
-	version, _ := locate.Installed(e.launcher.Env.SitePackages(), name)
-	return version
-}
-
-// fetchManifest makes lcp's requests for a package: its latest version's
-// manifest, unless one is given. It returns the version.
-func fetchManifest(ctx context.Context, h host.Host, registry, name, version string) (string, error) {
-	slug := url.PathEscape(proof.NormalName(name))
+// fetchManifest makes lcp's requests for the latest version of a package.
+func fetchManifest(ctx context.Context, h host.Host, registry, name string) error {
+	slug := url.PathEscape(declared.NormalName(name))
 	if slug == "" {
-		return "", errNotHeld
+		return errNotHeld
 	}
 	folder := strings.TrimRight(registry, "/") + "/manifests/python/" + slug[:1] + "/" + slug + "/"
-	if version != "" {
-		_, err := fetchJSON(ctx, h, folder+url.PathEscape(version)+".lcp.json.gz")
-		return version, err
-	}
 	latest, err := fetchJSON(ctx, h, folder+"latest.json")
 	if err != nil {
-		return "", err
+		return err
 	}
 	file := latest.Get("manifest").Str
 	if file == "" || strings.ContainsAny(file, `/\`) {
-		return "", fmt.Errorf(`%slatest.json: %w: "manifest" must name a file beside it`, folder, errLayout)
+		return fmt.Errorf(`%slatest.json: %w: "manifest" must name a file beside it`, folder, errLayout)
 	}
 	if _, err = fetchJSON(ctx, h, folder+url.PathEscape(file)); errors.Is(err, errNotHeld) {
 		err = fmt.Errorf("%slatest.json: %w: it names %s, which is not there", folder, errLayout, clip(file))
 	}
-	return clip(cmp.Or(latest.Get("version").Str, strings.TrimSuffix(file, ".lcp.json.gz"))), err
+	return err
 }
 
 // fetchJSON reads the head of a JSON object, compressed or not.

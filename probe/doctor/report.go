@@ -46,9 +46,9 @@ func newReport(e *Evidence, found []Finding) Report {
 		report.Launcher = &LauncherRole{Argv: l.Argv, Version: l.Version, Source: l.Source, Label: l.Label()}
 	}
 	if e.scan != nil && e.scan.Python != "" && e.scanFailure == nil {
-		report.Scan = &ScanRole{Python: e.scan.Python, Source: e.scan.Source, Packages: len(e.packages())}
+		report.Scan = &ScanRole{Python: e.scan.Python, Source: e.scan.Source}
 		if e.python != nil {
-			report.Scan.Version = e.python.Version
+			report.Scan.Version, report.Scan.Packages = e.python.Version, e.installed().Len()
 		}
 	}
 	return report

@@ -2,6 +2,7 @@ package doctor_test
 
 import (
 	"net/http"
+	"path/filepath"
 	"strings"
 
 	"lcp-configure/config"
@@ -27,7 +28,7 @@ var libraryScenarios = []scenario{
 		build: asking("demo", configured(`{"expose": ["json"]}`)),
 	},
 	{
-		code: "library-distribution-name", severity: fails, fixHas: "doctor --library yaml",
+		code: "library-resolves", variant: "by its distribution's name", severity: notes, says: "imported as yaml",
 		build: asking("PyYAML", func(w *fixture) { w.venv.InstallPackage(pyYAML) }),
 	},
 	{code: "library-in-other-environment", severity: fails, says: "lcp's own environment", build: asking("yaml", func(w *fixture) {
@@ -51,7 +52,12 @@ var libraryScenarios = []scenario{
 			w.install("loud", "import os; os.write(1, b'hello')")
 		}),
 	},
-	{code: "library-is-project", severity: notes, fixHas: "__import__", build: asking("app", func(w *fixture) { w.Write("app.py", "") })},
+	{code: "library-resolves", variant: "the project's own", severity: notes, says: "2 symbols", build: asking("shop", func(w *fixture) {
+		w.Write("src/shop/__init__.py", "def buy(): ...")
+	})},
+	{code: "library-metadata-conflict", severity: warns, says: "demo-0.9.dist-info", build: func(w *fixture) {
+		w.Write(filepath.Join(w.venv.Site, "demo-0.9.dist-info", "RECORD"), "demo/__init__.py,sha256=other,1\n")
+	}},
 	{code: "import-noise", severity: notes, says: "welcome", build: asking("chatty", func(w *fixture) {
 		w.venv.InstallLCP(lcp1)
 		w.install("chatty", "print('welcome')")
@@ -78,7 +84,7 @@ var libraryScenarios = []scenario{
 		w.options.Patience = shortPatience
 	}},
 	{
-		code: "preload-ends-server", severity: warns, says: "Preloading quits ends", after: leaves(config.KeyPreload, "demo"),
+		code: "preload-ends-server", severity: warns, says: "preload quits ends", after: leaves(config.KeyPreload, "demo"),
 		build: func(w *fixture) {
 			w.venv.InstallLCP(lcp1)
 			w.install("quits", "import sys; sys.exit(2)"+strings.Repeat(" ", 500))
@@ -133,9 +139,8 @@ var registryScenarios = []scenario{
 		code: "library-from-registry", severity: notes, says: "9.0",
 		build: asking("private", func(w *fixture) { w.registry(registryWith("private")) }),
 	},
-	{code: "registry-hides-broken-scan", severity: fails, says: "no GPU", build: asking("odd", func(w *fixture) {
-		w.install("odd", "raise OSError('no GPU')")
+	{code: "registry-hides-broken-scan", severity: fails, says: "no GPU", fixHas: "__import__", build: asking("odd", func(w *fixture) {
+		w.venv.InstallPackage(probetest.Package{Name: "odd", Version: "9.0", Source: "raise OSError('no GPU')"})
 		w.registry(registryWith("odd", "requests"))
-		w.index(probetest.Package{Name: "odd"})
 	})},
 }

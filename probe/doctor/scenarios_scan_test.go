@@ -114,7 +114,7 @@ var scanScenarios = []scenario{
 		w.command(`[ "$1" = --version ] && exec lcp --version; exec lcp serve-all --no-cache`)
 	}},
 	{
-		code: "scan-wrong-environment", variant: "behind a package that both have", severity: fails, says: "not importable",
+		code: "scan-wrong-environment", variant: "behind a package that both have", severity: fails, says: "does not scan",
 		build: func(w *fixture) {
 			w.venv.Install("in-both", "1.0")
 			w.global.Install("in-both", "1.0")

@@ -8,6 +8,7 @@ import (
 	"lcp-configure/config/safefile"
 	"lcp-configure/config/shell"
 	"lcp-configure/probe/filecache"
+	"lcp-configure/probe/library"
 	"lcp-configure/probe/locate"
 )
 
@@ -51,7 +52,7 @@ func (p Planner) projectPins(env locate.Env, name string) bool {
 }
 
 // ReinstallExactly writes the packages' files again, at their installed versions, and touches no other package.
-func (p Planner) ReinstallExactly(env locate.Env, packages ...locate.Package) shell.Script {
+func (p Planner) ReinstallExactly(env locate.Env, packages ...*library.Distribution) shell.Script {
 	argv := env.InstallCommand(p.Host, false, ExactRequirement(packages[0]))
 	if env.Isolated() { // pipx and uv tool take no pip options, and hold nothing of the project's
 		return shell.Run(argv...)
@@ -63,4 +64,4 @@ func (p Planner) ReinstallExactly(env locate.Env, packages ...locate.Package) sh
 }
 
 // ExactRequirement requires a package at its installed version.
-func ExactRequirement(pkg locate.Package) string { return pkg.Name + "==" + pkg.Version }
+func ExactRequirement(pkg *library.Distribution) string { return pkg.Name + "==" + pkg.Version }

@@ -9,6 +9,7 @@ import (
 
 	"lcp-configure/config/shell"
 	"lcp-configure/probe"
+	"lcp-configure/probe/library"
 	"lcp-configure/probe/locate"
 )
 
@@ -46,7 +47,7 @@ func (p Planner) Plans() []Plan {
 	own := p.Project.Own
 	repairsProject := slices.ContainsFunc(all, func(plan Plan) bool { return plan.InProject })
 	if own != nil && AcceptsLCP(*own) && !p.projectPins(*own, "lcp") && !repairsProject {
-		_, upgrade := locate.Installed(own.SitePackages(), "lcp")
+		_, upgrade := library.InstalledVersion(own.SitePackages(), "lcp")
 		script := p.Requirement(*own, upgrade, "lcp")
 		all = append(all, Plan{Label: "Install lcp into the project's environment", Script: script, InProject: true})
 	}
@@ -121,13 +122,13 @@ func (p Planner) reinstall(env locate.Env, failure *probe.Failure, scriptOnly bo
 		return script
 	}
 	requirement := "lcp"
-	var damaged []locate.Package
-	for _, pkg := range locate.Packages(env.SitePackages()) {
+	var damaged []*library.Distribution
+	for _, pkg := range library.Distributions(env.SitePackages()) {
 		isLCP := strings.EqualFold(pkg.Name, "lcp")
 		if isLCP {
 			requirement = ExactRequirement(pkg)
 		}
-		if !pkg.Editable && (isLCP || !scriptOnly && namedInFailure(pkg, failure)) {
+		if pkg.Source == "" && (isLCP || !scriptOnly && namedInFailure(pkg, failure)) {
 			damaged = append(damaged, pkg)
 		}
 	}
@@ -141,7 +142,7 @@ func (p Planner) reinstall(env locate.Env, failure *probe.Failure, scriptOnly bo
 }
 
 // namedInFailure reports whether a traceback passes through the package, or fails to import it.
-func namedInFailure(pkg locate.Package, failure *probe.Failure) bool {
+func namedInFailure(pkg *library.Distribution, failure *probe.Failure) bool {
 	return failure.Run != nil && slices.ContainsFunc(pkg.Imports, func(name string) bool {
 		path, quoted := filepath.Join(pkg.Dir, name), "'"+name
 		mentions := []string{path + string(filepath.Separator), path + ".", quoted + "'", quoted + "."}

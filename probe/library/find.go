@@ -34,6 +34,8 @@ type Library struct {
 	Distribution *Distribution
 	// Conflict says how the installed metadata contradicts itself, if it does.
 	Conflict string
+	// Stale are the metadata folders that claim it, but are not the one that installed its files.
+	Stale []string
 }
 
 // Version is empty if it is not established.
@@ -191,7 +193,7 @@ func (x *Index) describe(name string, at location) Library {
 		return l
 	}
 	if at.folder.path != "" && !at.folder.source {
-		l.Distribution, l.Conflict = x.owner(name, at)
+		x.findOwner(&l, at)
 	}
 	if l.Distribution == nil && l.Conflict == "" && !inSiteFolder(at.paths[0]) {
 		l.Distribution = x.editableOwner(name, at.paths[0])
@@ -205,31 +207,48 @@ func (x *Index) describe(name string, at location) Library {
 
 func inSiteFolder(path string) bool { return strings.Contains(filepath.ToSlash(path), "-packages/") }
 
-// owner finds the distribution that put the files where they are. Of several that say they did,
+// findOwner finds the distribution that put the files where they are. Of several that say they did,
 // it takes the one whose RECORD the files match.
-func (x *Index) owner(name string, at location) (owner *Distribution, conflict string) {
-	claims := x.claims(name, at.folder.path)
-	switch {
-	case len(claims) == 0:
-		return nil, ""
-	case len(claims) == 1:
-		return claims[0], claims[0].misnamed()
-	case at.namespace || slices.ContainsFunc(claims, func(d *Distribution) bool { return !slices.Contains(d.modules, TopLevel(name)) }):
-		return nil, "" // each has its own part of it
+func (x *Index) findOwner(l *Library, at location) {
+	claims := x.claims(l.Name, at)
+	if len(claims) == 1 {
+		l.Distribution, l.Conflict = claims[0], claims[0].misnamed()
 	}
-	var entries []string
+	ownsAPart := func(d *Distribution) bool { return !slices.Contains(d.modules, TopLevel(l.Name)) }
+	if len(claims) < 2 || at.namespace || slices.ContainsFunc(claims, ownsAPart) && !sameProject(claims) {
+		return
+	}
+	var entries, stale []string
 	var intact []*Distribution
 	for _, d := range claims {
 		entries = append(entries, d.entry)
 		if d.isIntact() {
 			intact = append(intact, d)
+		} else {
+			stale = append(stale, filepath.Join(d.Dir, d.entry))
 		}
 	}
-	conflict = fmt.Sprintf("%s in %s each claim %s", strings.Join(entries, " and "), at.folder.path, name)
-	if len(intact) == 1 {
-		return intact[0], conflict + "; the files are those of " + intact[0].entry
+	l.Conflict = fmt.Sprintf("%s in %s each claim %s", strings.Join(entries, " and "), at.folder.path, l.Name)
+	switch {
+	case sameProject(claims) && !slices.ContainsFunc(claims, func(d *Distribution) bool { return d.Version != claims[0].Version }):
+		l.Distribution, l.Conflict = claims[0], "" // a dist-info beside an egg-info
+	case len(intact) == 1:
+		l.Distribution, l.Stale = intact[0], stale
+		l.Conflict += "; the files are those of " + intact[0].entry
+	default:
+		l.Conflict += ", so its version is not known"
 	}
-	return nil, conflict + ", so its version is not known"
+}
+
+func sameProject(claims []*Distribution) bool {
+	return !slices.ContainsFunc(claims, func(d *Distribution) bool { return declared.NormalName(d.Name) != declared.NormalName(claims[0].Name) })
+}
+
+// Doubtful lists the distributions that are installed twice, or whose folder and metadata give different versions.
+func (x *Index) Doubtful() []*Distribution {
+	return slices.DeleteFunc(x.Distributions(), func(d *Distribution) bool {
+		return len(x.byName[declared.NormalName(d.Name)]) < 2 && d.misnamed() == ""
+	})
 }
 
 // misnamed describes a metadata folder whose name gives another version than its content.
@@ -242,11 +261,11 @@ func (d *Distribution) misnamed() string {
 }
 
 // claims lists the distributions of a folder that list the module. The likely ones are read first, to spare the rest.
-func (x *Index) claims(name, dir string) []*Distribution {
+func (x *Index) claims(name string, at location) []*Distribution {
 	normal := declared.NormalName(name)
 	for _, likely := range []func(string) bool{
 		func(other string) bool {
-			return strings.Contains(other, normal) || strings.HasPrefix(normal, other+"-")
+			return !at.namespace && (strings.Contains(other, normal) || strings.HasPrefix(normal, other+"-"))
 		},
 		func(string) bool { return true },
 	} {
@@ -256,7 +275,7 @@ func (x *Index) claims(name, dir string) []*Distribution {
 				candidates = append(candidates, copies...)
 			}
 		}
-		candidates = slices.DeleteFunc(candidates, func(d *Distribution) bool { return d.Dir != dir })
+		candidates = slices.DeleteFunc(candidates, func(d *Distribution) bool { return d.Dir != at.folder.path })
 		readAll(candidates)
 		if claims := slices.DeleteFunc(candidates, func(d *Distribution) bool { return !d.provides(name) }); len(claims) > 0 {
 			slices.SortFunc(claims, func(a, b *Distribution) int { return strings.Compare(a.entry, b.entry) })

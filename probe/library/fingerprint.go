@@ -23,8 +23,8 @@ import (
 const (
 	// maxHashedSize keeps a lookup quick: a larger file is known by its RECORD, or by its size and time.
 	maxHashedSize = 1 << 20
-	// maxWatchedFiles bounds what every tool call checks of an installed library.
-	maxWatchedFiles = 600
+	// maxWatchedFiles bounds the installed files that every tool call checks, the library's own first.
+	maxWatchedFiles = 500
 )
 
 // Fingerprint stands for all that a library's scan depends on, wherever it is installed:
@@ -34,16 +34,16 @@ type Fingerprint struct {
 	// HasLocalCode says that the library, or one of its dependencies, is Local.
 	HasLocalCode bool
 
-	// own are the library's files and all local code; rest are its installed dependencies'.
+	// own are all local code and the first installed files; rest are the others.
 	own, rest Snapshot
 }
 
-// Edited reports whether one of the library's own files, or any local code that it needs, may have changed.
+// Edited reports whether any local code, or one of the first few hundred installed files, may have changed.
 // Whatever an installer changes shows in Index.Changed.
 func (f *Fingerprint) Edited() bool { return f.own.Changed() }
 
-// Changed also looks at every file of its dependencies.
-func (f *Fingerprint) Changed() bool { return f.own.Changed() || f.rest.Changed() }
+// RestEdited reports whether any other file that counts may have changed.
+func (f *Fingerprint) RestEdited() bool { return f.rest.Changed() }
 
 // Fingerprint reads the state of a library's files, and of its dependencies'.
 func (x *Index) Fingerprint(l Library) *Fingerprint {
@@ -89,7 +89,7 @@ func (w *walker) addLibrary(l Library, asked bool) {
 		w.addDistribution(l.Distribution, asked)
 	}
 	for _, path := range l.Paths {
-		w.addTree(l.Name, path, tree{local: l.Kind == Local, asked: asked})
+		w.addTree(l.Name, path, tree{local: l.Kind == Local})
 	}
 }
 
@@ -108,7 +108,7 @@ func (w *walker) addDistribution(d *Distribution, asked bool) {
 		}
 		for _, path := range paths {
 			local := !inSiteFolder(path) && (d.Source != "" || !host.Within(d.Dir, path))
-			w.addTree(module, path, tree{local: local, asked: asked, site: d.Dir, record: files, written: written})
+			w.addTree(module, path, tree{local: local, site: d.Dir, record: files, written: written})
 		}
 	}
 	for _, r := range d.requires {
@@ -120,7 +120,7 @@ func (w *walker) addDistribution(d *Distribution, asked bool) {
 
 // tree says how to read the files of one module.
 type tree struct {
-	local, asked bool
+	local bool
 	// The RECORD of the site folder spares reading the files that are older than it.
 	site    string
 	record  map[string]recordedFile
@@ -176,7 +176,7 @@ func (t tree) enters(name string) bool {
 }
 
 func (w *walker) watch(path string, info fs.FileInfo, t tree) {
-	if own := &w.result.own; t.local || t.asked && len(own.files) < maxWatchedFiles {
+	if own := &w.result.own; t.local || len(own.files) < maxWatchedFiles {
 		own.record(path, info)
 	} else {
 		w.result.rest.record(path, info)

@@ -100,6 +100,11 @@ func (x *Index) Distributions() []*Distribution {
 	return all
 }
 
+// Distributions lists those in these folders, sorted by name.
+func Distributions(dirs []string) []*Distribution {
+	return Read(Python{SearchPath: dirs}).Distributions()
+}
+
 // Len is the number of installed distributions.
 func (x *Index) Len() int { return len(x.byName) }
 

@@ -4,55 +4,51 @@ import (
 	"cmp"
 	"slices"
 
-	"lcp-configure/probe/locate"
+	"lcp-configure/probe"
+	"lcp-configure/probe/library"
+	"lcp-configure/probe/library/declared"
 )
 
 const (
-	maxProofPackages = 3
-	maxProofSize     = 600 << 10
-	// minProofSize is the least that is likely to have some symbols.
-	minProofSize = 2 << 10
+	maxPackages = 3
+	maxSize     = 600 << 10
+	// minSize is the least that is likely to have some symbols.
+	minSize = 2 << 10
 )
-
-// ProofPackages are those whose scan is quick and says which environment was scanned, best first.
-func (inv *Inventory) ProofPackages(expose []string, serverSites []string) (names []string) {
-	importName := func(p locate.Package) string {
-		i := slices.IndexFunc(p.Imports, func(name string) bool { return NormalName(name) == NormalName(p.Name) })
-		if i < 0 {
-			return ""
-		}
-		return p.Imports[i]
-	}
-	fit := keep(inv.Packages, func(p locate.Package) bool {
-		name := importName(p)
-		exposed := len(expose) == 0 || slices.Contains(expose, name)
-		return name != "" && !p.Editable && p.Size <= maxProofSize && exposed && !slices.Contains(installers, name)
-	})
-	shared := map[string]bool{} // with the server's own environment, which would give the same answer
-	for _, p := range locate.Packages(keep(serverSites, func(dir string) bool { return !slices.Contains(inv.python.SearchPath, dir) })) {
-		shared[p.Name+" "+p.Version] = true
-	}
-	rank := func(p locate.Package) (penalty int64) {
-		if shared[p.Name+" "+p.Version] {
-			penalty += 2 * maxProofSize
-		}
-		if p.Size < minProofSize {
-			penalty += maxProofSize
-		}
-		return penalty + p.Size
-	}
-	slices.SortStableFunc(fit, func(a, b locate.Package) int { return cmp.Compare(rank(a), rank(b)) })
-	for _, p := range fit {
-		if name := importName(p); len(names) < maxProofPackages && inv.Origin(name) == p.Dir && !inv.RunsProjectCode(name) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
 
 // installers are large even where nothing records their size.
 var installers = []string{"pip", "setuptools"}
 
-func keep[T any](values []T, wanted func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(values), func(value T) bool { return !wanted(value) })
+// Packages lists those whose scan is quick, runs no local code and says which environment was scanned, best first.
+func Packages(plan probe.Plan, index *library.Index) (names []string) {
+	// A package that the server's own environment shares would give the same answer from there.
+	serverSites := slices.DeleteFunc(plan.Launcher.Env.SitePackages(), func(dir string) bool {
+		return slices.Contains(plan.ScanPython.SearchPath, dir)
+	})
+	server := library.Read(library.Python{SearchPath: serverSites})
+	penalties := map[*library.Distribution]int64{}
+	fit := slices.DeleteFunc(index.Distributions(), func(d *library.Distribution) bool {
+		return len(d.Imports) == 0 || declared.NormalName(d.Imports[0]) != declared.NormalName(d.Name) ||
+			d.Source != "" || d.Size > maxSize || !plan.Exposes(d.Imports[0]) || slices.Contains(installers, d.Imports[0])
+	})
+	for _, d := range fit {
+		penalties[d] = d.Size
+		if shared, found := server.Distribution(d.Name); found && shared.Version == d.Version {
+			penalties[d] += 2 * maxSize
+		}
+		if d.Size < minSize {
+			penalties[d] += maxSize
+		}
+	}
+	slices.SortStableFunc(fit, func(a, b *library.Distribution) int { return cmp.Compare(penalties[a], penalties[b]) })
+	for _, d := range fit {
+		l := index.Find(d.Imports[0], plan.Exposes)
+		if l.Distribution == d && l.Conflict == "" && !index.Fingerprint(l).HasLocalCode {
+			names = append(names, l.Name)
+		}
+		if len(names) == maxPackages {
+			break
+		}
+	}
+	return names
 }

@@ -9,7 +9,7 @@ import (
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/install"
-	"lcp-configure/probe/locate"
+	"lcp-configure/probe/library"
 	"lcp-configure/probe/repair"
 	"lcp-configure/probe/trust"
 )
@@ -92,7 +92,7 @@ func fileProblems(p *projectState, file *config.File) []doctor.Finding {
 type probed struct {
 	probe.Event
 	id          string
-	packages    []locate.Package
+	packages    []*library.Distribution
 	interpreter probe.Interpreter // for probe.RoleScan
 	harmless    bool              // it failed as it does in any working set-up
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"lcp-configure/probe/locate"
+	"lcp-configure/probe/library"
 )
 
 // Picker is a list of import names to tick. It also takes names that it does not list.
@@ -90,7 +90,7 @@ func (p *Picker) Matching(filter string) []Name {
 }
 
 // offer lists the ticked names, and then only, or without it every installed name.
-func (p *Picker) offer(only []string, packages []locate.Package, absent string) {
+func (p *Picker) offer(only []string, packages []*library.Distribution, absent string) {
 	installed := map[string]Name{}
 	var all []string
 	p.imports = map[string][]string{}

@@ -156,7 +156,7 @@ func (w wrapper) takesScanFlags(ctx context.Context, c candidate) bool {
 		return true
 	}
 	plan, _ := w.PlanFor(ctx, c.Launcher)
-	plan.Options = probe.ServerOptions{ScanPython: "python3"}
+	plan.Options = probe.ServerOptions{Settings: config.Settings{ScanPython: "python3"}}
 	_, failure := w.Rehearse(ctx, plan)
 	return failure == nil || failure.Kind != probe.TooOld
 }

@@ -32,6 +32,7 @@ class Libraries:
         self.exposed = sorted({name.strip() for name in expose or []} - {""})
         self.restricted = bool(expose if IS_V2 else self.exposed)
         self.loaded: dict[str, Json] = {}
+        self.default = ""
 
     def load(self, name: str, version: str | None = None) -> Json:
         from lcp.scanner import installed_version  # slow to import, and a bare start has no use for it
@@ -41,7 +42,7 @@ class Libraries:
         # As in lcp, this is the server's own copy, whichever interpreter scans.
         installed = installed_version(name)
         document, source = self._find(name, version or installed)
-        self.loaded[name] = document
+        self.loaded[name], self.default = document, name
         reply = {"status": "loaded"} | _summary(document)
         reply["module_count"] = len({symbol.get("module") for symbol in document["symbols"].values()})
         reply |= {"source": source, "next_step": "Look up its symbols."}
@@ -64,16 +65,30 @@ class Libraries:
         return document, source
 
     def summaries(self) -> list[Json]:
-        names = list(self.loaded)
-        return [_summary(self.loaded[name]) | {"name": name, "is_default": name == names[-1]} for name in names]
+        return [_summary(document) | {"name": name, "is_default": name == self.default} for name, document in self.loaded.items()]
 
-    def overview(self, name: str | None) -> Json:
+    def _document(self, name: str | None) -> Json:
         if IS_V2 and not name and len(self.loaded) > 1:
             raise Unresolved("ambiguous_library", "Name a library.", loaded_libraries=list(self.loaded))
-        document = self.loaded.get(name or next(reversed(self.loaded), ""))
+        document = self.loaded.get(name or self.default)
         if not document:
             raise Unresolved("library_not_loaded", f"Library '{name}' is not loaded.")
+        return document
+
+    def overview(self, library: str | None = None, **_: Any) -> Json:
+        document = self._document(library)
         return _summary(document) | {"symbols": list(document["symbols"])}
+
+    def search(self, query: str, library: str | None = None, **_: Any) -> Json:
+        """As in lcp, the query is one substring, and an empty one matches everything."""
+        symbols = self._document(library)["symbols"]
+        results = [{"id": key} | symbol for key, symbol in symbols.items() if query.lower() in key.partition(":")[2].lower()]
+        return {"results": results, "total": len(results), "truncated": False}
+
+    def symbols(self, ids: list[str], library: str | None = None) -> Json:
+        symbols = self._document(library)["symbols"]
+        found = [{"id": key} | symbols[key] for key in ids if key in symbols]
+        return {"symbols": found, "not_found": [key for key in ids if key not in symbols]}
 
 
 def _v2_extras(reply: Json, name: str, requested: str | None, installed: str | None) -> Json:

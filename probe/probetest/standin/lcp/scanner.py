@@ -27,11 +27,17 @@ def _modules(module: ModuleType) -> Iterator[ModuleType]:
                 yield from _modules(importlib.import_module(f"{module.__name__}.{found.name}"))
 
 
+def _symbol(module: str, name: str, value: object) -> dict[str, str]:
+    kind = "module" if not name else "class" if isinstance(value, type) else "function" if callable(value) else "constant"
+    return {"module": module, "kind": kind, "import": f"from {module} import {name}" if name else f"import {module}"}
+
+
 def describe(name: str) -> dict[str, Any]:
     symbols = {}
     for module in _modules(importlib.import_module(name)):
-        for member in ["", *(key for key in vars(module) if not key.startswith("_"))]:
-            symbols[f"{module.__name__}:{member}"] = {"module": module.__name__}
+        for member, value in [("", module), *vars(module).items()]:
+            if not member.startswith("_"):
+                symbols[f"{module.__name__}:{member}"] = _symbol(module.__name__, member, value)
     library = {"name": name, "version": installed_version(name) or "0.0.0", "language": "python"}
     return {"manifest": {"library": library}, "symbols": symbols}
 

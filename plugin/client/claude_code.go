@@ -31,6 +31,7 @@ var claudeCode = Client{
 		return h.With("CLAUDE_CONFIG_DIR", filepath.Dir(path))
 	},
 	localFolder:     claude.ProjectKey,
+	otherSpellings:  claude.OtherSpellings,
 	entryType:       "stdio",
 	projectVariable: "CLAUDE_PROJECT_DIR",
 	expansion:       inBraces,

@@ -23,7 +23,11 @@ var claudeDesktop = Client{
 		if terminal.OS == host.Windows { // PATH is the user's there, not a shell's
 			return allowList(loginShell(terminal, nil))
 		}
-		return allowList(terminal).With("PATH", "/usr/local/bin:/opt/homebrew/bin:/usr/bin:/bin:/usr/sbin:/sbin")
+		path := "/usr/bin:/bin:/usr/sbin:/sbin" // launchd's, which has neither of Homebrew's folders
+		if terminal.OS != host.MacOS {
+			path = "/usr/local/bin:" + path
+		}
+		return allowList(terminal).With("PATH", path)
 	},
 }
 

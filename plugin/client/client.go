@@ -37,6 +37,8 @@ type Client struct {
 	withFile func(h host.Host, path string) host.Host
 	// localFolder is the folder under which it stores the local scope, if it has that scope.
 	localFolder func(dir string) string
+	// otherSpellings lists the other names of that folder, each with a local scope of its own.
+	otherSpellings func(h host.Host, dir string) []string
 
 	// entryType is the "type" of an entry, and extraKeys a struct of further keys, if it needs them.
 	entryType string

@@ -103,7 +103,7 @@ func (s invocation) servesAnother() bool {
 func (s invocation) isDefault() bool {
 	plainArgs := slices.Equal(s.args, []string{"serve"}) || slices.Equal(s.args, []string{"serve", "--project", s.dir})
 	own, _ := self.Path(s.host)
-	return plainArgs && s.workDir == s.dir && len(s.entry.env()) == 0 && slices.Contains([]string{self.Name, own}, s.entry.command())
+	return plainArgs && samePath(s.workDir, s.dir) && len(s.entry.env()) == 0 && slices.Contains([]string{self.Name, own}, s.entry.command())
 }
 
 // pendingApproval returns nil if the entry may be run.

@@ -132,7 +132,7 @@ func (c *Client) Disconnect(h host.Host, dir string, options DisconnectOptions) 
 	if err != nil {
 		return nil, err
 	}
-	return place.disconnect(options)
+	return place.connectedSpelling().disconnect(options)
 }
 
 func (p Place) disconnect(options DisconnectOptions) (*Plan, error) {
@@ -197,6 +197,7 @@ func (plan *Plan) noteOtherEntries() {
 				serverName, other.Scope, other.shortPath())
 		}
 	}
+	plan.noteOtherSpellings()
 	switch plugin := plan.Client.enabledPlugin(plan.host, plan.dir); {
 	case plugin == "":
 	case plan.removing:

@@ -73,7 +73,7 @@ func (in inspection) logs() (paths []string) {
 	if in.Host.OS == host.Windows {
 		root = filepath.Join(root, "Cache")
 	}
-	name := slug(host.RealPath(in.Dir))
+	name := slug(workingDir(in.Dir))
 	if len(name) > maxSlug {
 		projects, _ := os.ReadDir(root)
 		project, found := first(projects, func(entry os.DirEntry) bool { return strings.HasPrefix(entry.Name(), name[:maxSlug]) })

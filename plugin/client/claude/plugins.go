@@ -71,7 +71,7 @@ func settingsFiles(h host.Host, projectDir string) []settings {
 		{scope: ScopeProject, path: filepath.Join(projectDir, ".claude", "settings.json")},
 		{scope: ScopeLocal, path: filepath.Join(projectDir, ".claude", "settings.local.json")},
 		// Wherever it starts, Claude Code keeps the local settings in the main checkout, and those win.
-		{scope: ScopeLocal, path: filepath.Join(projectKey(projectDir), ".claude", "settings.local.json")},
+		{scope: ScopeLocal, path: filepath.Join(ProjectKey(projectDir), ".claude", "settings.local.json")},
 	}
 }
 
@@ -84,8 +84,11 @@ func readSettings(h host.Host, projectDir string) []settings {
 }
 
 func readPlugins(h host.Host, projectDir string, files []settings) (found []Plugin) {
-	here := []string{host.RealPath(projectDir), projectKey(projectDir)}
+	here := []string{host.Canonical(projectDir), host.Canonical(ProjectKey(projectDir))}
 	for id, installs := range readJSON(installsFile(h)).Get("plugins").ForEach {
+		if !strings.HasPrefix(id.Str, "lcp@") {
+			continue
+		}
 		plugin := Plugin{ID: id.Str, DecidedBy: ScopeUser}
 		for _, entry := range installs.Array() {
 			install := Install{
@@ -94,11 +97,11 @@ func readPlugins(h host.Host, projectDir string, files []settings) (found []Plug
 				Dir:     entry.Get("installPath").Str,
 				Project: entry.Get("projectPath").Str,
 			}
-			if entry.IsObject() && (install.Project == "" || slices.Contains(here, filepath.Clean(install.Project))) {
+			if entry.IsObject() && (install.Project == "" || slices.Contains(here, host.Canonical(install.Project))) {
 				plugin.Installs = append(plugin.Installs, install)
 			}
 		}
-		if len(plugin.Installs) == 0 || !strings.HasPrefix(id.Str, "lcp@") {
+		if len(plugin.Installs) == 0 {
 			continue
 		}
 		for _, file := range files {

@@ -44,7 +44,7 @@ func (c CLI) PlanUninstall(dir string) ([]Step, error) {
 func (c CLI) VerifyUninstall(dir string) error { return nothingLeft(c.PlanUninstall(dir)) }
 
 func isOurFolder(h host.Host, source string) bool {
-	return source != "" && host.RealPath(source) == host.RealPath(plugin.Folder(h))
+	return source != "" && host.Canonical(source) == host.Canonical(plugin.Folder(h))
 }
 
 // isMissingFolder is false for a URL or a repository's name, which cannot be checked here.

@@ -48,8 +48,8 @@ func modelWrapper(survey *probe.Survey, upstream Plugin) wrapper {
 }
 
 func (w wrapper) hasProgram(name string) bool {
-	_, found := w.Host.LookPath(name)
-	return found
+	path, found := w.Host.LookPath(name)
+	return found && !w.Host.IsStubWithoutTools(path)
 }
 
 // value is a setting as the script prints it: a list's entries are joined by spaces.

@@ -33,10 +33,13 @@ func (start LastStart) Save(h host.Host, dir string) {
 	for i, note := range notes {
 		start.Notes[i] = shorten(safetext.Mask(note), 2*maxSummary)
 	}
-	lastStartSlot(h, dir).Store(start, start.Time)
+	lastStartSlot(h, host.Canonical(dir)).Store(start, start.Time)
 }
 
 // LoadLastStart returns the project's record.
 func LoadLastStart(h host.Host, dir string) (start LastStart, found bool) {
-	return lastStartSlot(h, dir).Load()
+	if start, found := lastStartSlot(h, host.Canonical(dir)).Load(); found {
+		return start, true
+	}
+	return lastStartSlot(h, dir).Load() // earlier releases kept it under the folder as it was spelt
 }

@@ -1,6 +1,8 @@
 package host
 
 import (
+	"errors"
+	"path/filepath"
 	"runtime"
 	"unsafe"
 
@@ -10,6 +12,9 @@ import (
 // systemSpelling asks the kernel for a folder's path, which has the case and the Unicode form that are on disk.
 func systemSpelling(path string) string {
 	folder, err := unix.Open(path, unix.O_EVTONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+	if errors.Is(err, unix.ENOTDIR) { // a file is not opened: it may have several names, or be a pipe
+		return filepath.Join(systemSpelling(filepath.Dir(path)), filepath.Base(path))
+	}
 	if err != nil {
 		return path
 	}

@@ -16,9 +16,5 @@ func (g Gate) Entry(ctx context.Context, file, text string, named []string, reas
 	if g.inGit {
 		reason = g.repository.unlessGitIsMissing(reason)
 	}
-	request := Hold{Path: file, Reason: reason, Digest: filecache.Hash(text, digest("", named))}
-	if g.isApproved(request) {
-		return nil
-	}
-	return &request
+	return g.hold(file, reason, func(name naming) string { return filecache.Hash(text, digest(name, "", named)) })
 }

@@ -111,11 +111,7 @@ func (g Gate) repositoriesOf(program string) (repositories []Repository) {
 }
 
 func (g Gate) unlessApproved(path string, files []string, reason string) *Hold {
-	request := Hold{Path: path, Reason: reason, Digest: digest(path, files)}
-	if g.isApproved(request) {
-		return nil
-	}
-	return &request
+	return g.hold(path, reason, func(name naming) string { return digest(name, path, files) })
 }
 
 // scope is what an approval is good for: one checkout, from any of its folders.

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sys/windows"
 
 	"lcp-configure/plugin"
+	"lcp-configure/probe"
 	"lcp-configure/probe/probetest"
 )
 
@@ -193,4 +194,69 @@ func TestAConnectedClientGetsAWorkingServer(t *testing.T) {
 	if text, _ := os.ReadFile(settings); gjson.GetBytes(text, "mcpServers.lcp").Exists() {
 		t.Errorf("disconnect left %s", text)
 	}
+}
+
+// installClaude plays npm's claude.cmd. Like the real one, it keys a project by the working directory as it was typed.
+func (m machine) installClaude() {
+	script := m.Write(filepath.Join(m.Root, "claude.py"), `import json, os, sys
+path = os.path.expanduser("~/.claude.json")
+state = json.load(open(path)) if os.path.exists(path) else {"projects": {}}
+servers = state["projects"].setdefault(os.getcwd().replace(os.sep, "/"), {"mcpServers": {}})["mcpServers"]
+if sys.argv[2] == "remove":
+    del servers["lcp"]
+elif "lcp" in servers:
+    sys.exit("it already exists")
+else:
+    servers["lcp"] = json.loads(sys.argv[6])
+with open(path, "w") as file:
+    json.dump(state, file)
+`)
+	m.Write(filepath.Join(m.Bin, "claude.cmd"), `@"`+probetest.BasePython(m.t)+`" -I "`+script+`" %*`+"\r\n")
+}
+
+// in prepares lcp-configure to run in a folder.
+func (m machine) in(dir string, args ...string) *exec.Cmd {
+	cmd := m.Command(args...)
+	cmd.Dir = dir
+	return cmd
+}
+
+func TestClaudeCodeIsConnectedAndDisconnectedUnderAnySpelling(t *testing.T) {
+	m := newMachine(t, probetest.LCP{})
+	m.installClaude()
+	typed := strings.ToLower(m.Project)
+	wantEntries := func(count string) {
+		t.Helper()
+		m.want(gjson.Parse(m.Read(filepath.Join(m.Home, ".claude.json"))), "projects.@values.#.mcpServers.lcp|#", count)
+	}
+	wantSaid := func(cmd *exec.Cmd, text string) {
+		t.Helper()
+		if said := m.exits(0, cmd); !strings.Contains(strings.Join(strings.Fields(said), " "), text) {
+			t.Errorf("%q is not in:\n%s", text, said)
+		}
+	}
+	m.exits(0, m.in(typed, "connect", "claude-code"))
+	wantSaid(m.in(typed, "connect", "claude-code"), "already connected")
+	m.exits(0, m.in(m.Project, "connect", "claude-code"))
+	wantEntries("2")
+	wantSaid(m.in(m.Project, "disconnect", "claude-code"), "still connected")
+	m.exits(0, m.in(m.Project, "disconnect", "claude-code"))
+	wantEntries("0")
+}
+
+func TestTheLastStartIsFoundUnderAnySpelling(t *testing.T) {
+	m := newMachine(t, probetest.LCP{})
+	m.Write(configFile, `{"command": "C:/gone/lcp.exe"}`)
+	m.Connect(m.in(strings.ToLower(m.Project), "serve")).Close()
+	if start, found := probe.LoadLastStart(m.Host(), m.Project); !found || len(start.Launcher) == 0 {
+		t.Errorf("got %+v", start)
+	}
+}
+
+func TestTheStoresAliasIsNotScanned(t *testing.T) {
+	m := newMachine(t, probetest.LCP{})
+	alias := m.Write(filepath.Join(m.Host().UserDataDir(), "Microsoft", "WindowsApps", "python.exe"), "")
+	m.Setenv("PATH", filepath.Dir(alias)+";"+m.Bin)
+	python := m.PathPython()
+	m.want(m.json(0, "discover", "--project", m.Root), "interpreters.0.python", python)
 }

@@ -127,10 +127,7 @@ func resolve(h host.Host, base, path string) string {
 	if path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/") {
 		return filepath.Join(h.Home(), path[1:])
 	}
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(base, path)
+	return host.Abs(base, path)
 }
 
 // isPlainName is true of a name that cannot lead out of the folder it is joined to.

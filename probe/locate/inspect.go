@@ -164,7 +164,7 @@ func interpreterFault(h host.Host, python string) *Fault {
 	case h.OS != host.Windows && (!info.Mode().IsRegular() || info.Mode()&0o111 == 0):
 		problem = "is not executable"
 	default:
-		return nil
+		return placeholderFault(h, python)
 	}
 	return &Fault{Kind: NoInterpreter, Path: python, Detail: python + " " + problem}
 }

@@ -128,12 +128,15 @@ func interpreterFiles(root string) (paths []string) {
 // createVenv makes a virtualenv with the tool and the options that made like. python is "" for the default one.
 func createVenv(h host.Host, like Env, python string, args ...string) shell.Script {
 	// -I keeps a venv.py in the working directory from running.
-	argv := []string{cmp.Or(python, defaultPython(h)), "-I", "-m", "venv"}
+	argv := []string{cmp.Or(python, usablePython(h)), "-I", "-m", "venv"}
 	if usesUV(h, like) {
 		argv = []string{"uv", "venv"}
 		if python != "" {
 			argv = append(argv, "--python", python)
 		}
+	}
+	if argv[0] == "" {
+		return installPython(h)
 	}
 	if like.seesSystem {
 		argv = append(argv, "--system-site-packages")

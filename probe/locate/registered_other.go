@@ -1,0 +1,5 @@
+//go:build !windows
+
+package locate
+
+func readRegistrations() []registration { return nil }

@@ -242,6 +242,11 @@ func TestClaudeCodeIsConnectedAndDisconnectedUnderAnySpelling(t *testing.T) {
 	wantSaid(m.in(m.Project, "disconnect", "claude-code"), "still connected")
 	m.exits(0, m.in(m.Project, "disconnect", "claude-code"))
 	wantEntries("0")
+
+	m.exits(0, m.in(typed, "connect", "claude-code"))
+	m.exits(0, m.in(m.Project, "connect", "claude-code"))
+	m.exits(0, m.in(m.Home, "uninstall", "--yes"))
+	wantEntries("0")
 }
 
 func TestTheLastStartIsFoundUnderAnySpelling(t *testing.T) {

@@ -83,7 +83,7 @@ func PlanRemoval(h host.Host, dir string) Removal {
 func (p Place) sameList(other Place) bool {
 	sameFile := p.Client == other.Client && samePath(p.Path, other.Path)
 	if p.Scope == Local || other.Scope == Local {
-		return sameFile && p.Scope == other.Scope && samePath(p.folder(), other.folder())
+		return sameFile && p.Scope == other.Scope && p.folder() == other.folder() // each spelling has a list of its own
 	}
 	return sameFile
 }

@@ -53,6 +53,11 @@ func (s Settings) ServerArgs() []string {
 	return append(lists, others...)
 }
 
+// Exposes reports whether the agent may look up a library of this import name.
+func (s Settings) Exposes(name string) bool {
+	return len(s.Expose) == 0 || slices.Contains(s.Expose, name)
+}
+
 // Values returns a setting in the form that Draft.Set takes; none if it is unset.
 func (s Settings) Values(key Key) []string {
 	switch field := s.field(key).(type) {

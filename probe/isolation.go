@@ -23,6 +23,7 @@ const (
 	// ProjectVariable lists the folders that Python may not import from, the project directory first.
 	ProjectVariable    = "LCP_CONFIGURE_PROJECT"
 	sourcesVariable    = "LCP_CONFIGURE_SOURCES"
+	worktreeVariable   = "LCP_CONFIGURE_WORKTREE"
 	scanPrefixVariable = "LCP_CONFIGURE_SCAN_PREFIX"
 	noUserSiteVariable = "LCP_CONFIGURE_NO_USER_SITE"
 )
@@ -43,6 +44,7 @@ type isolation struct {
 	noUserSite bool
 	// scanPrefix, if set, is the only environment in which a scan may run.
 	scanPrefix string
+	worktree   Worktree
 }
 
 // newIsolation takes the preloads that may run: those of the project's own need no environment.
@@ -121,7 +123,10 @@ func (i isolation) apply(h host.Host, needsProject bool) (env host.Host, dir str
 	env = h.With("PYTHONPATH", joinList(append([]string{hookDir}, filepath.SplitList(h.Getenv("PYTHONPATH"))...))).
 		With(ProjectVariable, joinList(i.folders)).
 		With(sourcesVariable, joinList(i.sources))
-	env = env.Without(scanPrefixVariable, noUserSiteVariable)
+	env = env.Without(scanPrefixVariable, noUserSiteVariable, worktreeVariable)
+	if i.worktree.main != "" {
+		env = env.With(worktreeVariable, joinList([]string{i.worktree.main, i.worktree.root}))
+	}
 	if i.scanPrefix != "" {
 		env = env.With(scanPrefixVariable, i.scanPrefix)
 	}

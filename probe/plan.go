@@ -43,6 +43,7 @@ type Plan struct {
 	// Withheld are the preloads that wait for approval.
 	Withheld []trust.Hold
 
+	Worktree Worktree
 	// ReadOnly keeps Python from writing bytecode.
 	ReadOnly bool
 
@@ -55,9 +56,7 @@ type Plan struct {
 func (p Plan) Survey() *Survey { return p.survey }
 
 // Exposes reports whether the server may load a library of this import name.
-func (p Plan) Exposes(name string) bool {
-	return len(p.Options.Expose) == 0 || slices.Contains(p.Options.Expose, name)
-}
+func (p Plan) Exposes(name string) bool { return p.Options.Exposes(name) }
 
 // Sources are the project's folders whose modules can be asked for by name.
 func (p Plan) Sources() []string { return p.isolation.sources }
@@ -89,7 +88,22 @@ func (p Plan) env() host.Host {
 // ProbeScanAgain asks the scan interpreter about itself, as it is now.
 func (p Plan) ProbeScanAgain(ctx context.Context) (*Python, *Failure) {
 	python, failure := runPython(ctx, p.host, p.survey.Dir, p.Scan.Python)
-	return python.asUsedBy(p.Scan.Env), failure
+	return p.asUsed(python), failure
+}
+
+// asUsed gives the search path that the start-up hook leaves to a scan.
+func (p Plan) asUsed(python *Python) *Python {
+	if python == nil {
+		return nil
+	}
+	used := *python
+	used.SearchPath = nil
+	for _, dir := range python.SearchPath {
+		if !p.Scan.NoUserSite || dir != python.UserSite {
+			used.SearchPath = append(used.SearchPath, p.Worktree.Move(dir))
+		}
+	}
+	return &used
 }
 
 // without returns the plan with these variables unset.
@@ -123,7 +137,7 @@ func (p Plan) withoutScanFlags(ctx context.Context) (Plan, *Failure) {
 
 // PlanFor plans the start of one launcher, whose scan interpreter must run.
 func (s *Survey) PlanFor(ctx context.Context, l Launcher) (Plan, *Failure) {
-	plan := Plan{Launcher: l, Scan: s.ScanFor(l), Options: ServerOptions{Settings: s.Settings}, survey: s, host: s.Host}
+	plan := Plan{Launcher: l, Scan: s.ScanFor(l), Options: ServerOptions{Settings: s.Settings}, Worktree: s.worktree(), survey: s, host: s.Host}
 	plan.Options.ScanPython = ""
 	if plan.Scan.Python != "" {
 		python, failure := s.ProbeInterpreter(ctx, plan.Scan)
@@ -132,7 +146,7 @@ func (s *Survey) PlanFor(ctx context.Context, l Launcher) (Plan, *Failure) {
 		}
 		if failure == nil {
 			plan = plan.without(python.Unset)
-			plan.ScanPython, plan.Scan.Env = python.asUsedBy(plan.Scan.Env), s.envOf(plan.Scan.Env, python)
+			plan.ScanPython, plan.Scan.Env = plan.asUsed(python), s.envOf(plan.Scan.Env, python)
 		}
 	}
 	// Over the scan interpreter, uv puts lcp's own dependencies ahead of the project's.
@@ -141,7 +155,7 @@ func (s *Survey) PlanFor(ctx context.Context, l Launcher) (Plan, *Failure) {
 	}
 	plan.Options.Preload, plan.Withheld = s.preloads(ctx, plan.ScanPython)
 	plan.isolation = newIsolation(s, plan.Options.Preload...)
-	plan.isolation.noUserSite = plan.Scan.NoUserSite
+	plan.isolation.noUserSite, plan.isolation.worktree = plan.Scan.NoUserSite, plan.Worktree
 	if l.Form == Wrapper && plan.ScanPython != nil { // it may not pass --scan-python on
 		plan.isolation.scanPrefix = plan.ScanPython.Prefix
 	}

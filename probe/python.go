@@ -13,7 +13,6 @@ import (
 	"lcp-configure/config/host"
 	"lcp-configure/probe/filecache"
 	"lcp-configure/probe/library"
-	"lcp-configure/probe/locate"
 	"lcp-configure/probe/proc"
 )
 
@@ -153,14 +152,4 @@ func parsePython(run proc.Result) (python *Python, answered bool) {
 		Version: fields[0], Executable: fields[1], Prefix: fields[2], LCPDir: fields[3], UserSite: fields[4],
 		SearchPath: fields[5 : len(fields)-1], Noise: noise + fields[len(fields)-1],
 	}, true
-}
-
-// asUsedBy leaves out the user's own packages where the project's manager does.
-func (p *Python) asUsedBy(env locate.Env) *Python {
-	if p == nil || !env.NoUserSite {
-		return p
-	}
-	used := *p
-	used.SearchPath = slices.DeleteFunc(slices.Clone(p.SearchPath), func(dir string) bool { return dir == p.UserSite })
-	return &used
 }

@@ -116,6 +116,16 @@ func (s *Survey) OwnOnly() *Survey {
 	return &strict
 }
 
+// KeepOwn is for a connection, which must not fall back to another environment once it has had
+// the project's own. It notes that in had.
+func (s *Survey) KeepOwn(had *bool) *Survey {
+	*had = *had || s.ScanIsOwn() && s.Scan.Origin == FromProject
+	if *had {
+		return s.OwnOnly()
+	}
+	return s
+}
+
 // Sub is the survey of the sub-project that holds path, alone, as a session started in its
 // folder would see it. If no sub-project holds the path, it is this survey.
 func (s *Survey) Sub(path string) *Survey {

@@ -22,6 +22,17 @@ def _scanned_name() -> str:
     return sys.argv[1] if is_scan else ""
 
 
+def _in_worktree(path: str) -> str:
+    """A worktree may borrow its main checkout's environment, whose editable installs point at that checkout."""
+    real = os.path.realpath(path) + os.sep if WORKTREE else ""
+    if not WORKTREE or real.startswith(tuple(os.path.realpath(folder) + os.sep for folder in (WORKTREE[1], sys.prefix))):
+        return path
+    main, worktree = WORKTREE
+    return os.path.normpath(worktree + real[len(main) :]) if real.startswith(main + os.sep) else path
+
+
+WORKTREE: list[str] = _folders("LCP_CONFIGURE_WORKTREE")  # the main checkout and this one
+sys.path[:] = map(_in_worktree, sys.path)
 HERE: str = os.path.dirname(os.path.abspath(__file__))
 WORK_DIR: str = os.path.realpath(os.path.join(HERE, "empty"))
 PROJECT: list[str] = _folders("LCP_CONFIGURE_PROJECT")
@@ -52,6 +63,21 @@ class ProjectFinder:
         if spec is None or not (_is_wanted(name, sys._getframe(1)) or _is_distribution(name)):
             return None
         return spec
+
+
+class WorktreeFinder:
+    """Moves to this worktree what an editable install's own import hook finds in the main checkout."""
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        others = (finder for finder in sys.meta_path if not isinstance(finder, (WorktreeFinder, ProjectFinder, ScanWatcher)))
+        spec = None if path else next(filter(None, (finder.find_spec(name, None) for finder in others)), None)
+        if not (spec and spec.origin and spec.has_location) or _in_worktree(spec.origin) == spec.origin:
+            return spec
+        if not os.path.exists(_in_worktree(spec.origin)):
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+        from importlib.util import spec_from_file_location
+
+        return spec_from_file_location(name, _in_worktree(spec.origin))
 
 
 class ScanWatcher:
@@ -162,6 +188,8 @@ sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != HERE]
 sys.path_hooks.insert(0, HiddenFolder)
 sys.path_importer_cache.clear()
 sys.meta_path.append(ProjectFinder())
+if WORKTREE:
+    sys.meta_path.insert(0, WorktreeFinder())
 if SCANNED:
     _prepare_scan_process()
 else:

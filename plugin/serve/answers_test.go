@@ -209,6 +209,17 @@ var answerCases = map[string]func(t *testing.T, s setUp){
 		s.Setenv("PYTHONPATH", filepath.Dir(s.Write("../copies/demo.py", "def copied(): ...\n")))
 		s.connect().wantAPI("demo", "0.0.0", "copied")
 	},
+	"a deleted environment is the cause": func(t *testing.T, s setUp) {
+		s.PathPython()
+		s.install("demo", "1.0", "greet")
+		a := s.connect()
+		a.wantAPI("demo", "1.0", "greet")
+		s.Output("rm", "-r", s.venv.Root)
+		wantText(t, a.functions("demo"), `"isError":true`, ".venv")
+		if reply := a.Call("resolve_library", object{"name": "click"}).Raw; strings.Contains(reply, `"loaded"`) || !strings.Contains(reply, ".venv") {
+			t.Errorf("got %s", reply)
+		}
+	},
 	"a slow preload holds up nothing, and is scanned once": func(t *testing.T, s setUp) {
 		s.install("demo", "1.0", "greet")
 		wait := fmt.Sprintf("import os, time\nwhile not os.path.exists(%q): time.sleep(0.01)\ndef late(): ...\n", s.Path("go"))
@@ -337,4 +348,17 @@ func TestAnUnknownCacheLayoutCostsOnlyTime(t *testing.T) {
 			a.wantAPI("shop", "0.1", "bbb")
 		})
 	}
+}
+
+func TestTheUsersOwnPackagesAreHiddenWhereTheProjectHidesThem(t *testing.T) {
+	t.Parallel()
+	s := standIns["a global 2.x"](t)
+	s.Write(filepath.Join(s.venv.Root, "pyvenv.cfg"), strings.Replace(s.Read(filepath.Join(s.venv.Root, "pyvenv.cfg")), "false", "true", 1))
+	userSite := s.Output(s.venv.Python, "-c", "import site; print(site.USER_SITE)")
+	s.Write(filepath.Join(userSite, "demo.py"), "def from_home(): ...\n")
+	s.connect().wantAPI("demo", "0.0.0", "from_home")
+	s.Write("mise.toml", "[env]\nPYTHONNOUSERSITE = \"1\"\n_.python.venv = \".venv\"\n")
+	wantText(t, s.connect().Resolve("demo").Raw, "not installed")
+	s.venv.InstallPackage(probetest.Package{Name: "wants", Source: "try:\n    import demo\nexcept ImportError:\n    def alone(): ...\n"})
+	s.connect().wantAPI("wants", "1.0", "alone")
 }

@@ -111,6 +111,9 @@ func (s *session) attach(srv *server, outcome probe.Outcome) {
 	s.servers = append(s.servers, srv)
 	srv.project = watchProject(s.project.survey)
 	s.libraries.SetPreloads(srv.plan.Options.Preload)
+	if s.offersPath != s.isMonorepo() && len(s.view.lists) > 0 {
+		s.announceListChanged("tools")
+	}
 	s.cacheHandshakes(srv.handshakes)
 	s.view.addStartNotices(srv.lastHandshake().reply, outcome)
 	if wasRescuing {

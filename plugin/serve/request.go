@@ -66,6 +66,9 @@ func (s *session) answer(r *request, reply []byte) {
 	if r.call != nil {
 		r.call.Finish()
 	}
+	if r.method == methodListTools && reply != nil {
+		reply = s.asOffered(reply)
+	}
 	if r.batch != nil {
 		reply = r.batch.add(reply)
 	}

@@ -43,6 +43,12 @@ func settingsHash(survey *probe.Survey) string {
 	if survey.Scan != nil {
 		programs = append(programs, survey.Scan.Python)
 	}
+	for _, sub := range survey.Project.SubProjects {
+		programs = append(programs, sub.Dir)
+		if env := sub.Chosen(); env != nil {
+			programs = append(programs, env.Python)
+		}
+	}
 	return filecache.Hash(settings, programs, survey.ConfigProblem() != nil, survey.ScanFault != nil)
 }
 

@@ -55,6 +55,7 @@ func Run(ctx context.Context, options Options) error {
 	s.loop()
 	s.stop()
 	s.running.Wait()
+	s.monorepo.Close()
 	s.flushOutput(ctx)
 	if ctx.Err() == nil && s.failedWithoutClient() {
 		return ErrNoServer

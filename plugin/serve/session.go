@@ -20,15 +20,17 @@ type session struct {
 	log      *logger
 	events   chan func()
 
-	state     state
-	project   project
-	servers   []*server // the current one, and replaced ones that still owe replies
-	crashes   []time.Time
-	libraries resolver.Connection
-	queue     queue
-	setup     clientSetup
-	view      clientView
-	stdin     stdinStatus
+	state      state
+	project    project
+	servers    []*server // the current one, and replaced ones that still owe replies
+	crashes    []time.Time
+	libraries  resolver.Connection
+	monorepo   resolver.Monorepo
+	offersPath bool // in the list of tools that the client has
+	queue      queue
+	setup      clientSetup
+	view       clientView
+	stdin      stdinStatus
 }
 
 // project is what the latest launch found. It is zero if there is no project folder.
@@ -47,6 +49,15 @@ func newSession(ctx context.Context, options Options) *session {
 		state:    idle{},
 		setup:    clientSetup{handshakeKnown: make(chan struct{})},
 		view:     clientView{lists: map[string]shownList{}},
+	}
+	s.monorepo.Diagnose = Diagnose
+	hadOwn := false
+	s.Survey = func() (*probe.Survey, error) {
+		survey, err := options.Survey()
+		if err != nil {
+			return nil, err
+		}
+		return survey.KeepOwn(&hadOwn), nil
 	}
 	s.ctx, s.stop = context.WithCancel(ctx)
 	s.client = newAsyncWriter(options.Out, s.stop)

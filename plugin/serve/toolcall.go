@@ -48,9 +48,9 @@ func (s *session) answerThroughResolver(srv *server, r *request) {
 	}
 	srv.working = append(srv.working, r)
 	caller := &serverCaller{session: s, server: srv, client: r.message, clientArguments: arguments, meta: r.get("params._meta")}
-	call := r.call
+	run := s.callRunner(r.call)
 	s.running.Go(func() {
-		result, err := call.Run(srv.ctx, resolver.Backend{Resolver: srv.resolver, Server: caller.request})
+		result, err := run(srv.ctx, resolver.Backend{Resolver: srv.resolver, Server: caller.request})
 		reply := caller.reply(result, err)
 		s.post(func() {
 			srv.working = slices.DeleteFunc(srv.working, func(other *request) bool { return other == r })

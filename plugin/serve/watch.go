@@ -46,5 +46,8 @@ func watchProject(survey *probe.Survey) watch {
 	for _, dir := range folders {
 		paths = append(paths, dir, filepath.Join(dir, config.ProjectFileName), filepath.Join(dir, config.LegacyFileName))
 	}
+	for _, sub := range survey.Project.SubProjects {
+		paths = append(paths, sub.Dir)
+	}
 	return watch{paths: paths, maxAge: time.Second}
 }

@@ -182,7 +182,7 @@ func problemRemedy(e *Evidence, p config.Problem) (remedy Remedy, found bool) {
 	case config.CodeRegistryUnusable:
 		return set(p.Key, p.Replacement...), true
 	case config.CodePreloadNotExposed:
-		return set(p.Key, keep(settings.Preload, e.exposes)...), true
+		return set(p.Key, keep(settings.Preload, e.Settings.Exposes)...), true
 	}
 	return Remedy{}, false
 }

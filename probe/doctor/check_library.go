@@ -54,7 +54,7 @@ func checkLibrary(ctx context.Context, e *Evidence) []Finding {
 	if e.python != nil {
 		name = e.find(name).Name
 	}
-	if !e.exposes(name) {
+	if !e.Settings.Exposes(name) {
 		f := notExposed.Found(fmt.Sprintf(`%s is not in "expose", so the server refuses it. Names must match exactly.`, name), nil,
 			"expose: "+clip(strings.Join(e.Settings.Expose, ", ")))
 		return []Finding{withRemedy(e, f.on(config.KeyExpose), set(config.KeyExpose, append(slices.Clone(e.Settings.Expose), name)...))}
@@ -100,7 +100,7 @@ func absentLibrary(e *Evidence, name string) Finding {
 			RerunWith("doctor", "--library", top))
 	}
 	for _, env := range otherEnvironments(e) {
-		d := library.Read(library.Python{SearchPath: env.SitePackages()}).Find(name, e.exposes).Distribution
+		d := library.Read(library.Python{SearchPath: env.SitePackages()}).Find(name, e.Settings.Exposes).Distribution
 		if d == nil {
 			continue
 		}

@@ -23,7 +23,7 @@ func checkShadows(e *Evidence) (found []Finding) {
 	entries, _ := os.ReadDir(e.Dir)
 	for _, entry := range entries {
 		name, isModule := strings.CutSuffix(entry.Name(), ".py")
-		if isModule && (isProvided(e.find(name), name) || isProvided(ofLauncher.Find(name, e.exposes), name)) {
+		if isModule && (isProvided(e.find(name), name) || isProvided(ofLauncher.Find(name, e.Settings.Exposes), name)) {
 			message := fmt.Sprintf("%s has the name of an installed module. "+
 				"serve keeps it out of reach, so %s means the installed one.", entry.Name(), name)
 			found = append(found, shadowsModule.Found(message, nil))

@@ -3,7 +3,6 @@ package doctor
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 	"time"
 
@@ -77,7 +76,9 @@ func (e *Evidence) installed() *library.Index {
 }
 
 // find says what a name means, from files alone. The scan interpreter must have answered.
-func (e *Evidence) find(name string) library.Library { return e.installed().Find(name, e.exposes) }
+func (e *Evidence) find(name string) library.Library {
+	return e.installed().Find(name, e.Settings.Exposes)
+}
 
 // scope is where the settings come from; empty with no config.
 func (e *Evidence) scope() config.Scope {
@@ -88,10 +89,6 @@ func (e *Evidence) scope() config.Scope {
 }
 
 func (e *Evidence) timeout() time.Duration { return cmp.Or(e.options.Timeout, proof.Timeout) }
-
-func (e *Evidence) exposes(name string) bool {
-	return len(e.Settings.Expose) == 0 || slices.Contains(e.Settings.Expose, name)
-}
 
 func (e *Evidence) installer() install.Planner {
 	return install.Planner{Survey: e.Survey, Scanned: e.scan, PassedOver: e.passedOver}

@@ -211,9 +211,7 @@ func (d *Distribution) unrecordedModules(files map[string]recordedFile) []string
 		if path.Ext(file) != ".pth" {
 			continue
 		}
-		text, _ := safefile.Read(filepath.Join(d.Dir, file), maxMetadataSize)
-		for line := range strings.Lines(string(text)) {
-			dir := strings.TrimSpace(line)
+		for _, dir := range pathFileEntries(filepath.Join(d.Dir, file)) {
 			for _, name := range listNames(dir) {
 				if IsImportName(name) && isPackageDir(filepath.Join(dir, name)) {
 					packages = append(packages, name)

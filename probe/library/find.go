@@ -295,7 +295,11 @@ func (d *Distribution) provides(name string) bool {
 // editableOwner finds the editable install that provides a module from this very path.
 func (x *Index) editableOwner(name, path string) *Distribution {
 	owns := func(d *Distribution) bool {
-		return d.Source != "" && d.provides(name) && host.Within(host.RealPath(d.Source), host.RealPath(path))
+		source := d.Source
+		if x.python.MoveSource != nil {
+			source = x.python.MoveSource(source)
+		}
+		return source != "" && d.provides(name) && host.Within(host.RealPath(source), host.RealPath(path))
 	}
 	if d, found := x.Distribution(name); found && owns(d) {
 		return d

@@ -21,6 +21,8 @@ type Python struct {
 	SearchPath []string
 	// Sources are the project's folders, which are searched last.
 	Sources []string
+	// MoveSource gives the folder that an editable install is really read from. It may be nil.
+	MoveSource func(dir string) string
 	// FindModule asks the interpreter about a name that the folders do not show, as with a
 	// built-in module or an import hook. It may be nil.
 	FindModule func(name string) (paths []string, found bool)

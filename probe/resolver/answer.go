@@ -33,6 +33,8 @@ const (
 	ScanFailed
 	// WrongEnvironment is a launcher that scans another Python than it was told to.
 	WrongEnvironment
+	// Ambiguous is a library that differs between sub-projects, asked for with no path.
+	Ambiguous
 )
 
 // Failure is why a library did not load.
@@ -138,7 +140,11 @@ func (t toolset) failed(l library.Library, failure *Failure, hint string) Answer
 	failure.Message, failure.Hint = safetext.Line(safetext.Mask(failure.Message)), safetext.Line(hint)
 	var shaped any = strings.TrimSpace(failure.Message + " " + failure.Hint)
 	if t.takesVersion {
-		shaped = map[string]string{"code": "resolve_failed", "message": failure.Message, "hint": failure.Hint}
+		code := "resolve_failed"
+		if failure.Kind == Ambiguous {
+			code = "ambiguous_sub_project"
+		}
+		shaped = map[string]string{"code": code, "message": failure.Message, "hint": failure.Hint}
 	}
 	return Answer{Library: l, Failure: failure, payload: map[string]any{"error": shaped}, edited: true}
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"lcp-configure/config/safetext"
+	"lcp-configure/probe/library/declared"
 )
 
 // Backend is a running server and its resolver.
@@ -34,6 +35,11 @@ type Call struct {
 	// earlier are the resolves that were under way when it arrived.
 	earlier  []*Call
 	finished chan struct{}
+
+	// subProject is named in the reply to a resolve, unless it is empty.
+	subProject string
+	// loaded and distribution name what a resolve has loaded.
+	loaded, distribution string
 }
 
 // SetPreloads names the libraries that a lookup may ask for without a resolve.
@@ -92,6 +98,13 @@ func (call *Call) Run(ctx context.Context, b Backend) (json.RawMessage, error) {
 	}
 	if answer.Failure == nil {
 		call.connection.noteLoaded(answer.Library.Name)
+		call.loaded = answer.Library.Name
+		if d := answer.Library.Distribution; d != nil {
+			call.distribution = d.Name
+		}
+	}
+	if call.subProject != "" && (answer.Failure == nil || answer.Failure.Kind != Refused) {
+		answer = answer.with("sub_project", call.subProject)
 	}
 	return answer.Result(), nil
 }
@@ -103,7 +116,7 @@ func (c *Connection) noteLoaded(name string) {
 }
 
 func (call *Call) lookUp(ctx context.Context, b Backend) (json.RawMessage, error) {
-	library, _ := call.arguments["library"].(string)
+	library := call.libraryName()
 	route, err := b.Route(ctx, b.Server, Lookup{Tool: call.tool, Library: library, Known: func() []string { return call.known(ctx, b, library) }})
 	if err != nil {
 		return nil, err
@@ -121,30 +134,56 @@ func (call *Call) lookUp(ctx context.Context, b Backend) (json.RawMessage, error
 	return route.filter(result), err
 }
 
-// known lists the libraries that a lookup may mean, once the resolves that it may depend on are done.
-func (call *Call) known(ctx context.Context, b Backend, library string) []string {
-	c := call.connection
-	for i := 0; ; i++ {
-		c.mu.Lock()
-		loaded, preloads := slices.Clone(c.loaded), slices.Clone(c.preloads)
-		c.mu.Unlock()
-		if library != "" || len(loaded) == 0 { // otherwise a slow preload would hold up a lookup of another library
-			for j, name := range preloads {
-				preloads[j] = b.ImportName(name)
+// libraryName is the library that the call names, if it does.
+func (call *Call) libraryName() string {
+	argument := "library"
+	if call.tool == ResolveTool {
+		argument = "name"
+	}
+	name, _ := call.arguments[argument].(string)
+	return name
+}
+
+func (call *Call) isAbout(name string) bool {
+	return declared.NormalName(call.libraryName()) == declared.NormalName(name)
+}
+
+// awaitEarlier waits for each earlier resolve that the call may depend on.
+func (call *Call) awaitEarlier(ctx context.Context, dependsOn func(earlier *Call) bool) {
+	for _, earlier := range call.earlier {
+		if dependsOn(earlier) {
+			select {
+			case <-earlier.finished:
+			case <-ctx.Done():
 			}
-			loaded = slices.Concat(preloads, loaded)
-		}
-		if i == len(call.earlier) || library != "" && slices.Contains(loaded, b.ImportName(library)) {
-			return loaded
-		}
-		select {
-		case <-call.earlier[i].finished:
-		case <-ctx.Done():
 		}
 	}
 }
 
+// known lists the libraries that a lookup may mean.
+func (call *Call) known(ctx context.Context, b Backend, library string) []string {
+	now := func() []string {
+		c := call.connection
+		c.mu.Lock()
+		loaded, preloads := slices.Clone(c.loaded), slices.Clone(c.preloads)
+		c.mu.Unlock()
+		if library == "" && len(loaded) > 0 { // or a slow preload would hold up a lookup of another library
+			return loaded
+		}
+		for i, name := range preloads {
+			preloads[i] = b.ImportName(name)
+		}
+		return slices.Concat(preloads, loaded)
+	}
+	call.awaitEarlier(ctx, func(*Call) bool { return library == "" || !slices.Contains(now(), b.ImportName(library)) })
+	return now()
+}
+
 func toolError(text string) json.RawMessage {
-	content := []map[string]string{{"type": "text", "text": safetext.Line(safetext.Mask(text))}}
-	return marshal(map[string]any{"content": content, "isError": true})
+	return toolErrorLines(safetext.Line(safetext.Mask(text)))
+}
+
+// toolErrorLines takes text that is already masked and printable.
+func toolErrorLines(text string) json.RawMessage {
+	return marshal(map[string]any{"content": []map[string]string{{"type": "text", "text": text}}, "isError": true})
 }

@@ -33,6 +33,7 @@ type Resolver struct {
 	Options
 	environment *Environment
 	plan        probe.Plan
+	preloads    []string
 	cache       cacheDir
 	store       library.Store
 	tools       atomic.Pointer[toolset]
@@ -65,10 +66,11 @@ type loaded struct {
 func New(ctx context.Context, plan probe.Plan, options Options) *Resolver {
 	h := plan.Survey().Host
 	cache := makeCacheDir(h.CacheDir())
+	preloads := plan.Options.Preload
 	plan.Options.Preload, plan.Options.CacheDir = nil, string(cache)
 	r := &Resolver{
 		Options: options, environment: NewEnvironment(ctx, plan),
-		plan: plan, cache: cache, store: library.NewStore(h), slots: map[string]*slot{},
+		plan: plan, preloads: preloads, cache: cache, store: library.NewStore(h), slots: map[string]*slot{},
 	}
 	r.lcp = sync.OnceValue(func() *lcpIdentity { return identify(ctx, plan) })
 	if plan.ScanPython != nil {

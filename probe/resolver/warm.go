@@ -112,6 +112,14 @@ func crashCause(err error) string {
 	return "The scan did not finish: " + err.Error() + "."
 }
 
+// Present keeps the names that the plan's scan interpreter can import.
+func Present(ctx context.Context, plan probe.Plan, names []string) []string {
+	index, failure := NewEnvironment(ctx, plan).Index()
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return failure != nil || index.Find(name, plan.Exposes).Kind == library.Absent
+	})
+}
+
 // Dependencies lists the import names of the project's direct dependencies that are installed and exposed.
 func Dependencies(ctx context.Context, plan probe.Plan) (names []string) {
 	index, failure := NewEnvironment(ctx, plan).Index()

@@ -7,6 +7,7 @@ type blockKind int
 const (
 	fixedKind blockKind = iota
 	textKind
+	optionalKind // a text that is shown whole or not at all
 	listKind
 	headedListKind
 )
@@ -30,6 +31,9 @@ func fit(blocks []block, height int) (lines []string) {
 	assignHeights(blocks, height)
 	focus := 0
 	for i, b := range blocks {
+		if b.kind == optionalKind && b.height == 0 {
+			continue
+		}
 		if !b.joined && i > 0 {
 			lines = append(lines, "")
 		}
@@ -54,6 +58,8 @@ func assignHeights(blocks []block, height int) {
 			blocks[i].joined = blocks[i].joined || may(i)
 		}
 	}
+	shrink(blocks, height, minHeights{headedListKind: 3})
+	dropOptional(blocks, height)
 	shrink(blocks, height, minHeights{headedListKind: 3, listKind: 5, textKind: 8})
 	join(func(i int) bool { return blocks[i].kind == headedListKind })
 	shrink(blocks, height, minHeights{headedListKind: 3, listKind: 3, textKind: 5})
@@ -62,6 +68,20 @@ func assignHeights(blocks []block, height int) {
 	join(func(i int) bool { return blocks[i-1].height < blocks[i-1].full && blocks[i-1].kind != headedListKind })
 	join(func(int) bool { return true })
 	shrink(blocks, height, minHeights{headedListKind: 2, listKind: 3, textKind: 3})
+}
+
+// dropOptional leaves out the optional texts if the rest needs their lines, and lets the lists grow back.
+func dropOptional(blocks []block, height int) {
+	if totalHeight(blocks) <= height {
+		return
+	}
+	for i, b := range blocks {
+		blocks[i].height = b.full
+		if b.kind == optionalKind {
+			blocks[i].height = 0
+		}
+	}
+	shrink(blocks, height, minHeights{headedListKind: 3})
 }
 
 func totalHeight(blocks []block) (sum int) {

@@ -22,11 +22,11 @@ var focused = render.Accent.Bold(true)
 // list draws rows in two columns, where huh cannot: rows that change as probes answer,
 // and thousands of names. Only those in view are styled.
 type list struct {
-	heading       string
-	rows          []flow.Row // with their text made safe
-	marks         []string
-	cursor        int // may lie outside
-	width, column int
+	heading, about string
+	rows           []flow.Row // with their text made safe
+	marks          []string
+	cursor         int // may lie outside
+	width, column  int
 }
 
 // labelColumn gives the labels of the rows with a note what they need, up to half the width or what the notes leave.
@@ -43,7 +43,7 @@ func labelColumn(rows []flow.Row, width int) int {
 
 // rowList lays a section out. Those with a heading line up their notes with each other's.
 func (m *model) rowList(section flow.Section, cursor, width int) *list {
-	l := &list{heading: section.Heading, cursor: cursor, width: width}
+	l := &list{heading: section.Heading, about: section.About, cursor: cursor, width: width}
 	hasMarks := slices.ContainsFunc(section.Rows, func(row flow.Row) bool { return row.State != flow.Plain })
 	for _, row := range section.Rows {
 		row.Label, row.Note, row.Why = safe(row.Label), safe(row.Note), safe(row.Why)
@@ -76,13 +76,33 @@ func (l *list) joinReasons() {
 		}
 	}
 	for i, row := range l.rows {
-		if row.Why != "" && 2+lead+l.column+2+notes+2+reasons <= l.width {
+		if row.Why != "" && !l.isNextAction(i) && 2+lead+l.column+2+notes+2+reasons <= l.width {
 			l.rows[i].Note, l.rows[i].Why = pad(row.Note, notes)+"  "+row.Why, ""
 		}
 	}
 }
 
-func (l *list) rowHeight(i int) int { return 1 + min(len(l.rows[i].Why), 1) }
+func (l *list) rowHeight(i int) int {
+	if l.isNextAction(i) {
+		return len(l.drawNextAction(i))
+	}
+	return 1 + min(len(l.rows[i].Why), 1)
+}
+
+// isNextAction is true of the default among a list of choices, which is wrapped and never cut.
+func (l *list) isNextAction(i int) bool { return l.rows[i].Default && l.marks[i] == "" }
+
+func (l *list) drawNextAction(i int) []string {
+	row, page, lead := l.rows[i], render.Page{Width: l.width}, "  "
+	label := row.Label
+	if i == l.cursor {
+		lead, label = focused.Render(pointer)+" ", focused.Render(label)
+	}
+	if row.Note != "" {
+		label += "  " + render.Quiet.Render(row.Note)
+	}
+	return wrap(page, page.Paragraph(lead, label)+render.Paint(render.Quiet, page.Paragraph("    ", row.Why)))
+}
 
 func (l *list) hasCursor() bool { return l.cursor >= 0 && l.cursor < len(l.rows) }
 
@@ -106,11 +126,19 @@ func (m *model) listBlock(l *list) block {
 		}
 		more := outOfView(from, len(l.rows)-to, "more", "more")
 		if l.heading != "" {
-			lines, more = slices.Insert(lines, 0, render.Heading.Render(l.heading)+more), ""
+			lines, more = slices.Insert(lines, 0, l.drawHeading(more)), ""
 		}
 		return slices.Concat(lines, []string{more}, make([]string, height))[:height]
 	}
 	return b
+}
+
+func (l *list) drawHeading(outOfView string) string {
+	heading := render.Heading.Render(l.heading)
+	if long := heading + render.Quiet.Render("  "+l.about) + outOfView; ansi.StringWidth(long) <= l.width {
+		return long
+	}
+	return heading + outOfView
 }
 
 // anchor is the row to keep in view: the cursor's, or else the one in use, one that could be, or a failure.
@@ -142,6 +170,9 @@ func (l *list) window(room int) (from, to int) {
 }
 
 func (l *list) drawRow(i int) (lines []string, cut bool) {
+	if l.isNextAction(i) {
+		return l.drawNextAction(i), false
+	}
 	row, lead := l.rows[i], "  "
 	room := l.width - len(lead) - ansi.StringWidth(l.marks[i])
 	label, note, why := clip(row.Label, room, row.IsPath), "", clip(row.Why, room-2, false)

@@ -59,7 +59,7 @@ func (u *plainUI) await() (screen flow.Screen, settled bool) {
 		if screen.Serial != u.shown {
 			u.shown, u.logged, announced, longWait = screen.Serial, 0, false, time.After(u.briefWait)
 			u.println("")
-			if screen.Phase != u.phase {
+			if screen.Numbered && screen.Phase != u.phase {
 				u.phase = screen.Phase
 				u.println(fmt.Sprintf("Step %d of %d: %s", screen.Phase, flow.Phases, screen.Phase))
 			}
@@ -67,6 +67,9 @@ func (u *plainUI) await() (screen flow.Screen, settled bool) {
 		u.printLog(screen)
 		if screen.Busy == "" {
 			return screen, true
+		}
+		if screen.Live { // its output shows that it is at work, and a stray Enter must not hold it up
+			longWait = nil
 		}
 		if !announced {
 			select {

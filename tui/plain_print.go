@@ -51,13 +51,15 @@ func tagRows(screen flow.Screen) [][]tagged {
 func hasTag(row tagged) bool { return row.tag != "" }
 
 func (u *plainUI) printScreen(screen flow.Screen) {
-	u.printRoles(screen.Roles)
-	if screen.Title != "" {
+	if !screen.RolesYield {
+		u.printRoles(screen.Roles)
+	}
+	if screen.Title != "" && !screen.Live {
 		u.println(safe(screen.Title))
 	}
 	rows := tagRows(screen)
 	for i, section := range sections(screen) {
-		if section.Text != nil {
+		if section.Text != nil && section.Text(u.page()) != "" {
 			u.print(section.Text(u.page()))
 		}
 		if section.Heading != "" {

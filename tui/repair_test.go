@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -41,7 +40,7 @@ func TestTheRecommendedRepairIsTwoKeysAway(t *testing.T) {
 			p := open(t, box, flow.Options{})
 			summary := p.sees("recommended").press("enter").saveAndFinish().Summary(p.wizard.Page(0))
 			wantFile(t, box, configFile, `{"expose": ["weather"]}`)
-			if !strings.Contains(summary, "Saved "+configFile) || !strings.Contains(summary, "/mcp") {
+			if !strings.Contains(summary, "Saved "+configFile) {
 				t.Errorf("summary:\n%s", summary)
 			}
 		})
@@ -104,7 +103,7 @@ while [ ! -e `+gate+` ]; do /bin/sleep 0.02; done
 	p.press("y").until("its output", func() bool { return strings.Contains(p.text(), "fetching") })
 	p.shows(`https://***@example.com/lcp \x1b[2J`)
 	box.Write(gate, "")
-	p.sees("All is well")
+	p.sees("lcp works")
 }
 
 func TestLibraryOpensOnTheStepThatFixesIt(t *testing.T) {
@@ -123,7 +122,7 @@ func TestSubProjectsNeedNoChoice(t *testing.T) {
 		box.Write(part+"/pyproject.toml", "")
 		box.Venv(part+"/.venv").Install(part, "1.0")
 	}
-	open(t, box, flow.Options{}).sees("All is well", "api/.venv", "worker/.venv", "❯ Finish")
+	open(t, box, flow.Options{}).sees("All is well", "for 2 sub-projects", "✓ api Python", "✓ worker Python", "❯ Finish")
 }
 
 func TestTiedEnvironmentsAreAskedAboutEvenWhenTheFirstWorks(t *testing.T) {
@@ -138,7 +137,7 @@ func TestRepairingAtOnceKeepsWhatMayBeDeliberate(t *testing.T) {
 	t.Parallel()
 	box := healthy(t)
 	box.Write(configFile, `{"command": "~/gone/lcp", "scan_python": "~/gone/bin/python", "team": "a", "expose": ["weather", "remote"]}`)
-	open(t, box, flow.Options{}).sees("❯ Make 2 repairs at once").press("enter").saveAndFinish()
+	open(t, box, flow.Options{}).sees("❯ Remove \"scan_python\" and remove \"command\"").press("enter").saveAndFinish()
 	wantFile(t, box, configFile, `{"team": "a", "expose": ["weather", "remote"]}`)
 }
 
@@ -183,18 +182,6 @@ func TestAClientEntryCanBeApproved(t *testing.T) {
 	}
 }
 
-func TestAFollowUpIsOfferedBesideAClientsProblem(t *testing.T) {
-	t.Parallel()
-	box := healthy(t)
-	box.Write(".cursor/mcp.json", `{"mcpServers": {"lcp": {"command": "lcp-configure"`)
-	followUps := func(context.Context, string) []FollowUp { return []FollowUp{{Label: "Connect Cursor"}} }
-	p := open(t, box, flow.Options{FollowUps: followUps})
-	p.sees("Cursor cannot read").choose("Connect Cursor")
-	if result := p.wizard.Close(); result.Cancelled || result.FollowUp == nil || result.FollowUp.Label != "Connect Cursor" {
-		t.Errorf("result = %+v", result)
-	}
-}
-
 func TestAnUnreadableAllowListIsNeverDroppedByDefault(t *testing.T) {
 	t.Parallel()
 	box := healthy(t)
@@ -230,19 +217,7 @@ func TestQuittingDuringASaveReportsWhetherItSaved(t *testing.T) {
 
 func TestEnterBeforeTheVerdictDoesNothing(t *testing.T) {
 	t.Parallel()
-	open(t, healthy(t), flow.Options{}).press("enter").shows("Overview").sees("❯ Finish")
-}
-
-func TestNoClientIsOfferedWhileTheServerIsBroken(t *testing.T) {
-	t.Parallel()
-	box := healthy(t)
-	box.Write(configFile, `{"scan_python": "~/gone/bin/python"}`)
-	followUps := func(context.Context, string) []FollowUp { return []FollowUp{{Label: "Connect Cursor"}} }
-	p := open(t, box, flow.Options{FollowUps: followUps}).settle()
-	if strings.Contains(p.text(), "Connect") {
-		t.Errorf("it is:\n%s", p.text())
-	}
-	p.press("enter").settle().press("y").sees("lcp works", "Connect Cursor")
+	open(t, healthy(t), flow.Options{}).press("enter").shows("Launchers").sees("❯ Finish")
 }
 
 func TestBothRolesAreNamedWhileTheConfigStopsTheStart(t *testing.T) {
@@ -257,14 +232,6 @@ func TestTheVerdictSaysWhenNoScanWasProven(t *testing.T) {
 	box := healthy(t)
 	box.Write(configFile, `{"expose": ["yaml"]}`)
 	open(t, box, flow.Options{}).sees("No fault was found: the server answers, but no scan was proven", "❯ Finish")
-}
-
-func TestAFailedInstallShowsTheEndOfItsOutput(t *testing.T) {
-	t.Parallel()
-	box, _ := project(t)
-	box.Script(filepath.Join(box.Bin, "pipx"), `i=0; while [ $i -lt 60 ]; do i=$((i+1)); echo "step $i."; done; exit 1`)
-	p := open(t, box, flow.Options{}).settle().press("enter", "y").sees("step 59.", "failed", "❯ Go back")
-	p.press("pgup", "pgup", "pgup", "pgup", "pgup", "pgup", "pgup").shows("step 1.", "❯ Go back")
 }
 
 func TestAFileCutOffInItsAllowListIsOfferedARebuild(t *testing.T) {

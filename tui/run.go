@@ -17,9 +17,6 @@ const (
 	firstFrame      = 20 * time.Millisecond // a little more than Bubble Tea takes to paint
 )
 
-// FollowUp is something that the last step offers, to run once the terminal is given back.
-type FollowUp = flow.FollowUp
-
 // Options say what to configure, and on which terminal.
 type Options struct {
 	flow.Options

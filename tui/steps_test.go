@@ -65,7 +65,7 @@ func TestBackKeepsAnswersAndTakingOneBackLeavesNoTrace(t *testing.T) {
 	for range 8 {
 		p.press("esc").settle()
 	}
-	p.shows("Overview").press("s").acceptUntil("How many seconds").shows("❯ 45").press("ctrl+u").acceptUntil("Nothing to save")
+	p.shows("Launchers").press("s").acceptUntil("How many seconds").shows("❯ 45").press("ctrl+u").acceptUntil("Nothing to save")
 }
 
 func TestATypedPathIsProbedBeforeItIsAccepted(t *testing.T) {
@@ -110,7 +110,7 @@ func TestAKeyRightAfterEscapeIsNotLost(t *testing.T) {
 	t.Parallel()
 	p := open(t, healthy(t), flow.Options{}).press("s", "enter").shows("Launcher 3/6")
 	p.Update(tea.KeyPressMsg{Code: tea.KeyEscape, Mod: tea.ModAlt})
-	p.shows("Overview 1/6").press("s", "enter")
+	p.shows("Launchers").press("s", "enter")
 	p.Update(tea.KeyPressMsg{Code: 'j', Mod: tea.ModAlt})
 	p.shows("❯ Every project").press("up").acceptUntil("How many seconds")
 	if p.Update(tea.KeyPressMsg{Code: 'c', Mod: tea.ModAlt | tea.ModCtrl}); !p.cancelled {
@@ -150,7 +150,7 @@ func TestALongDiffScrollsAndTheButtonsMove(t *testing.T) {
 	box.Write(configFile, broken)
 	p := open(t, box, flow.Options{}).settle().press("enter").sees("❯ Save and prove", "↑↓ scroll")
 	p.press("down", "down").shows("↑ 2 more", "❯ Save and prove").press("end").shows(`+ "expose"`)
-	p.press("right").shows("❯ Go back").press("enter").shows("Overview")
+	p.press("right").shows("❯ Go back").press("enter").shows("Launchers")
 	wantFile(t, box, configFile, broken)
 }
 

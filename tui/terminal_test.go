@@ -30,7 +30,7 @@ func TestTerminalRepairAcrossAResize(t *testing.T) {
 	box.Setenv("TERM", "xterm-256color")
 	box.Write(configFile, `{"command": "~/gone/lcp", "expose": ["weather"]}`)
 	x := box.Terminal(box.Command(), probetest.TerminalOptions{}).Await("recommended").Resize(60, 20)
-	x.Await("Overview 1/6").Type("\r").Await("y yes").Type("y").Await("Saved. lcp works").Type("\r")
+	x.Await("Launchers").Type("\r").Await("y yes").Type("y").Await("Saved. lcp works").Type("\r")
 	wantExit(t, x, 0, "Saved "+configFile)
 	wantFile(t, box, configFile, `{"expose": ["weather"]}`)
 }

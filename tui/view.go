@@ -26,7 +26,7 @@ func (m *model) draw() string {
 	page := m.wizard.Page(max(min(m.width-2*len(margin), maxWidth), 10))
 	header, roles := m.header(page), m.roles(page.Width)
 	room := m.height - len(header)
-	if m.height >= tallHeight {
+	if m.height >= tallHeight && !m.screen.RolesYield {
 		room -= len(roles)
 	}
 	// The keys that work depend on what fits, and what fits on the lines that they take.
@@ -54,16 +54,18 @@ func (m *model) draw() string {
 	return strings.Join(lines, "\n")
 }
 
-// header names the project and the step, over a rule that shows the progress.
+// header names the project, over a rule. On the way through every setting, it shows the progress.
 func (m *model) header(page render.Page) []string {
 	const name = "lcp-configure"
-	step := fmt.Sprintf("%s  %d/%d", m.screen.Phase, m.screen.Phase, flow.Phases)
+	step, done := "", 0
+	if m.screen.Numbered {
+		step, done = fmt.Sprintf("%s  %d/%d", m.screen.Phase, m.screen.Phase, flow.Phases), page.Width*int(m.screen.Phase)/flow.Phases
+	}
 	room := page.Width - len(name) - ansi.StringWidth(step)
 	dir := ""
 	if room > 12 {
 		dir = "  " + clip(page.Path(page.Dir), room-4, true)
 	}
-	done := page.Width * int(m.screen.Phase) / flow.Phases
 	return []string{
 		render.Heading.Render(name) + render.Quiet.Render(pad(dir, max(room, 1))) + step,
 		render.Accent.Render(strings.Repeat("━", done)) + render.Quiet.Render(strings.Repeat("─", page.Width-done)),
@@ -106,6 +108,13 @@ func (m *model) blocks(page render.Page) (blocks []block) {
 		switch {
 		case section.Below:
 			below = append(below, m.textBlock(i, page, section.Text(page), false))
+		case section.Whole, section.Optional:
+			text := fixedBlock(wrap(page, section.Text(page)), false)
+			text.joined = section.Joined
+			if section.Optional {
+				text.kind = optionalKind
+			}
+			blocks = append(blocks, text)
 		case section.Text != nil:
 			text := m.textBlock(i, page, section.Text(page), false)
 			text.joined = i == 0 && m.screen.Title != "" && text.full <= 3

@@ -126,9 +126,9 @@ func TestASmallFirstScreenKeepsTheCauseAWorkingLauncherAndTheRepair(t *testing.T
 	box := crowded(t, 5, 0)
 	box.Write(configFile, `{"command": "~/gone/lcp", "scan_python": "~/gone/bin/python", "scan_timeout": "x", "team": 1}`)
 	p := open(t, box, flow.Options{}).resize(60, 20)
-	p.sees("lcp 2.0.1", "in .lcp-config.json) does not exist", "❯ Make 3 repairs", `remove "scan_python"`)
-	if !regexp.MustCompile(`(?s)\n\n ✗ The scan.*more lines\n\n ❯ Make`).MatchString(p.text()) {
-		t.Errorf("the verdict does not stand apart:\n%s", p.text())
+	p.sees("lcp 2.0.1", "in .lcp-config.json) does not exist.", "And 3 more problems.", `❯ Remove "scan_python"`, "Scan interpreters")
+	if strings.Contains(p.text(), "more line") {
+		t.Errorf("a text is cut:\n%s", p.text())
 	}
 }
 

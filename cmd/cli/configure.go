@@ -19,8 +19,8 @@ type configureOptions struct {
 	nonInteractive, accessible bool
 	library                    string
 
-	remedy                         doctor.Remedy
-	install, dryRun, json, offline bool
+	remedy                               doctor.Remedy
+	sync, install, dryRun, json, offline bool
 }
 
 // wizardFlags work without --non-interactive.
@@ -41,6 +41,7 @@ func bindConfigure(app *App, root *cobra.Command) {
 	}
 	unset := flags.StringArray("unset", nil, "remove a `key` from the file; repeatable")
 	flags.BoolVar(&options.remedy.Rebuild, "rebuild", false, "rebuild a file that cannot be parsed from what can be read")
+	flags.BoolVar(&options.sync, "sync", false, "create or sync the project's environment, which may run its code")
 	flags.BoolVar(&options.install, "install", false, "install or upgrade lcp if no launcher works")
 	flags.BoolVar(&options.offline, "offline", false, "do not check the registry")
 	flags.BoolVar(&options.dryRun, "dry-run", false, "show and verify the change, but write and install nothing")

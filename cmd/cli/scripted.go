@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -12,13 +11,9 @@ import (
 	"lcp-configure/plugin/project"
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
-	"lcp-configure/probe/install"
 	"lcp-configure/probe/repair"
 	"lcp-configure/tui/render"
 )
-
-// editInstalled is the kind of change that --install makes.
-const editInstalled config.EditKind = "installed"
 
 // scriptedReport is doctor's report, plus what was changed, or with --dry-run would be.
 type scriptedReport struct {
@@ -28,7 +23,7 @@ type scriptedReport struct {
 	Written bool          `json:"written"`
 }
 
-// runScripted is --non-interactive: edit, probe, save, install, prove.
+// runScripted is --non-interactive: sync, edit, probe, save, install, prove.
 func (o configureOptions) runScripted(ctx context.Context) error {
 	survey, err := o.open()
 	if err != nil {
@@ -39,6 +34,14 @@ func (o configureOptions) runScripted(ctx context.Context) error {
 		return err
 	}
 	result := scriptedReport{Changes: []config.Edit{}}
+	var failures []doctor.Finding
+	if o.sync && change.Draft.File().Fatal() == nil { // first, since the flags may name what it creates
+		failures = o.syncEnvironments(ctx, change.Survey(), &result)
+		survey = project.Open(survey.Host, survey.Dir)
+		if change, err = o.beginChange(survey); err != nil {
+			return err
+		}
+	}
 	extra := change.Blockers(ctx)
 	accepted := len(extra) == 0 && change.Draft.File().Fatal() == nil
 	if accepted {
@@ -58,13 +61,13 @@ func (o configureOptions) runScripted(ctx context.Context) error {
 		o.say("Nothing was written. As things stand:\n")
 	}
 	result.Report = o.diagnose(ctx, survey)
-	if o.install && accepted && install.Needed(result.Outcome) && ctx.Err() == nil {
+	if o.install && accepted && result.Launcher == nil && ctx.Err() == nil {
 		extra = append(extra, o.installLCP(ctx, survey, &result)...)
 	}
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	result.Add(extra...)
+	result.Add(append(failures, extra...)...)
 	return o.conclude(result.OK, o.json, result, "\n"+o.page(survey.Dir).Report(result.Report))
 }
 
@@ -110,28 +113,6 @@ func (o configureOptions) commit(ctx context.Context, change *repair.Change, bef
 
 func (o configureOptions) diagnose(ctx context.Context, survey *probe.Survey) doctor.Report {
 	return doctorOptions{App: o.App, library: o.library, offline: o.offline}.diagnose(ctx, survey)
-}
-
-// installLCP runs the fitting install, which is never into the project's own environment, and looks again.
-func (o configureOptions) installLCP(ctx context.Context, survey *probe.Survey, result *scriptedReport) []doctor.Finding {
-	installs := slices.DeleteFunc(result.Installs(), func(plan install.Plan) bool { return plan.InProject })
-	if len(installs) == 0 {
-		o.notef("--install needs uv, pipx or Python 3.10 or newer, and found none")
-		return nil
-	}
-	edit := config.Edit{Kind: editInstalled, What: installs[0].Label, New: installs[0].Script.Line(o.Host.OS)}
-	if o.dryRun {
-		result.Changes = append(result.Changes, edit)
-		o.say("Dry run: --install would run " + render.Text(edit.New) + "\n")
-		return nil
-	}
-	fix := doctor.Install{Plan: installs[0]}
-	if err := repair.Apply(ctx, survey, fix, o.Err); err != nil {
-		return []doctor.Finding{repair.InstallFailed(fix, err)}
-	}
-	result.Changes = append(result.Changes, edit)
-	result.Report = o.diagnose(ctx, project.Open(survey.Host, survey.Dir))
-	return nil
 }
 
 // say prints text for a person, which has no place beside a JSON document.

@@ -2,9 +2,9 @@ package cli
 
 import (
 	"context"
+	"errors"
 
 	"lcp-configure/plugin/project"
-	"lcp-configure/probe/doctor"
 	"lcp-configure/tui"
 	"lcp-configure/tui/flow"
 )
@@ -21,14 +21,12 @@ func (app *App) runWizard(ctx context.Context, options wizardOptions) error {
 		return err
 	}
 	accessible := options.accessible || !app.canDraw(app.Out)
-	if accessible { // for the summary and a follow-up, too
+	if accessible { // for the summary too
 		app.Host = app.Host.With("ACCESSIBLE", "1")
 	}
 	result, err := tui.Run(ctx, tui.Options{
-		Options: flow.Options{
-			Host: app.shell(), Dir: dir, Library: options.library, Global: options.global, FollowUps: app.followUps,
-		},
-		In: app.In, Out: app.Out, Accessible: accessible,
+		Options: flow.Options{Host: app.shell(), Dir: dir, Library: options.library, Global: options.global},
+		In:      app.In, Out: app.Out, Accessible: accessible,
 	})
 	if err != nil {
 		return err
@@ -38,16 +36,14 @@ func (app *App) runWizard(ctx context.Context, options wizardOptions) error {
 	if result.Cancelled {
 		return context.Canceled
 	}
-	if result.FollowUp != nil {
+	if result.Warm {
 		app.print("\n")
-		if err := result.FollowUp.Run(ctx); err != nil {
+		err := warmOptions{App: app}.warm(ctx, project.Open(app.shell(), result.Dir))
+		if err != nil && !errors.Is(err, errReported) { // its table names a library that cannot be scanned, and lcp works regardless
 			return err
 		}
-		if !result.Report.OK { // the follow-up may have fixed it
-			result.Report = project.Diagnose(ctx, project.Open(app.shell(), result.Dir), doctor.Options{Library: options.library})
-			app.print("\n" + page.Report(result.Report))
-		}
 	}
+	app.print(result.Next(page))
 	if !result.Report.OK {
 		return errReported
 	}

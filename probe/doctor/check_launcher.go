@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"lcp-configure/config"
@@ -23,8 +22,7 @@ var (
 	})
 	wouldDownload = Define(Kind{
 		Code: "lcp-would-download", Severity: Error, Topic: TopicLauncher,
-		Meaning: "No installed lcp works, so `serve` would download one. " +
-			"That can outlast the client's timeout, and doctor cannot check it.",
+		Meaning: "lcp is not installed, so `serve` would download it with uv or pipx. That can outlast the client's timeout.",
 	})
 	offPath = Define(Kind{
 		Code: "lcp-off-path", Severity: Info, Topic: TopicLauncher, Detail: true,
@@ -65,7 +63,7 @@ func checkLaunchers(_ context.Context, e *Evidence) (found []Finding) {
 	case !repairable:
 		return append(found, missing)
 	case missing.Code == wouldDownload.Code:
-		missing.Evidence = nil
+		missing.Message, missing.Evidence = "Until that is fixed, each start tries to download lcp.", nil
 		return append(found, missing.as(Info))
 	}
 	return found
@@ -120,20 +118,20 @@ func attemptSeverity(e *Evidence, attempt probe.Attempt) Severity {
 func noLauncher(e *Evidence) Finding {
 	var tried []string
 	for _, attempt := range e.passedOver {
-		if attempt.Failure.Kind != probe.NotFetched && !worthReporting(e, attempt) {
+		if attempt.Launcher.Origin != probe.FromDownload && !worthReporting(e, attempt) {
 			tried = append(tried, e.show(attempt.Launcher.Label()...)+": "+attempt.Failure.Summary)
 		}
 	}
-	if l, found := (probe.Outcome{PassedOver: e.passedOver}).WouldDownload(); found {
-		return wouldDownload.Found(fmt.Sprintf("No installed lcp works here, so serve would download one with %s. "+
-			"That needs the network, "+
-			"can outlast the client's timeout, and cannot be checked from here.", e.show(l.Argv[0])), installFix(e), tried...)
+	message := "lcp is not installed."
+	if slices.ContainsFunc(e.passedOver, func(attempt probe.Attempt) bool { return worthReporting(e, attempt) }) {
+		message = "No working lcp is installed."
 	}
-	f := noLCP.Found("No working lcp was found in the project's environments, on PATH, "+
-		"or among the tools of pipx and uv.", installFix(e), tried...)
+	if _, found := (probe.Outcome{PassedOver: e.passedOver}).WouldDownload(); found {
+		return wouldDownload.Found(message, installFix(e), tried...)
+	}
+	f := noLCP.Found(message, installFix(e), tried...)
 	// With neither uv nor pipx it takes two long commands, which --install runs.
 	if fix, planned := f.Fix.(Install); planned && !fix.Plan.InProject && len(fix.Plan.Script) > 1 {
-		f.Message += ` The fix runs "pip install lcp" in a virtualenv of lcp-configure's own.`
 		f.Fix = Install{Plan: fix.Plan, AsFlag: true}
 	}
 	return f

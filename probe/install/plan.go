@@ -30,11 +30,6 @@ type Planner struct {
 	PassedOver []probe.Attempt
 }
 
-// Needed reports whether a launch failed only because lcp is missing, damaged or too old.
-func Needed(outcome probe.Outcome) bool {
-	return outcome.Plan == nil && outcome.ConfigProblem == nil && outcome.ScanFailure == nil
-}
-
 // Plans lists the ways to get a working lcp, best first. Those that change the project's environment come last.
 func (p Planner) Plans() []Plan {
 	var all []Plan

@@ -24,6 +24,29 @@ const (
 	installGrace = 2 * time.Second
 )
 
+// shellFunctions name the variable with the program behind a command that is often only a shell function.
+var shellFunctions = map[string]string{"conda": "CONDA_EXE", "micromamba": "MAMBA_EXE"}
+
+func findProgram(h host.Host, name string) (path string, found bool) {
+	if path, found := h.LookPath(name); found {
+		return path, true
+	}
+	path = h.Getenv(shellFunctions[name])
+	return path, filepath.IsAbs(path) && host.Exists(path)
+}
+
+// MissingProgram is the first program of a script that is not installed, if there is one.
+func MissingProgram(h host.Host, script shell.Script) string {
+	for _, command := range script {
+		if name := command.Argv[0]; !filepath.IsAbs(name) {
+			if _, found := findProgram(h, name); !found {
+				return name
+			}
+		}
+	}
+	return ""
+}
+
 // Run runs an installer's or a manager's commands in order, and copies their output as it
 // comes, a whole line to each write, masked and printable.
 func Run(ctx context.Context, h host.Host, script shell.Script, output io.Writer) error {
@@ -44,7 +67,7 @@ func Run(ctx context.Context, h host.Host, script shell.Script, output io.Writer
 	for _, command := range script {
 		argv, line := command.Argv, shell.Script{command}.Line(h.OS)
 		if !filepath.IsAbs(argv[0]) {
-			program, found := h.LookPath(argv[0])
+			program, found := findProgram(h, argv[0])
 			if !found {
 				return fmt.Errorf("%s is not on PATH", argv[0])
 			}

@@ -43,19 +43,22 @@ func Apply(ctx context.Context, survey *probe.Survey, fix doctor.Fix, output io.
 	return ErrManual
 }
 
-// applyRemedy is a Change with no review between its steps.
 func applyRemedy(ctx context.Context, survey *probe.Survey, remedy doctor.Remedy) error {
-	change, err := For(survey, remedy)
+	change, err := Propose(survey, remedy)
 	if err != nil {
 		return err
 	}
-	if problem := change.Draft.File().Fatal(); problem != nil {
-		return fmt.Errorf("%s: %w", change.Draft.Path(), problem)
-	}
-	if refusals := change.ProbePrograms(ctx); len(refusals) > 0 {
-		return refusals[0]
-	}
-	return change.Save(ctx)
+	return change.ProbeAndSave(ctx)
+}
+
+var syncFailed = doctor.Define(doctor.Kind{
+	Code: "sync-failed", Severity: doctor.Error, Topic: doctor.TopicScan,
+	Meaning: "`--sync` could not create or sync an environment. The manager's own output is on stderr.",
+})
+
+// SyncFailed is the finding for a sync that did not succeed. Its fix tries again.
+func SyncFailed(fix doctor.Fix, err error) doctor.Finding {
+	return syncFailed.Found(fmt.Sprintf("The environment was not synced: %v", err), fix)
 }
 
 var installFailed = doctor.Define(doctor.Kind{
@@ -65,6 +68,6 @@ var installFailed = doctor.Define(doctor.Kind{
 })
 
 // InstallFailed is the finding for an install that did not succeed. Its fix tries again.
-func InstallFailed(fix doctor.Install, err error) doctor.Finding {
+func InstallFailed(fix doctor.Fix, err error) doctor.Finding {
 	return installFailed.Found(fmt.Sprintf("lcp was not installed: %v", err), fix)
 }

@@ -28,7 +28,9 @@ type Change struct {
 
 	before *probe.Survey
 	scope  config.Scope
-	named  []config.Key // the programs that the person has set
+	named  []config.Key // the programs that the change sets
+	// proposed means that doctor named those programs and the person did not, so the change approves none.
+	proposed bool
 }
 
 // Begin starts a change to the project's file or the global one, with the safe
@@ -47,6 +49,15 @@ func For(survey *probe.Survey, remedy doctor.Remedy) (*Change, error) {
 		scope = config.ScopeGlobal
 	}
 	return begin(survey, scope, remedy)
+}
+
+// Propose is For, for a remedy that the person only agrees to. A program that waits for approval goes on waiting.
+func Propose(survey *probe.Survey, remedy doctor.Remedy) (*Change, error) {
+	change, err := For(survey, remedy)
+	if change != nil {
+		change.proposed = true
+	}
+	return change, err
 }
 
 func begin(survey *probe.Survey, scope config.Scope, remedy doctor.Remedy) (*Change, error) {
@@ -144,8 +155,19 @@ func (c *Change) programs() map[config.Key]string {
 // Survey is the project as it would be once the change is saved.
 func (c *Change) Survey() *probe.Survey {
 	request := c.before.Request
-	request.Config, request.Typed = c.Draft.Lookup(), slices.Collect(maps.Values(c.programs()))
+	request.Config, request.Typed = c.Draft.Lookup(), nil
+	if !c.proposed {
+		request.Typed = slices.Collect(maps.Values(c.programs()))
+	}
 	return probe.Discover(request)
+}
+
+// ProbeAndSave saves the change, unless a program that it names fails its probe.
+func (c *Change) ProbeAndSave(ctx context.Context) error {
+	if refusals := c.ProbePrograms(ctx); len(refusals) > 0 {
+		return refusals[0]
+	}
+	return c.Save(ctx)
 }
 
 // Save writes the change, with a backup. It fails with safefile.ErrChanged if
@@ -171,7 +193,7 @@ func (c *Change) Save(ctx context.Context) error {
 // approveNamed approves the programs that the person has just chosen, which would
 // otherwise count as the file's choice. One that git tracks still needs its own approval.
 func (c *Change) approveNamed(ctx context.Context) error {
-	if len(c.named) == 0 {
+	if len(c.named) == 0 || c.proposed {
 		return nil
 	}
 	typed := c.Survey()

@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"lcp-configure/config"
+	"lcp-configure/plugin/client"
 	"lcp-configure/plugin/project"
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
-	"lcp-configure/probe/install"
 	"lcp-configure/probe/library"
 	"lcp-configure/probe/repair"
+	"lcp-configure/probe/resolver"
 	"lcp-configure/probe/trust"
 )
 
@@ -19,40 +20,45 @@ type diagnosis struct {
 	report       doctor.Report
 	passedOver   map[string]probed // the launchers that doctor could not start
 	holds        []trust.Hold
-	offers       []repair.Offer
-	installs     []install.Plan
-	needsInstall bool
+	plan         project.Plan
+	installs     []project.Step
 	rebuildScope config.Scope // of the active file, if it cannot be parsed
-	followUps    []FollowUp
+	reconnect    string       // how a client that starts lcp takes up a change; empty if none does
+	dependencies []string     // those that warm would scan
 }
 
 // diagnose sends doctor.Progress, and returns a *diagnosis.
-func diagnose(survey *probe.Survey, options Options) task {
+func diagnose(survey *probe.Survey, library string, tried []project.StepID) task {
 	return func(ctx context.Context, send func(Msg)) Msg {
 		progress := func(p doctor.Progress) { send(p) }
-		report := project.Diagnose(ctx, survey, doctor.Options{Library: options.Library, Progress: progress})
+		report := project.Diagnose(ctx, survey, doctor.Options{Library: library, Progress: progress})
 		d := &diagnosis{
-			report: report, passedOver: map[string]probed{}, holds: project.PendingApprovals(ctx, survey), offers: repair.Offers(report),
-			installs: report.Installs(), rebuildScope: rebuildScope(survey),
+			report: report, passedOver: map[string]probed{}, holds: project.PendingApprovals(ctx, survey),
+			plan: project.NewPlan(survey, report, tried), installs: project.InstallSteps(survey, report),
+			rebuildScope: rebuildScope(survey), reconnect: howToReconnect(survey),
 		}
-		d.needsInstall = len(d.installs) > 0 && install.Needed(report.Outcome)
 		for _, attempt := range report.Outcome.PassedOver {
 			event := probe.Event{Role: probe.RoleLauncher, State: probe.Failed, Launcher: attempt.Launcher, Failure: attempt.Failure}
 			d.passedOver[launcherID(attempt.Launcher)] = launcherProbed(attempt.Launcher, event)
 		}
-		if options.FollowUps != nil {
-			d.followUps = options.FollowUps(ctx, options.Dir)
+		if report.OK && report.Outcome.Plan != nil {
+			d.dependencies = resolver.Dependencies(ctx, *report.Outcome.Plan)
 		}
 		return d
 	}
 }
 
-// offersFix reports whether one of the wizard's choices does what a finding's command would.
-func (d *diagnosis) offersFix(finding doctor.Finding) bool {
-	if _, approves := finding.Fix.(doctor.Approve); approves {
-		return len(d.holds) > 0
+func howToReconnect(survey *probe.Survey) string {
+	for _, status := range client.List(survey.Host, survey.Dir) {
+		switch {
+		case !status.StartsLCP():
+		case status.Name == "claude-code":
+			return "In Claude Code, run /mcp and reconnect lcp."
+		default:
+			return "In " + status.Client.Title + ", restart the lcp server."
+		}
 	}
-	return d.needsInstall && (finding.Code == "lcp-not-found" || finding.Code == "lcp-would-download")
+	return ""
 }
 
 // explain is the cause of a candidate's failure, from the same evidence as the report.

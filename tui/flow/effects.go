@@ -5,7 +5,6 @@ import (
 	"io"
 	"strings"
 
-	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/repair"
 	"lcp-configure/probe/trust"
@@ -36,12 +35,6 @@ func saveChange(change *repair.Change) task {
 			send(saved)
 		}
 		return finished{err}
-	}
-}
-
-func applyFix(survey *probe.Survey, fix doctor.Fix) task {
-	return func(ctx context.Context, send func(Msg)) Msg {
-		return finished{repair.Apply(ctx, survey, fix, lineSender(send))}
 	}
 }
 

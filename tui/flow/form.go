@@ -28,7 +28,7 @@ func (f form) with(a answer) form {
 // change applies the answers to the questions before the given one.
 func (f form) change(p *projectState, before question) (change *repair.Change, err error) {
 	if f.remedy != nil {
-		change, err = repair.For(p.survey, *f.remedy)
+		change, err = repair.Propose(p.survey, *f.remedy)
 	} else {
 		change, err = repair.Begin(p.survey, f.scope)
 	}

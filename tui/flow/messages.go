@@ -9,7 +9,7 @@ type Msg any
 type Submit struct{ Text string }
 
 // Quit ends the wizard.
-type Quit struct{ followUp *FollowUp }
+type Quit struct{ warm bool }
 
 // The wizard also takes a question, to ask it; an answer; a form, to use it; and a task, to run it.
 type (
@@ -21,11 +21,14 @@ type (
 	reload   struct{} // reads the files again, and forgets every probe
 	refuse   struct{ reason string }
 
-	// completed is a save, an install or an approval, for the summary.
+	// completed is a save, a plan's step or an approval, for the summary.
 	completed struct {
 		text      string
 		savedPath string
 		edits     []config.Edit
+		failed    bool
+		setUp     bool   // it made an environment, installed lcp or connected a client
+		next      string // what the person does for it to take effect
 	}
 )
 

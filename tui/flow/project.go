@@ -16,10 +16,11 @@ import (
 // projectState is one reading of the files, and the results of its probes. Each candidate
 // is probed once, and every step reads the result from here.
 type projectState struct {
-	ctx    context.Context
-	cancel context.CancelFunc
-	tasks  *runner
-	survey *probe.Survey
+	ctx         context.Context
+	cancel      context.CancelFunc
+	tasks       *runner
+	survey      *probe.Survey
+	subProjects []*probe.Survey
 
 	launchers    map[string]probed // by launcherID
 	interpreters map[string]probed // by path
@@ -27,13 +28,16 @@ type projectState struct {
 	diagnosis    *diagnosis // nil until doctor has finished
 }
 
-func openProject(tasks *runner, options Options) *projectState {
+func openProject(tasks *runner, options Options, tried []project.StepID) *projectState {
 	p := &projectState{
 		tasks: tasks, survey: project.Open(options.Host, options.Dir),
 		launchers: map[string]probed{}, interpreters: map[string]probed{}, stages: map[doctor.Stage]doctor.Progress{},
 	}
+	for _, sub := range p.survey.Project.SubProjects {
+		p.subProjects = append(p.subProjects, p.survey.Sub(sub.Dir))
+	}
 	p.ctx, p.cancel = context.WithCancel(tasks.ctx)
-	tasks.start(p.ctx, diagnose(p.survey, options))
+	tasks.start(p.ctx, diagnose(p.survey, options.Library, slices.Clone(tried)))
 	return p
 }
 

@@ -15,6 +15,10 @@ type Screen struct {
 	Title    string
 	Sections []Section
 	Roles    []Role // unless the sections show them
+	// RolesYield shows the roles only where they push nothing else out.
+	RolesYield bool
+	// Numbered is true on the way through every setting, where Phase tells the progress.
+	Numbered bool
 
 	// At most one of these takes the answer. With none, it is a row of the sections, which may change at any time.
 	Options []Row
@@ -24,6 +28,7 @@ type Screen struct {
 	Consent bool   // in the line-by-line mode, Enter alone is no answer
 	Refusal string // why the last answer was not accepted
 	Busy    string // what the screen waits for, if anything
+	Live    bool   // it shows a program's output as it comes, and takes no answer meanwhile
 	Back    Msg    // nil where there is no way back
 	Retry   Msg    // nil where there is nothing to probe
 
@@ -62,8 +67,13 @@ type Section struct {
 	Text    func(render.Page) string
 	Log     []string // only ever grows
 	Heading string
+	About   string // beside the heading
 	Rows    []Row
 	Below   bool // the text follows the input and its refusal, so the input stays in place
+
+	Whole    bool // the text never scrolls
+	Optional bool // the text is left out if it does not fit
+	Joined   bool // no empty line comes before the text
 }
 
 // State is what a row's mark says.

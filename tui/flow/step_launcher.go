@@ -43,7 +43,7 @@ func (c launcherStep) screen(s *session) Screen {
 	}
 	rows = append(rows, Row{Label: "Type a path", Choose: open{path}})
 	if d := s.project.diagnosis; d != nil && len(d.installs) > 0 {
-		rows = append(rows, Row{Label: "Install lcp", Choose: open{installStep{installs: d.installs}}})
+		rows = append(rows, Row{Label: "Install lcp", Choose: open{installsStep{installs: d.installs}}})
 	}
 	return Screen{
 		Phase: PhaseLauncher, Title: "Which launcher should run the lcp server?", Busy: busyProbing(rows), Retry: probeAgain,

@@ -1,48 +1,139 @@
 package flow
 
 import (
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"lcp-configure/config"
+	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
+	"lcp-configure/probe/locate"
 	"lcp-configure/tui/render"
 )
 
-// overviewStep is the first screen: what was found, doctor's verdict, and the next actions.
+// overviewStep is the first screen: doctor's verdict, the next actions, and then what was found.
 type overviewStep struct{}
 
 func (overviewStep) start(s *session) Msg {
 	s.project.probe(s.project.survey, s.project.survey.Launchers, s.project.listedInterpreters())
+	for _, sub := range s.project.subProjects {
+		if sub.Scan != nil {
+			s.project.probe(s.project.survey, nil, []probe.Interpreter{*sub.Scan})
+		}
+	}
 	return nil
 }
 
 func (overviewStep) update(s *session, msg Msg) Msg { return openOnLibrary(s, msg) }
 
 func (overviewStep) screen(s *session) Screen {
+	d := s.project.diagnosis
+	found := []Section{
+		candidateList("Launchers", "what can run lcp", launcherRows(s), "lcp is not installed"),
+		candidateList("Scan interpreters", "whose libraries it describes", scanRows(s), "no Python in the project or on PATH"),
+	}
+	if n := len(s.project.subProjects); n > 0 {
+		found[1] = Section{Heading: "Scan interpreters", About: "for " + count(n, "sub-project"), Rows: subProjectRows(s)}
+	}
+	screen := Screen{Phase: PhaseOverview, Retry: probeAgain, showsRoles: true, hasVerdict: d != nil}
+	screen.Busy = busyProbing(slices.Concat(found[0].Rows, found[1].Rows))
+	if d != nil {
+		screen.Sections = verdict(s, d)
+	} else {
+		screen.Busy = "Checking with a real connection"
+		screen.Sections = []Section{{Rows: []Row{{State: Probing, Label: screen.Busy}}}}
+		if outsideProject(s) {
+			screen.Sections = append(screen.Sections, Section{Whole: true, Text: func(p render.Page) string { return notAProject(s, p) }})
+		}
+	}
+	screen.Sections = slices.Concat(screen.Sections, []Section{{Rows: nextActions(s)}}, found)
+	return screen
+}
+
+func launcherRows(s *session) (rows []Row) {
+	var downloaders []probe.Launcher
+	for _, l := range s.project.survey.Launchers {
+		if l.Origin == probe.FromDownload {
+			downloaders = append(downloaders, l)
+		} else {
+			rows = append(rows, markInUse(launcherRow(s, l), s.project.isLaunched(l)))
+		}
+	}
+	if len(downloaders) > 0 {
+		rows = append(rows, downloadersRow(s, downloaders))
+	}
+	return rows
+}
+
+// downloadersRow stands for all the ways in which uv and pipx can fetch lcp. It takes the state of the one that matters most.
+func downloadersRow(s *session, launchers []probe.Launcher) Row {
+	var rows []Row
+	var tools []string
+	for _, l := range launchers {
+		rows = append(rows, markInUse(launcherRow(s, l), s.project.isLaunched(l)))
+		tools = append(tools, strings.Replace(strings.TrimSuffix(filepath.Base(l.Argv[0]), ".exe"), "uvx", "uv", 1))
+	}
+	order := []State{Works, Probing, Waiting, Fails, NeedsApproval, Idle}
+	row := slices.MinFunc(rows, func(a, b Row) int { return slices.Index(order, a.State) - slices.Index(order, b.State) })
+	if i := slices.IndexFunc(rows, func(row Row) bool { return row.InUse }); i >= 0 {
+		row = rows[i]
+	}
+	if row.State == Idle {
+		row.Note = "would have to download it"
+	}
+	row.Label = strings.Join(unique(tools, strings.Clone), " or ") + ", on demand"
+	row.Detail = func(page render.Page) (out string) {
+		for _, each := range rows {
+			out += page.Paragraph("", render.Text(each.Label+": "+each.Note)) + each.Detail(page) + "\n"
+		}
+		return out
+	}
+	return row
+}
+
+func scanRows(s *session) (rows []Row) {
 	p := s.project
-	var launchers, interpreters []Row
-	for _, l := range p.survey.Launchers {
-		launchers = append(launchers, markInUse(launcherRow(s, l), p.isLaunched(l)))
+	if fault := p.survey.ScanFault; fault != nil && fault.Kind == locate.NotCreated {
+		rows = append(rows, faultRow(s, "the project's own", fault))
 	}
 	for _, i := range p.listedInterpreters() {
-		interpreters = append(interpreters, markInUse(interpreterRow(s, i), p.scan() != nil && p.scan().Python == i.Python))
+		row := markInUse(interpreterRow(s, i), p.scan() != nil && p.scan().Python == i.Python)
+		if p.survey.ScanFault != nil && row.State == Works && !p.survey.Project.Owns(i.Env) {
+			row.State, row.Note = Idle, "not this project's"
+		}
+		rows = append(rows, row)
 	}
-	screen := Screen{Phase: PhaseOverview, Retry: probeAgain, showsRoles: true, hasVerdict: p.diagnosis != nil, Sections: []Section{
-		hint("A launcher runs lcp; a scan interpreter has the libraries."),
-		candidateList("Launchers", launchers, "lcp is not installed, and neither is uv or pipx"),
-		candidateList("Scan interpreters", interpreters, "there is no Python in the project or on PATH"),
-		{Text: func(page render.Page) string { return verdict(s, page) }},
-	}}
-	screen.Busy = busyProbing(screen.Rows())
-	actions := nextActions(s)
-	if d := p.diagnosis; d == nil {
-		screen.Busy = "Checking with a real connection"
-		screen.Sections = append(screen.Sections, Section{Rows: []Row{{State: Probing, Label: screen.Busy}}})
-	} else if slices.ContainsFunc(problems(d.report), hasLongEvidence) {
-		actions = append(actions, Row{Label: "The full report", Detail: func(page render.Page) string { return page.Report(d.report) }})
+	return rows
+}
+
+func subProjectRows(s *session) (rows []Row) {
+	for _, sub := range s.project.subProjects {
+		label := s.path(sub.Dir)
+		row := Row{State: Idle, Label: label, IsPath: true, Note: "declares nothing, so a general Python"}
+		switch {
+		case sub.ScanFault != nil:
+			row = faultRow(s, label, sub.ScanFault)
+		case sub.Scan != nil:
+			row = interpreterRow(s, *sub.Scan)
+			python, detail := row.Label, row.Detail
+			row.Label, row.Why = label, ""
+			row.Detail = func(page render.Page) string { return labelled(page, "Python", python) + detail(page) }
+		}
+		rows = append(rows, row)
 	}
-	screen.Sections = append(screen.Sections, Section{Rows: actions})
-	return screen
+	return rows
+}
+
+func faultRow(s *session, label string, fault *locate.Fault) Row {
+	row := Row{State: Fails, Label: label, IsPath: true, Note: "broken"}
+	if fault.Kind == locate.NotCreated {
+		row.Note = "not created yet"
+	}
+	row.Detail = func(page render.Page) string {
+		return page.Paragraph("", render.Text(s.Page(0).ShortenPaths(fault.Detail)+"."))
+	}
+	return row
 }
 
 // markInUse keeps the reason for the chosen candidate only; the others' are in their details.
@@ -55,53 +146,12 @@ func markInUse(row Row, inUse bool) Row {
 	return row
 }
 
-func candidateList(heading string, rows []Row, whyEmpty string) Section {
+func candidateList(heading, about string, rows []Row, whyEmpty string) Section {
 	if len(rows) == 0 {
 		rows = []Row{{State: Idle, Label: "none found", Note: whyEmpty}}
 	}
-	return Section{Heading: heading, Rows: rows}
+	return Section{Heading: heading, About: about, Rows: rows}
 }
-
-func verdict(s *session, p render.Page) (out string) {
-	if outsideProject(s) {
-		out = warning(p, "The folder "+s.path(s.Dir)+" is not a Python project.")
-	}
-	d := s.project.diagnosis
-	if d == nil {
-		return out
-	}
-	found := problems(d.report)
-	for i, finding := range found {
-		if hasLongEvidence(finding) {
-			found[i].Evidence = nil
-		}
-		if d.offersFix(finding) {
-			found[i].FixLine = ""
-		}
-	}
-	out += p.BriefFindings(found)
-	conclusion := "No fault was found: "
-	switch tied := s.project.tiedEnvironments(); {
-	case !d.report.OK:
-		return out
-	case tied > 0:
-		out += warning(p, count(tied, "environment")+" have an equal claim to this project.")
-		conclusion = "lcp works with the first: "
-	case len(found) > 0 || outsideProject(s):
-		conclusion = "lcp works all the same: "
-	case hasScanned(d.report):
-		conclusion = "All is well: "
-	}
-	out += success(p, conclusion+proofText(d.report))
-	aboutLibrary := func(f doctor.Finding) bool { return f.Severity == doctor.Info && f.Topic == doctor.TopicLibraries }
-	if i := slices.IndexFunc(d.report.Findings, aboutLibrary); i >= 0 && s.Library != "" {
-		out += p.BriefFindings(d.report.Findings[i : i+1])
-	}
-	return out
-}
-
-// hasLongEvidence is true of evidence that would push the lists off the screen. The full report has it.
-func hasLongEvidence(finding doctor.Finding) bool { return len(finding.Evidence) > 2 }
 
 func outsideProject(s *session) bool {
 	return !s.Global && defaultScope(s.project.survey, false) == config.ScopeGlobal

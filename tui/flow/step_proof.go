@@ -23,9 +23,13 @@ func (proofStep) screen(s *session) Screen {
 		screen.Title, screen.Busy, screen.Sections = "Does it work?", "Proving it with a real connection", []Section{{Rows: stages}}
 		return screen
 	}
-	report := s.project.diagnosis.report
+	d := s.project.diagnosis
+	report := d.report
 	screen.hasVerdict, screen.Options = true, nextActions(s)
-	screen.Sections = []Section{{Text: func(p render.Page) string { return p.Roles(report) + "\n" + p.BriefFindings(report.Findings) }}}
+	screen.Sections = []Section{{Text: func(p render.Page) string { return p.Roles(report) }}}
+	if len(d.plan.Problems) > 0 {
+		screen.Sections = append(problemSections(s, d), screen.Sections...)
+	}
 	switch {
 	case report.OK && s.result.hasSaved():
 		screen.Title = "Saved. lcp works: " + proofText(report)
@@ -37,7 +41,7 @@ func (proofStep) screen(s *session) Screen {
 		screen.Title = "A problem remains."
 	}
 	if report.OK {
-		screen.Sections = append(screen.Sections, paragraph("", nextInClaudeCode))
+		screen.Sections = append(screen.Sections, Section{Whole: true, Text: paragraph("", nextAdvice(s)).Text})
 	}
 	return screen
 }

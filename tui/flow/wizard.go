@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"lcp-configure/config/host"
+	"lcp-configure/plugin/project"
 	"lcp-configure/tui/render"
 )
 
@@ -18,14 +19,6 @@ type Options struct {
 	Global  bool
 	// StartDelay postpones the first probes, to leave the processor to the first paint.
 	StartDelay time.Duration
-	// FollowUps, if set, lists what to offer beside finishing, for the project in dir.
-	FollowUps func(ctx context.Context, dir string) []FollowUp
-}
-
-// FollowUp is something to do once the wizard has given the terminal back.
-type FollowUp struct {
-	Label string
-	Run   func(context.Context) error
 }
 
 // A step is the state and logic of one screen. It may also be a starter, an updater or a submitter.
@@ -43,8 +36,8 @@ type (
 )
 
 var (
-	_ = []starter{overviewStep{}, &commandStep{}, &librariesStep{}, &diffStep{}, &saveStep{}}
-	_ = []updater{overviewStep{}, proofStep{}, &commandStep{}, &pathStep{}, &librariesStep{}, &diffStep{}, &saveStep{}}
+	_ = []starter{overviewStep{}, &runStep{}, &librariesStep{}, &diffStep{}, &saveStep{}}
+	_ = []updater{overviewStep{}, proofStep{}, &runStep{}, &pathStep{}, &librariesStep{}, &diffStep{}, &saveStep{}}
 	_ = []submitter{approveStep{}, folderStep{}, timeoutStep{}, urlStep{}, &pathStep{}, &librariesStep{}}
 )
 
@@ -61,6 +54,7 @@ type session struct {
 	form          form
 	result        Result
 	libraryOpened bool
+	tried         []project.StepID // the steps that have run, which no later plan recommends
 }
 
 // Page says how to show paths, at a width.
@@ -87,7 +81,7 @@ type Wizard struct {
 func Start(ctx context.Context, options Options) *Wizard {
 	w := &Wizard{tasks: newRunner(ctx, options.StartDelay), cancelStep: func() {}}
 	w.Options, w.result.Cancelled = options, true
-	w.project = openProject(w.tasks, options)
+	w.project = openProject(w.tasks, options, nil)
 	w.Update(restart{overviewStep{}})
 	return w
 }
@@ -96,6 +90,7 @@ func Start(ctx context.Context, options Options) *Wizard {
 func (w *Wizard) Screen() Screen {
 	screen := w.current().screen(&w.session)
 	screen.Serial, screen.Refusal = w.serial, w.refusal
+	screen.Numbered = screen.Phase != PhaseOverview && w.form.scope != "" && !w.form.single
 	if !screen.showsRoles {
 		screen.Roles = roles(&w.session)
 	}
@@ -125,7 +120,7 @@ func (w *Wizard) Update(msg Msg) {
 		w.show(w.history)
 	case reload:
 		w.project.cancel()
-		w.project = openProject(w.tasks, w.Options)
+		w.project = openProject(w.tasks, w.Options, w.tried)
 	case task:
 		w.tasks.start(w.stepCtx, msg)
 	case refuse:
@@ -142,7 +137,8 @@ func (w *Wizard) Update(msg Msg) {
 	case Quit:
 		w.done = true
 		if w.Screen().hasVerdict { // from any other screen, quitting is cancelling
-			w.result.Cancelled, w.result.Report, w.result.FollowUp = false, w.project.diagnosis.report, msg.followUp
+			w.result.Cancelled, w.result.Report, w.result.Warm = false, w.project.diagnosis.report, msg.warm
+			w.result.next = nextAdvice(&w.session)
 		}
 	default:
 		w.project.update(msg)

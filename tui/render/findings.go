@@ -29,7 +29,7 @@ func (p Page) Findings(findings []doctor.Finding) string {
 func (p Page) finding(f doctor.Finding) string {
 	var out strings.Builder
 	out.WriteString(p.Paragraph(Mark(f.Severity)+" ", Heading.Render(string(f.Code))))
-	out.WriteString(p.Paragraph("  ", Text(f.Message)) + p.evidence(f))
+	out.WriteString(p.Paragraph("  ", Text(f.Message)) + p.Evidence(f))
 	if f.FixLine != "" { // never wrapped: a line break would be pasted too
 		out.WriteString("  Fix: " + Accent.Render(Text(f.FixLine)) + "\n")
 	}
@@ -40,7 +40,7 @@ func (p Page) finding(f doctor.Finding) string {
 func (p Page) BriefFindings(findings []doctor.Finding) string {
 	var out strings.Builder
 	for _, f := range findings {
-		out.WriteString(p.Paragraph(Mark(f.Severity)+" ", Text(f.Message)) + p.evidence(f))
+		out.WriteString(p.Paragraph(Mark(f.Severity)+" ", Text(f.Message)) + p.Evidence(f))
 		if _, offered := f.Fix.(doctor.Remedy); f.FixLine != "" && !offered {
 			out.WriteString(p.Paragraph("  Fix: ", Paint(Accent, Text(f.FixLine))))
 		}
@@ -48,7 +48,8 @@ func (p Page) BriefFindings(findings []doctor.Finding) string {
 	return out.String()
 }
 
-func (p Page) evidence(f doctor.Finding) string {
+// Evidence shows what was seen, indented under a finding's message.
+func (p Page) Evidence(f doctor.Finding) string {
 	var out strings.Builder
 	for _, line := range f.Evidence {
 		if !p.Spoken || isSpeakable(line) {

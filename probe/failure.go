@@ -44,6 +44,7 @@ type Failure struct {
 	// Summary is one line of plain words or the program's own last ones.
 	Summary string
 	Path    string        // the file at fault
+	Hides   string        // if TooOld: what it would describe in place of one of the project's packages
 	Flag    string        // if TooOld
 	Fault   *locate.Fault // if BrokenEnv
 	Hold    *trust.Hold   // if Untrusted

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -26,8 +27,10 @@ func (p Plan) hiddenByOverlay(ctx context.Context) string {
 	layers := slices.DeleteFunc(overlay.SearchPath, func(dir string) bool { return slices.Contains(p.ScanPython.SearchPath, dir) })
 	project := library.Read(library.Python{SearchPath: p.ScanPython.SearchPath})
 	for _, own := range library.Read(library.Python{SearchPath: layers}).Distributions() {
-		if installed, found := project.Distribution(own.Name); found && installed.Version != own.Version {
-			return fmt.Sprintf("its own %s %s and not the project's %s", own.Name, own.Version, installed.Version)
+		for _, name := range own.Imports {
+			if installed := project.Find(name, p.Exposes); installed.Kind != library.Absent && installed.Version() != own.Version {
+				return fmt.Sprintf("its own %s and not the project's %s", name, cmp.Or(installed.Version(), "copy"))
+			}
 		}
 	}
 	return ""

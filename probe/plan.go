@@ -127,7 +127,7 @@ func (p Plan) withoutScanFlags(ctx context.Context) (Plan, *Failure) {
 	}
 	if hidden := p.hiddenByOverlay(ctx); hidden != "" {
 		return p, &Failure{
-			Kind: TooOld, Flag: flagScanPython, Path: p.Launcher.Argv[0],
+			Kind: TooOld, Flag: flagScanPython, Path: p.Launcher.Argv[0], Hides: hidden,
 			Summary: tooOldFor(flagScanPython) + ", so it would describe " + hidden,
 		}
 	}

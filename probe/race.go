@@ -11,9 +11,9 @@ type attempt[T any] func(ctx context.Context, stalled func()) (value T, ok bool)
 
 // race runs attempts in order of priority. Each starts when the one before it has
 // failed or stalled, so a later one can only win against an earlier one that stalled.
-// When the last has stalled too, the race itself has. The losers have ended,
+// The losers have ended,
 // and any value they produced is discarded, by the time that race returns.
-func race[T any](ctx context.Context, attempts []attempt[T], stalled func(), discard func(T)) (winner T, won bool) {
+func race[T any](ctx context.Context, attempts []attempt[T], discard func(T)) (winner T, won bool) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	var running sync.WaitGroup
@@ -38,9 +38,6 @@ func race[T any](ctx context.Context, attempts []attempt[T], stalled func(), dis
 			}
 		})
 		<-yielded
-	}
-	if ctx.Err() == nil {
-		stalled()
 	}
 	running.Wait()
 	return winner, won

@@ -38,7 +38,7 @@ func TestRaceAgreesWithItsRule(t *testing.T) {
 					}
 				})
 			}
-			got, won := race(t.Context(), attempts, func() {}, func(int) {})
+			got, won := race(t.Context(), attempts, func(int) {})
 			if won != (want >= 0) || won && got != want || running.Load() != 0 {
 				t.Errorf("round %d: %d won (%v), want %d; %d still run", round, got, won, want, running.Load())
 			}

@@ -75,7 +75,7 @@ func run[T any](c *selection, try func(context.Context, *candidate, func()) (T, 
 			return result, e.failure == nil
 		}
 	}
-	first, won := race(c.ctx, attempts, func() {}, func(late ranked) { discard(late.value) })
+	first, won := race(c.ctx, attempts, func(late ranked) { discard(late.value) })
 	if won {
 		c.winner = first.index
 	}

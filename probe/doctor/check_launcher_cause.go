@@ -145,6 +145,9 @@ func tooOldCause(e *Evidence, attempt probe.Attempt) string {
 	if !strings.HasPrefix(flag, "--scan") {
 		return cause + ", so it cannot follow the config"
 	}
+	if hides := attempt.Failure.Hides; hides != "" {
+		return cause + ", so it would describe " + hides + ". It needs lcp 2 or later"
+	}
 	scan := e.ScanFor(l)
 	cause += fmt.Sprintf(", so it would describe its own environment and not %s", e.show(scan.Python))
 	if install.AcceptsLCP(scan.Env) {

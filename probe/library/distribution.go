@@ -53,7 +53,7 @@ func newDistribution(dir, entry string) *Distribution { return &Distribution{Dir
 
 func (d *Distribution) read() *Distribution {
 	d.once.Do(func() {
-		d.Name, d.Version, _ = splitMetadataName(d.entry)
+		d.Name, d.Version, _ = SplitMetadataName(d.entry)
 		d.readHeaders()
 		d.readSource()
 		d.readModules()
@@ -110,6 +110,13 @@ func (d *Distribution) readSource() {
 	case filepath.Ext(d.entry) == ".egg-info" && !strings.HasSuffix(d.Dir, "-packages"): // setup.py develop
 		d.Source = d.Dir
 	}
+}
+
+// IsEditable reports whether a metadata folder is that of an editable install.
+func IsEditable(metadata string) bool {
+	d := newDistribution(filepath.Dir(metadata), filepath.Base(metadata))
+	d.readSource()
+	return d.Source != ""
 }
 
 // localPath turns the path of a file URL into this system's.
@@ -225,8 +232,8 @@ func (d *Distribution) unrecordedModules(files map[string]recordedFile) []string
 	return packages
 }
 
-// splitMetadataName splits NAME-VERSION.dist-info and NAME[-VERSION[-pyX.Y]].egg-info.
-func splitMetadataName(entry string) (name, version string, ok bool) {
+// SplitMetadataName splits NAME-VERSION.dist-info and NAME[-VERSION[-pyX.Y]].egg-info.
+func SplitMetadataName(entry string) (name, version string, ok bool) {
 	ext := filepath.Ext(entry)
 	if ext != ".dist-info" && ext != ".egg-info" || entry[0] == '~' { // pip leaves ~ame behind when interrupted
 		return "", "", false
@@ -250,7 +257,7 @@ func InstalledVersion(dirs []string, name string) (version string, found bool) {
 			if len(entry) < len(firstWord) || !strings.EqualFold(entry[:len(firstWord)], firstWord) {
 				continue
 			}
-			if other, version, ok := splitMetadataName(entry); ok && declared.NormalName(other) == name {
+			if other, version, ok := SplitMetadataName(entry); ok && declared.NormalName(other) == name {
 				return version, true
 			}
 		}

@@ -253,7 +253,7 @@ func (x *Index) Doubtful() []*Distribution {
 
 // misnamed describes a metadata folder whose name gives another version than its content.
 func (d *Distribution) misnamed() string {
-	_, version, _ := splitMetadataName(d.entry)
+	_, version, _ := SplitMetadataName(d.entry)
 	if version == "" || strings.HasPrefix(declared.NormalName(strings.ReplaceAll(d.Version, "+", "_")), declared.NormalName(strings.ReplaceAll(version, "+", "_"))) {
 		return ""
 	}

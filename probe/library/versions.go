@@ -19,7 +19,7 @@ func InstalledVersions(dirs []string) map[string]string {
 	dirs = slices.Clone(dirs)
 	for i := 0; i < len(dirs); i++ {
 		for _, entry := range listNames(dirs[i]) {
-			name, version, ok := splitMetadataName(entry)
+			name, version, ok := SplitMetadataName(entry)
 			switch filepath.Ext(entry) {
 			case ".egg-link":
 				name, ok = strings.TrimSuffix(entry, ".egg-link"), true
@@ -39,10 +39,8 @@ func InstalledVersions(dirs []string) map[string]string {
 }
 
 func appendSiteDirs(dirs []string, pathFile string) []string {
-	text, _ := safefile.Read(pathFile, maxMetadataSize)
-	for line := range strings.Lines(string(text)) {
-		dir := strings.TrimSpace(line)
-		if filepath.IsAbs(dir) && strings.HasSuffix(dir, "-packages") && !slices.Contains(dirs, dir) {
+	for _, dir := range pathFileEntries(pathFile) {
+		if strings.HasSuffix(dir, "-packages") && !slices.Contains(dirs, dir) {
 			dirs = append(dirs, dir)
 		}
 	}
@@ -66,7 +64,7 @@ func SourceFolders(dir, named string) (folders []string) {
 		}
 	}
 	for _, entry := range entries {
-		name, _, ok := splitMetadataName(entry)
+		name, _, ok := SplitMetadataName(entry)
 		name = declared.NormalName(name)
 		if !ok || !slices.ContainsFunc(likely, func(text string) bool { return strings.Contains(text, name) }) {
 			continue

@@ -145,3 +145,9 @@ func (s *fileSet) add(info fs.FileInfo) (added bool) {
 	*s = append(*s, info)
 	return true
 }
+
+// firstLine returns the first line that is not blank, trimmed.
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return strings.TrimSpace(line)
+}

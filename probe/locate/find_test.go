@@ -126,7 +126,7 @@ const (
 	pyproject = "[project]\nname = \"My_App\"\n"
 	// The place of Poetry's environment for the project, less the Python version.
 	poetryEnv = "~/.cache/pypoetry/virtualenvs/my-app-$SHA($P)-py"
-	library   = "/lib/python3.12/site-packages/numpy-2.0.dist-info/METADATA"
+	numpyFile = "/lib/python3.12/site-packages/numpy-2.0.dist-info/METADATA"
 )
 
 func TestEnvironmentsInTheTree(t *testing.T) {
@@ -161,9 +161,9 @@ func TestEnvironmentsInTheTree(t *testing.T) {
 		},
 		{
 			name: "a uv .venv in use beside Poetry's", own: ".venv",
-			tree: files{"pyproject.toml": pyproject, "poetry.lock": "", ".venv": "uv-venv", ".venv" + library: "", poetryEnv + "3.12": "venv"},
+			tree: files{"pyproject.toml": pyproject, "poetry.lock": "", ".venv": "uv-venv", ".venv" + numpyFile: "", poetryEnv + "3.12": "venv"},
 		},
-		{name: "an empty uv .venv beside a full venv", tree: files{"uv.lock": "", ".venv": "uv-venv", "venv": "venv", "venv" + library: ""}, own: "venv", strays: []string{".venv"}},
+		{name: "an empty uv .venv beside a full venv", tree: files{"uv.lock": "", ".venv": "uv-venv", "venv": "venv", "venv" + numpyFile: ""}, own: "venv", strays: []string{".venv"}},
 		{name: "an empty uv .venv beside an empty venv", tree: files{"uv.lock": "", ".venv": "uv-venv", "venv": "venv"}, own: ".venv"},
 	})
 }

@@ -6,8 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-
 	"lcp-configure/config/host"
 	"lcp-configure/probe/locate"
 )
@@ -147,39 +145,6 @@ func TestReadScript(t *testing.T) {
 	}
 	if _, err := locate.ReadScript(m.Host, m.path("path")); err == nil {
 		t.Error("a folder was read as a script")
-	}
-}
-
-func TestPackages(t *testing.T) {
-	t.Parallel()
-	m := newMachine(t, host.Linux, files{
-		"a/pyyaml-6.0.dist-info/METADATA": "Metadata-Version: 2.1\r\nName: PyYAML\r\nVersion: 6.0\r\n",
-		"a/pyyaml-6.0.dist-info/RECORD": "yaml/__init__.py,sha256=x,100\r\n\"yaml/a,b.py\",,20\n_yaml/__init__.py,,3\n" +
-			"../../bin/tool.py,,999\ntests/test_a.py,,0\nfast.cpython-312.so,,999\npyyaml-6.0.dist-info/RECORD,,\n",
-		"a/my_app-1.dist-info/direct_url.json": `{"dir_info": {"editable": true}}`,
-		"a/my_app-1.dist-info/RECORD":          "__editable___my_app_finder.py,,50\n",
-		"a/~umpy-1.0.dist-info/METADATA":       "",
-		"b/PyYAML-5.0.dist-info/METADATA":      "",
-		"b/old.egg-info/PKG-INFO":              "Name: old\nVersion: 0.1\n",
-		"b/old.egg-info/top_level.txt":         "old_pkg\n_old\n",
-		"b/dev.egg-link":                       "$P/src\n.",
-		"src/dev.egg-info/PKG-INFO":            "Name: dev\nVersion: 2\n",
-	}, nil)
-	a, b := m.path("a"), m.path("b")
-	sites := []string{a, m.path("none"), b}
-	want := []locate.Package{
-		{Name: "dev", Version: "2", Imports: []string{"dev"}, Editable: true, Dir: b},
-		{Name: "my_app", Version: "1", Imports: []string{"my_app"}, Editable: true, Dir: a},
-		{Name: "old", Version: "0.1", Imports: []string{"old_pkg"}, Dir: b},
-		{Name: "PyYAML", Version: "6.0", Imports: []string{"fast", "yaml"}, Size: 123, Dir: a},
-	}
-	if diff := cmp.Diff(want, locate.Packages(sites)); diff != "" {
-		t.Error(diff)
-	}
-	for dist, want := range map[string]string{"PYYAML": "6.0", "My.App": "1", "my": "", "numpy": ""} {
-		if version, found := locate.Installed(sites, dist); version != want || found != (want != "") {
-			t.Errorf("%s: got %q, %v", dist, version, found)
-		}
 	}
 }
 

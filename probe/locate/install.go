@@ -6,6 +6,7 @@ import (
 
 	"lcp-configure/config/host"
 	"lcp-configure/config/shell"
+	"lcp-configure/probe/library"
 )
 
 // InstallCommand returns the command that puts a package into this environment
@@ -35,7 +36,7 @@ func (e Env) ToolReinstall() shell.Script {
 // installer is the environment's own pip or, as uv, PDM and pixi leave that
 // out, one from outside.
 func (e Env) installer(h host.Host) []string {
-	_, hasPip := Installed(e.SitePackages(), "pip")
+	_, hasPip := library.InstalledVersion(e.SitePackages(), "pip")
 	_, hasUV := h.LookPath("uv")
 	switch own := managerNamed(e.Manager).installer; {
 	case hasPip && e.Layout != BaseInstall && !isDir(e.UserSite): // -I keeps a pip.py in the working directory from running

@@ -10,24 +10,6 @@ import (
 	"strings"
 )
 
-// Installed returns a distribution's version, going by the names in the site folders.
-func Installed(siteDirs []string, dist string) (version string, found bool) {
-	dist = normalName(dist)
-	firstWord, _, _ := strings.Cut(dist, "-")
-	for _, dir := range siteDirs {
-		names, _ := listNames(dir)
-		for _, entry := range names {
-			if len(entry) < len(firstWord) || !strings.EqualFold(entry[:len(firstWord)], firstWord) {
-				continue
-			}
-			if name, version, ok := splitMetadataName(entry); ok && normalName(name) == dist {
-				return version, true
-			}
-		}
-	}
-	return "", false
-}
-
 // Lacks reports whether the files prove that a module is not in the environment.
 // They do for a closed virtualenv in which nothing extends the search path.
 func (e Env) Lacks(module string) bool {
@@ -97,26 +79,4 @@ func marksInstall(name string) bool {
 		return true
 	}
 	return false
-}
-
-// splitMetadataName splits NAME-VERSION.dist-info and NAME[-VERSION[-pyX.Y]].egg-info.
-func splitMetadataName(entry string) (name, version string, ok bool) {
-	ext := filepath.Ext(entry)
-	if ext != ".dist-info" && ext != ".egg-info" || entry[0] == '~' { // pip leaves ~ame behind when interrupted
-		return "", "", false
-	}
-	name = strings.TrimSuffix(entry, ext)
-	for i := 1; i+1 < len(name); i++ {
-		if name[i] == '-' && '0' <= name[i+1] && name[i+1] <= '9' {
-			version, _, _ = strings.Cut(name[i+1:], "-")
-			return name[:i], version, true
-		}
-	}
-	return name, "", name != ""
-}
-
-// normalName is a distribution's name as PEP 503 compares it.
-func normalName(name string) string {
-	isSeparator := func(r rune) bool { return r == '-' || r == '_' || r == '.' }
-	return strings.Join(strings.FieldsFunc(strings.ToLower(name), isSeparator), "-")
 }

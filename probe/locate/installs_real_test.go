@@ -12,6 +12,7 @@ import (
 
 	"lcp-configure/config/host"
 	"lcp-configure/config/safetext"
+	"lcp-configure/probe/library"
 	"lcp-configure/probe/locate"
 	"lcp-configure/probe/probetest"
 )
@@ -40,7 +41,7 @@ func TestRealToolInstallsAreFoundOffPath(t *testing.T) {
 
 			probetest.Wheel(t, filepath.Dir(l.wheel), probetest.LCP{Version: "2.5.0"})
 			l.sh(".", safetext.Command(host.Linux, tools[0].InstallCommand(l.Host(), true, "lcp")...))
-			if version, _ := locate.Installed(tools[0].SitePackages(), "lcp"); version != "2.5.0" {
+			if version, _ := library.InstalledVersion(tools[0].SitePackages(), "lcp"); version != "2.5.0" {
 				t.Errorf("after the upgrade command lcp is %q", version)
 			}
 		})
@@ -127,7 +128,7 @@ func TestRealPackagesMatchPythonsOwnList(t *testing.T) {
 	must(t, err)
 	e := locate.Inspect(l.Host(), python)
 	got := []string{string(e.Manager) + " " + e.Version}
-	for _, p := range locate.Packages(e.SitePackages()) {
+	for _, p := range library.Distributions(e.SitePackages()) {
 		got = append(got, p.Name+" "+p.Version)
 	}
 	want := l.Output(python, "-B", "-c", `

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"lcp-configure/probe/library"
 	"lcp-configure/probe/locate"
 	"lcp-configure/probe/probetest"
 )
@@ -142,7 +143,7 @@ func TestRealManagers(t *testing.T) {
 			}
 			l.sh(c.dir, c.create)
 			own := l.checkChoice(c.dir, c.ask, c.manager)
-			if _, found := locate.Installed(own.SitePackages(), "demo"); !found {
+			if _, found := library.InstalledVersion(own.SitePackages(), "demo"); !found {
 				t.Errorf("the project's package is not in %v", own.SitePackages())
 			}
 			l.checkBinary(c.dir, own)

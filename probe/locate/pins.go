@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"lcp-configure/config/host"
+	"lcp-configure/probe/library"
+	"lcp-configure/probe/library/declared"
 )
 
 const maxLockFileSize = 32 << 20
@@ -25,7 +27,7 @@ type Pin struct {
 func (p Pin) String() string { return p.Name + "==" + p.Version }
 
 // Is reports whether the pin is for the named distribution.
-func (p Pin) Is(name string) bool { return normalName(p.Name) == normalName(name) }
+func (p Pin) Is(name string) bool { return declared.NormalName(p.Name) == declared.NormalName(name) }
 
 // Pins lists the environment's pinned packages. projectDirs are the folders of the project that uses it, if any.
 // Any mention in a dependency file counts, whatever its format: a pin too many can only make an install refuse.
@@ -35,20 +37,20 @@ func (e Env) Pins(projectDirs ...string) (pins []Pin) {
 		text, _, _ := readHead(path, maxLockFileSize)
 		// Dropping NULs makes UTF-16, which PowerShell's `pip freeze >` writes, readable.
 		for word := range strings.FieldsFuncSeq(strings.ReplaceAll(string(text), "\x00", ""), isNotNameRune) {
-			mentioned[normalName(word)] = true
+			mentioned[declared.NormalName(word)] = true
 		}
 	}
 	seen := map[string]bool{"pip": true} // pip asks for itself by name
 	for _, site := range e.SitePackages() {
 		entries, _ := listNames(site)
 		for _, entry := range entries {
-			name, version, ok := splitMetadataName(entry)
-			if name = normalName(name); !ok || version == "" || seen[name] {
+			name, version, ok := library.SplitMetadataName(entry)
+			if name = declared.NormalName(name); !ok || version == "" || seen[name] {
 				continue
 			}
 			seen[name] = true
 			metadata := filepath.Join(site, entry)
-			if (mentioned[name] || requestedFromPip(metadata)) && !readPackage(metadata).Editable {
+			if (mentioned[name] || requestedFromPip(metadata)) && !library.IsEditable(metadata) {
 				pins = append(pins, Pin{Name: name, Version: version, InProject: mentioned[name]})
 			}
 		}

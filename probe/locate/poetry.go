@@ -8,6 +8,7 @@ import (
 
 	"lcp-configure/config/host"
 	"lcp-configure/config/shell"
+	"lcp-configure/probe/library/declared"
 	"lcp-configure/probe/library/document"
 )
 
@@ -113,7 +114,7 @@ func (f *folder) poetryWouldUse(store, name string) bool {
 	i := strings.LastIndex(name, "-py")
 	project := f.projectName()
 	prefix := strings.TrimRight(project[:min(len(project), poetryNameLimit)], "-") + "-"
-	if i < 0 || project != "" && !strings.HasPrefix(normalName(name), prefix) {
+	if i < 0 || project != "" && !strings.HasPrefix(declared.NormalName(name), prefix) {
 		return false
 	}
 	chosen := f.toml(filepath.Join(store, "envs.toml")).Get(name[:i], "minor").Text()

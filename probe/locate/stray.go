@@ -3,6 +3,8 @@ package locate
 import (
 	"path/filepath"
 	"slices"
+
+	"lcp-configure/probe/library"
 )
 
 // withoutStrays sets aside the empty .venv that `uv run` creates in
@@ -38,8 +40,8 @@ func isEmpty(e Env) bool {
 // isLibrary is true of an installed package, and of a module that was copied in by hand.
 func isLibrary(site, entry string) bool {
 	seeds := []string{"pip", "setuptools", "wheel", "pkg_resources"}
-	if name, _, isMetadata := splitMetadataName(entry); isMetadata {
-		return !slices.Contains(seeds, name) && !readPackage(filepath.Join(site, entry)).Editable
+	if name, _, isMetadata := library.SplitMetadataName(entry); isMetadata {
+		return !slices.Contains(seeds, name) && !library.IsEditable(filepath.Join(site, entry))
 	}
 	return entry[0] != '_' && entry[0] != '.' && filepath.Ext(entry) != ".pth" && !slices.Contains(seeds, entry)
 }

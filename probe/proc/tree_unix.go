@@ -7,8 +7,6 @@ import (
 	"os/exec"
 	"sync"
 	"syscall"
-
-	"golang.org/x/sys/unix"
 )
 
 // tree is a session of its own, which also keeps a child from prompting on our terminal.
@@ -61,14 +59,8 @@ func (t *tree) signal(signal syscall.Signal) {
 	}
 }
 
-// HandOver replaces this process with the command, which also inherits the
-// given open files. It returns only if that fails.
-func HandOver(command Command, inherit ...uintptr) (exitCode int, err error) {
-	for _, descriptor := range inherit {
-		if _, err := unix.FcntlInt(descriptor, unix.F_SETFD, 0); err != nil {
-			return 0, err
-		}
-	}
+// HandOver replaces this process with the command. It returns only if that fails.
+func HandOver(command Command) (exitCode int, err error) {
 	if err := os.Chdir(command.Dir); err != nil {
 		return 0, err
 	}

@@ -72,8 +72,8 @@ func (t *tree) kill() {
 }
 
 // HandOver gives the command our streams and returns its exit code, since
-// Windows cannot replace a process. Files to inherit simply stay open here.
-func HandOver(command Command, _ ...uintptr) (exitCode int, err error) {
+// Windows cannot replace a process.
+func HandOver(command Command) (exitCode int, err error) {
 	cmd := command.build()
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr //nolint:forbidigo // they are what is handed over
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt)               // the child gets Ctrl-C too, and decides

@@ -35,25 +35,6 @@ func (g Gate) Module(ctx context.Context, path string, configFiles ...string) *H
 	return g.unlessApproved(path, files, reason)
 }
 
-// FindModule lists what "import name" could load from dir. A folder without an __init__
-// is only a namespace, which yields to a module anywhere on the search path.
-func FindModule(dir, name string) (modules []string, namespace string) {
-	provides := func(stem string) func(string) bool {
-		return func(file string) bool { return strings.HasPrefix(file, stem+".") && hasCodeSuffix(file) }
-	}
-	for _, entry := range folderNames(dir) {
-		switch path := filepath.Join(dir, entry); {
-		case entry == name && slices.ContainsFunc(folderNames(path), provides("__init__")):
-			modules = append(modules, path)
-		case entry == name:
-			namespace = path
-		case provides(name)(entry) && isModuleFile(path, name):
-			modules = append(modules, path)
-		}
-	}
-	return modules, namespace
-}
-
 // isModuleFile allows a platform tag only in the name of an extension module.
 func isModuleFile(path, name string) bool {
 	info, err := os.Stat(path)

@@ -49,9 +49,12 @@ func withDefault(h host.Host, name, value string) host.Host {
 	return h.With(name, value)
 }
 
-// pythonVariables are the values that change what an interpreter imports.
+// pythonVariables are the values that change what an interpreter imports, or whether it starts.
 func pythonVariables(h host.Host) []string {
-	names := []string{"PYTHONHOME", "PYTHONPATH", "PYTHONNOUSERSITE", "PYTHONUSERBASE", "PYTHONPLATLIBDIR", "HOME"}
+	names := []string{
+		"PYTHONHOME", "PYTHONPATH", "PYTHONNOUSERSITE", "PYTHONUSERBASE", "PYTHONPLATLIBDIR", "HOME",
+		"LC_ALL", "LC_CTYPE", "LANG", "PYTHONUTF8", "PYTHONCOERCECLOCALE", "PYTHONIOENCODING", // .pth files are read in the locale's encoding
+	}
 	values := make([]string, len(names))
 	for i, name := range names {
 		values[i] = h.Getenv(name)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"encoding/json"
+	"io"
 	"os/signal"
 	"slices"
 	"syscall"
@@ -24,9 +25,10 @@ func newHookCommand(app *App) *cobra.Command {
 		Short: "Run one of the Claude Code plugin's hooks",
 		Long: `Run one of the plugin's hooks. Claude Code calls these; you need not.
 
-session-start writes .lcp-config.json from the plugin's options, if there is no config.
-pre-tool-use blocks a conversation's first write of a Python file, once, unless a
-library was looked up first.
+session-start writes .lcp-config.json from the plugin's options, if there is no config,
+and gives the cause and a fix if lcp cannot start.
+pre-tool-use blocks a conversation's first write of Python that imports a third-party
+library, once, unless a library was looked up first.
 
 The exit code is always 0.`,
 		Example:            `  lcp-configure hook pre-tool-use < event.json`,
@@ -66,7 +68,7 @@ func (app *App) selectHook(args []string) func() *hook.Reply {
 	case at < 0 || wantsHelp(args) || args[0] == "help" || args[0] == cobra.ShellCompRequestCmd:
 		return nil
 	case slices.Contains(args[at:], preToolUse):
-		return func() *hook.Reply { return hook.PreToolUse(app.Host, app.In) }
+		return func() *hook.Reply { return app.runPreToolUse(args, app.In) }
 	case slices.Contains(args[at:], sessionStart):
 		return func() *hook.Reply { return app.runSessionStart(args) }
 	}
@@ -77,25 +79,37 @@ func (app *App) selectHook(args []string) func() *hook.Reply {
 func (app *App) runHookForEvent() *hook.Reply {
 	switch name, input := hook.EventName(app.In); name {
 	case "PreToolUse":
-		return hook.PreToolUse(app.Host, input)
+		return app.runPreToolUse(nil, input)
 	case "SessionStart":
 		return app.runSessionStart(nil)
 	}
 	return nil
 }
 
-func (app *App) runSessionStart(args []string) *hook.Reply {
-	flags := pflag.NewFlagSet("hook", pflag.ContinueOnError)
-	flags.ParseErrorsAllowlist.UnknownFlags = true
-	flags.StringVar(&app.projectFlag, "project", "", "")
-	if flags.Parse(args) != nil {
+func (app *App) runPreToolUse(args []string, input io.Reader) *hook.Reply {
+	dir, err := app.hookProject(args)
+	if err != nil {
 		return nil
 	}
-	dir, err := app.projectDir()
+	return hook.PreToolUse(app.Host, dir, input)
+}
+
+func (app *App) runSessionStart(args []string) *hook.Reply {
+	dir, err := app.hookProject(args)
 	if err != nil {
 		return nil
 	}
 	return hook.SessionStart(app.Host, dir)
+}
+
+func (app *App) hookProject(args []string) (string, error) {
+	flags := pflag.NewFlagSet("hook", pflag.ContinueOnError)
+	flags.ParseErrorsAllowlist.UnknownFlags = true
+	flags.StringVar(&app.projectFlag, "project", "", "")
+	if err := flags.Parse(args); err != nil {
+		return "", err
+	}
+	return app.projectDir()
 }
 
 func wantsHelp(args []string) bool {

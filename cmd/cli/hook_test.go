@@ -14,7 +14,13 @@ import (
 )
 
 func pythonWrite(content string) string {
-	return `{"session_id":"s","transcript_path":"/absent","tool_name":"Write","tool_input":{"content":"` + content + `","file_path":"/p/a.py"}}`
+	return `{"session_id":"s","transcript_path":"/absent","tool_name":"Write","tool_input":{"content":"import demo\n` + content + `","file_path":"/p/a.py"}}`
+}
+
+// withDemo makes a project in which lcp can answer for demo.
+func withDemo(box *probetest.Sandbox) {
+	box.GlobalLCP(probetest.LCP{})
+	box.Venv(".venv").Install("demo", "1.4")
 }
 
 func fed(cmd *exec.Cmd, input string) *exec.Cmd {
@@ -37,6 +43,7 @@ func installedHook(t *testing.T, box *probetest.Sandbox, binary, event string) f
 func TestHookDeniesOnlyTheFirstWrite(t *testing.T) {
 	t.Parallel()
 	box := probetest.New(t)
+	withDemo(box)
 	hook := installedHook(t, box, probetest.Binary(t), "PreToolUse")
 	first := box.Finish(fed(hook(), pythonWrite(strings.Repeat("x", 4<<20))))
 	reply := gjson.Get(first.Stdout, "hookSpecificOutput")
@@ -57,6 +64,47 @@ func TestHookSeedsTheNamedProject(t *testing.T) {
 	result := box.Run("hook", "session-start", "--bogus", "--project", "sub")
 	if !gjson.Get(result.Stdout, "systemMessage").Exists() || gjson.Get(box.Read("sub/"+projectFile), "command").Str != "/opt/lcp" {
 		t.Errorf("%+v", result)
+	}
+}
+
+func TestSessionStartGivesTheCauseThatDoctorGives(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		spoil      func(*probetest.Sandbox)
+		needsStart bool // the files do not show it
+	}{
+		"broken config":    {spoil: func(box *probetest.Sandbox) { box.Write(projectFile, `{"expose": ["demo"]`) }},
+		"dead scan_python": {spoil: func(box *probetest.Sandbox) { box.Write(projectFile, `{"scan_python": "gone/bin/python"}`) }},
+		"no lcp":           {spoil: func(box *probetest.Sandbox) { box.Output("rm", filepath.Join(box.Bin, "lcp")) }},
+		"no environment": {spoil: func(box *probetest.Sandbox) {
+			box.Output("rm", "-r", ".venv")
+			box.Write("pyproject.toml", "[project]\nname = 'app'\ndependencies = ['demo']\n")
+			box.Write("uv.lock", "version = 1\n")
+		}},
+		"lcp crashes": {needsStart: true, spoil: func(box *probetest.Sandbox) {
+			box.Output("rm", filepath.Join(box.Bin, "lcp"))
+			box.Script(filepath.Join(box.Bin, "lcp"), "echo no licence >&2; exit 3")
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			box := probetest.New(t)
+			withDemo(box)
+			message := func() string { return gjson.Get(box.Run("hook", "session-start").Stdout, "systemMessage").Str }
+			if said := message(); said != "" {
+				t.Fatalf("all is well, and it said %s", said)
+			}
+			c.spoil(box)
+			if c.needsStart {
+				box.Connect(box.Command("serve")).Close()
+			}
+			said, finding := message(), gjson.Get(box.Run("doctor", "--json").Stdout, "findings.0")
+			fromProject := strings.NewReplacer(box.Project+"/", "").Replace // the hook cannot know the shell's folder
+			wantSaid(t, fromProject(said), "\nCause: "+finding.Get("message").Str, "\nFix: "+fromProject(finding.Get("fix").Str))
+			if got := box.Finish(fed(box.Command("hook", "pre-tool-use"), pythonWrite(""))); got.Stdout != "" {
+				t.Errorf("a write was blocked, though lcp cannot answer: %s", got.Stdout)
+			}
+		})
 	}
 }
 

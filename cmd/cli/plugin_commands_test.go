@@ -53,7 +53,7 @@ func unsafeMarketplace() map[string]string {
 func hookEvent(name string) string {
 	event, _ := json.Marshal(probetest.Object{
 		"session_id": "s", "hook_event_name": name, "tool_name": "Write",
-		"tool_input": probetest.Object{"file_path": "a.py", "content": hostileText},
+		"tool_input": probetest.Object{"file_path": "a.py", "content": "import demo\n" + hostileText},
 	})
 	return string(event) + "\n"
 }
@@ -97,6 +97,7 @@ func TestPluginCommandsAreSafeWithoutArguments(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			box := probetest.New(t)
+			withDemo(box)
 			files := c.files(t, box)
 			root := writeMarketplace(t, filepath.Join(box.Root, awkwardName), files)
 			box.Setenv("CLAUDE_PLUGIN_ROOT", root)

@@ -109,6 +109,7 @@ func TestPluginCommandsDoNotBlockOnPipes(t *testing.T) {
 
 	box := probetest.New(t)
 	fakeClaude(box)
+	withDemo(box)
 	exits(t, box, 0, "plugin", "install")
 	replaceWithPipe(t, box, "binary")
 	if err := plugin.For(box.Host().OS, box.Path("binary")).Write(plugin.Folder(box.Host())); err != nil {

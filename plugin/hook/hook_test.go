@@ -13,14 +13,32 @@ import (
 	"lcp-configure/probe/probetest"
 )
 
+// working is a project in which lcp can start, and that has demo.
+func working(t *testing.T) (*probetest.Sandbox, *probetest.Venv) {
+	t.Helper()
+	box := probetest.New(t)
+	box.GlobalLCP(probetest.LCP{})
+	venv := box.Venv(".venv")
+	venv.Install("demo", "1.0")
+	return box, venv
+}
+
 func denied(box *probetest.Sandbox, session, tool, path string) bool {
-	event, _ := json.Marshal(probetest.Object{"session_id": session, "tool_name": tool, "tool_input": probetest.Object{"file_path": path}})
-	return PreToolUse(box.Host(), strings.NewReader(string(event))) != nil
+	return call(box, session, tool, probetest.Object{"file_path": path, "content": "import demo"}) != ""
+}
+
+// call returns the reason for which a tool call is denied; empty if it is not.
+func call(box *probetest.Sandbox, session, tool string, input probetest.Object) string {
+	event, _ := json.Marshal(probetest.Object{"session_id": session, "tool_name": tool, "tool_input": input})
+	if reply := PreToolUse(box.Host(), box.Project, strings.NewReader(string(event))); reply != nil {
+		return reply.Denial.Reason
+	}
+	return ""
 }
 
 func TestFirstPythonWriteIsDeniedUnlessALookupCameFirst(t *testing.T) {
 	t.Parallel()
-	box := probetest.New(t)
+	box, _ := working(t)
 	for _, c := range []struct {
 		tool, path         string
 		denied, thenDenied bool
@@ -44,7 +62,7 @@ func TestFirstPythonWriteIsDeniedUnlessALookupCameFirst(t *testing.T) {
 
 func TestOnlyOneOfParallelWritesIsDenied(t *testing.T) {
 	t.Parallel()
-	box := probetest.New(t)
+	box, _ := working(t)
 	var count atomic.Int32
 	var writes sync.WaitGroup
 	for range 16 {
@@ -62,7 +80,7 @@ func TestOnlyOneOfParallelWritesIsDenied(t *testing.T) {
 
 func TestAnySessionIDIsOneMarker(t *testing.T) {
 	t.Parallel()
-	box := probetest.New(t)
+	box, _ := working(t)
 	ids := []string{"../../up", "/", ".", "a\x00b", strings.Repeat("x", 5000), "s", "S"}
 	for _, id := range ids {
 		if !denied(box, id, "Write", "a.py") || denied(box, id, "Write", "a.py") {
@@ -76,7 +94,7 @@ func TestAnySessionIDIsOneMarker(t *testing.T) {
 
 func TestNothingIsDeniedWithoutAMarker(t *testing.T) {
 	t.Parallel()
-	box := probetest.New(t)
+	box, _ := working(t)
 	if denied(box, "", "Write", "a.py") {
 		t.Error("denied without a session")
 	}
@@ -88,7 +106,7 @@ func TestNothingIsDeniedWithoutAMarker(t *testing.T) {
 
 func TestOldMarkersArePruned(t *testing.T) {
 	t.Parallel()
-	box := probetest.New(t)
+	box, _ := working(t)
 	denied(box, "old", "Write", "a.py")
 	markers, _ := filepath.Glob(filepath.Join(markerDir(box.Host()), "*"))
 	if err := os.Chtimes(markers[0], time.Time{}, time.Now().Add(-markerTTL-time.Hour)); err != nil {

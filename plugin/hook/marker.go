@@ -15,15 +15,21 @@ const markerTTL = 7 * 24 * time.Hour
 
 func markerDir(h host.Host) string { return filepath.Join(h.CacheDir(), "conversations") }
 
+func markerPath(h host.Host, session string) string {
+	name := sha256.Sum256([]byte(session)) // an id may be anything
+	return filepath.Join(markerDir(h), hex.EncodeToString(name[:16]))
+}
+
+func isMarked(h host.Host, session string) bool { return host.Exists(markerPath(h, session)) }
+
 // mark records that a conversation needs no reminder, and reports whether this call
 // created the marker. Of concurrent calls only one does. If the marker cannot be
 // written it reports false, or else every write would be denied.
 func mark(h host.Host, session string) (first bool) {
-	name := sha256.Sum256([]byte(session)) // an id may be anything
 	if os.MkdirAll(markerDir(h), 0o700) != nil {
 		return false
 	}
-	marker, err := os.OpenFile(filepath.Join(markerDir(h), hex.EncodeToString(name[:16])), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	marker, err := os.OpenFile(markerPath(h, session), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
 	if err != nil {
 		return false
 	}

@@ -1,7 +1,9 @@
 package hook
 
 import (
+	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -77,8 +79,11 @@ func TestWhenNothingIsSeeded(t *testing.T) {
 		box := probetest.New(t)
 		box.Setenv("CLAUDE_PLUGIN_OPTION_LCPCOMMAND", "/opt/lcp")
 		dir := prepare(box)
+		box.Write(filepath.Join(box.Host().UserCacheDir(), "other"), "")
 		before := probetest.Snapshot(t, box.Root)
-		if SessionStart(box.Host(), dir) != nil || probetest.Snapshot(t, box.Root) != before {
+		reply := SessionStart(box.Host(), dir)
+		_ = os.RemoveAll(box.Host().CacheDir())
+		if reply != nil && strings.Contains(reply.SystemMessage, seededMessage) || probetest.Snapshot(t, box.Root) != before {
 			t.Errorf("%s: something was written", name)
 		}
 	}

@@ -1,0 +1,69 @@
+package project
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"lcp-configure/probe"
+	"lcp-configure/probe/doctor"
+)
+
+// StartFailure says why lcp cannot start, in a line of cause and a line of fix. It runs nothing: it
+// goes by the files, and then by the record of the last start. It is empty if neither shows a failure.
+func StartFailure(survey *probe.Survey) string {
+	if cause, found := doctor.CauseFromFiles(survey); found {
+		fix := cause.FixLine
+		if fix == "" {
+			fix = doctor.Command(survey, "doctor")
+		}
+		return "lcp cannot start.\nCause: " + cause.Message + "\nFix: " + fix
+	}
+	start, found := probe.LoadLastStart(survey.Host, survey.Dir)
+	if !found || len(start.Launcher) > 0 || changedSince(survey, start.Time) {
+		return ""
+	}
+	// A start that was only slow, or that the client ended, is recorded under another headline.
+	at := slices.IndexFunc(start.Notes, func(note string) bool { return strings.HasSuffix(note, "could not start.") })
+	if at < 0 {
+		return ""
+	}
+	const causeAndFix = 2
+	report := start.Notes[at+1:]
+	return "lcp could not start last time.\n" + strings.Join(report[:min(len(report), causeAndFix)], "\n")
+}
+
+// changedSince reports whether something that a repair would touch is newer than a failed start.
+func changedSince(survey *probe.Survey, when time.Time) bool {
+	paths := []string{survey.Dir, filepath.Join(survey.Host.DataDir(), "approvals")} // a folder shows that a file was deleted
+	if file := survey.Config.Active; file != nil {
+		paths = append(paths, file.Path)
+	}
+	if scan := survey.Scan; scan != nil {
+		paths = append(append(paths, scan.Python), scan.SitePackages()...)
+	}
+	for _, l := range survey.Launchers {
+		paths = append(append(paths, l.Argv[0], filepath.Dir(l.Argv[0])), l.Env.SitePackages()...)
+	}
+	return slices.ContainsFunc(paths, func(path string) bool {
+		info, err := os.Stat(path)
+		return err == nil && info.ModTime().After(when)
+	})
+}
+
+// Answering returns the environment that lcp describes, if lcp can answer as far as the files and the
+// record of the last start show. It runs nothing.
+func Answering(survey *probe.Survey) (scan probe.Interpreter, canAnswer bool) {
+	start, recorded := probe.LoadLastStart(survey.Host, survey.Dir)
+	if _, fails := survey.KnownFailure(); fails || recorded && len(start.Launcher) == 0 {
+		return scan, false
+	}
+	for _, l := range survey.Launchers {
+		if l.Flaw == nil && (recorded || l.Origin != probe.FromDownload) {
+			return survey.ScanFor(l), true
+		}
+	}
+	return scan, false
+}

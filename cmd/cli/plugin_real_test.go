@@ -117,6 +117,39 @@ func TestRealPluginRemindsOnceFromItsFolder(t *testing.T) {
 	})
 }
 
+func TestRealPluginReminderCanBeSwitchedOff(t *testing.T) {
+	withClaude(t, func(box *probetest.Sandbox, cc *claudetest.Claude) {
+		box.GlobalLCP(probetest.LCP{})
+		succeed(t, box.Run("plugin", "install"))
+		plain := claudetest.Use("Write", probetest.Object{"file_path": box.Path("plain.py"), "content": "import os\n"})
+		wantToolResults(t, cc.Prompt("hi", allowLCP, plain, writePython(box), claudetest.Say("done")), "created", "imports demo")
+		succeed(t, cc.Run("plugin", "install", claude.PluginID, "--config", "reminder=false"))
+		wantToolResults(t, cc.Prompt("hi", allowLCP, writePython(box), claudetest.Say("done")), "created")
+	})
+}
+
+func TestRealPluginAndConnectionsAreUninstalled(t *testing.T) {
+	withClaude(t, func(box *probetest.Sandbox, cc *claudetest.Claude) {
+		box.GlobalLCP(probetest.LCP{})
+		box.Link(probetest.Binary(t))
+		succeed(t, box.Run("connect", "claude-code", "--shared"))
+		if run := cc.Prompt("hi", nil); run.ServerStatus("lcp") != "connected" && run.ServerStatus("lcp") != "pending" {
+			t.Errorf("the shared entry: %s", run.Init().Get("mcp_servers"))
+		}
+		cc.AddServer("lcp", "earlier-server")
+		succeed(t, box.Run("connect", "claude-code", "--global", "--yes"))
+		succeed(t, box.Run("connect", "claude-code"))
+		succeed(t, box.Run("plugin", "install", "--yes"))
+
+		t.Log(succeed(t, box.Run("uninstall", "--yes", "--project", box.Home)))
+		state := claude.ReadState(box.Host(), box.Project)
+		if len(state.Plugins) > 0 || len(state.Servers) != 1 || state.Servers[0].Command != "earlier-server" {
+			t.Errorf("left behind: %+v", state)
+		}
+		wantGone(t, box.Path(".mcp.json"), box.Host().DataDir(), box.Host().CacheDir())
+	})
+}
+
 // upstreamMarketplace stands in for upstream's: a plugin of the same name and options.
 func upstreamMarketplace(box *probetest.Sandbox) string {
 	root := filepath.Join(box.Root, "rival")
@@ -182,14 +215,19 @@ func TestRealPluginIsRepairedWithNoReconnect(t *testing.T) {
 			return claudetest.Use("Bash", probetest.Object{"command": "lcp-configure " + strings.ReplaceAll(args, "DIR", `"`+box.Project+`"`)})
 		}
 		diagnose := claudetest.Use(pluginTool+"diagnose_startup", probetest.Object{})
-		// The user has agreed to this one repair; the rest runs on what the skill pre-approves.
-		flags := []string{"--permission-mode", "default", "--allowedTools", "mcp__plugin_lcp_lcp", "Bash(lcp-configure --non-interactive --unset scan_python)"}
-		run := cc.Prompt("/lcp:configure demo is missing", flags,
+		// With nobody to ask, Claude Code denies each call that would prompt. The test then makes the change itself.
+		change := "--non-interactive --project DIR --json --unset scan_python"
+		approve := func() { box.Run("--non-interactive", "--unset", "scan_python") }
+		run := cc.Prompt("/lcp:configure demo is missing", []string{"--permission-mode", "default"},
 			claudetest.Use("Skill", probetest.Object{"skill": "lcp:lcp-configure", "args": "demo is missing"}),
-			diagnose, bash("doctor --project DIR --json"), bash("doctor --project DIR --json --library demo"),
-			bash("trust --project DIR"), bash("--non-interactive --unset scan_python"),
-			diagnose, resolveDemo(), claudetest.Say("done"))
-		wantToolResults(t, run, "lcp:lcp-configure", "gone/bin/python", `"ok": false`, `"ok": false`, "approval", "Wrote", "", "1.4")
+			diagnose, bash("doctor --project DIR --json --library demo"), bash("discover --project DIR --json"), bash(change),
+			claudetest.After(approve, diagnose), resolveDemo(), claudetest.Say("done"))
+		prompts := run.Events[len(run.Events)-1].Get("permission_denials").Array()
+		if len(prompts) != 1 || !strings.Contains(prompts[0].Get("tool_input.command").Str, "--unset") {
+			t.Errorf("want one prompt, for the change; got %d: %s", len(prompts), prompts)
+		}
+		wantToolResults(t, run, "lcp:lcp-configure", "gone/bin/python", `"ok": false`, "launchers", "approval", "", "1.4")
+		wantSaid(t, run.Stdout, "lcp cannot start") // from the session-start hook
 		if text := run.Last().Text(); !strings.Contains(text, `--project "`+box.Project+`"`) || strings.Contains(text, "${CLAUDE_") {
 			t.Error("the skill's placeholders were not filled in")
 		}
@@ -269,4 +307,11 @@ func TestRealPluginServerIsSwitchedOnByTheFix(t *testing.T) {
 		box.Terminal(box.Program("/bin/sh", "-c", fix), probetest.TerminalOptions{Height: 50}).Await("Turned on")
 		probetest.Eventually(t, "the switch to be saved", func() bool { return !claude.ReadState(box.Host(), box.Project).PluginServerOff })
 	})
+}
+
+func TestRealPluginTextNamesToolsOfRealLCP(t *testing.T) {
+	t.Parallel()
+	box := probetest.New(t)
+	box.RealVenv(".venv")
+	wantNamedToolsToExist(t, append(servedSignatures(t), signaturesOf(box)...))
 }

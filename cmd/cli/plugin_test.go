@@ -124,4 +124,9 @@ func TestPluginPreApprovesOnlyReadOnlyCommands(t *testing.T) {
 			t.Errorf("%s may spend money", rule)
 		}
 	}
+	for _, rule := range pluginMentions(t, `(?m)^  - (\w+)(?:\(.*\))?$`) {
+		if rule != "Bash" && rule != "Skill" && !strings.HasPrefix(rule, "mcp__plugin_lcp_lcp") {
+			t.Errorf("%s is pre-approved", rule)
+		}
+	}
 }

@@ -18,9 +18,16 @@ func librariesToLookUp(survey *probe.Survey, file string, modules []string) (nam
 	if !canAnswer {
 		return nil
 	}
-	installed := library.Read(library.Python{SearchPath: scan.SitePackages()})
+	env, root := scan.Env, survey.Dir
+	if sub, found := survey.Project.SubProjectAt(file); found && scan.Origin != probe.FromConfig {
+		if sub.Chosen() == nil {
+			return nil
+		}
+		env, root = *sub.Chosen(), sub.Dir
+	}
+	installed := library.Read(library.Python{SearchPath: env.SitePackages()})
 	// A module in one of these comes first, even if a package of its name is installed.
-	earlier := []string{filepath.Dir(file), survey.Dir, filepath.Join(survey.Dir, "src"), standardLibrary(scan.Env)}
+	earlier := []string{filepath.Dir(file), root, filepath.Join(root, "src"), standardLibrary(env)}
 	slices.Sort(modules)
 	for _, module := range slices.Compact(modules) {
 		name, found := libraryOf(installed, module, survey.Settings.Expose)

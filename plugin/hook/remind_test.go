@@ -100,6 +100,20 @@ func TestAWriteWithNoLibraryDoesNotUseUpTheReminder(t *testing.T) {
 	}
 }
 
+func TestTheReminderGoesByTheSubProjectOfTheFile(t *testing.T) {
+	t.Parallel()
+	box := probetest.New(t)
+	box.GlobalLCP(probetest.LCP{})
+	for dir, name := range map[string]string{"api": "flask", "tools": "click"} {
+		box.Write(dir+"/pyproject.toml", "[project]\nname = '"+dir+"'\n")
+		box.Venv(dir+"/.venv").Install(name, "1.0")
+	}
+	box.Commit("api/pyproject.toml", "tools/pyproject.toml")
+	if got := named(box, "import flask, click"); got != "click" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func switchOff(box *probetest.Sandbox) {
 	box.Write(box.Home+"/.claude.json", `{"projects": {"`+filepath.ToSlash(box.Project)+`": {"disabledMcpServers": ["plugin:lcp:lcp"]}}}`)
 }

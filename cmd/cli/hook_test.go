@@ -100,7 +100,7 @@ func TestSessionStartGivesTheCauseThatDoctorGives(t *testing.T) {
 			}
 			said, finding := message(), gjson.Get(box.Run("doctor", "--json").Stdout, "findings.0")
 			fromProject := strings.NewReplacer(box.Project+"/", "").Replace // the hook cannot know the shell's folder
-			wantSaid(t, fromProject(said), "\nCause: "+finding.Get("message").Str, "\nFix: "+fromProject(finding.Get("fix").Str))
+			wantSaid(t, fromProject(said), fromProject("\nCause: "+finding.Get("message").Str+"\nFix: "+finding.Get("fix").Str))
 			if got := box.Finish(fed(box.Command("hook", "pre-tool-use"), pythonWrite(""))); got.Stdout != "" {
 				t.Errorf("a write was blocked, though lcp cannot answer: %s", got.Stdout)
 			}

@@ -37,40 +37,38 @@ func checkPersonalPaths(ctx context.Context, e *Evidence) (found []Finding) {
 		if !inGit || !key.IsPath() || len(values) == 0 {
 			continue
 		}
-		if portable, personal := portablePath(e, values[0]); personal && repository.Tracks(ctx, file.Path) {
-			found = append(found, personalPathFinding(e, key, values[0], portable))
+		if isPersonal(e, values[0]) && repository.Tracks(ctx, file.Path) {
+			found = append(found, personalPathFinding(e, key, values[0]))
 		}
 	}
 	return found
 }
 
-// portablePath spells a personal path so that it holds for everyone. portable is empty for someone else's path.
-func portablePath(e *Evidence, path string) (portable string, personal bool) {
-	root, _ := host.RepositoryRoot(e.Dir)
-	relative := func(base string) string {
-		rel, _ := filepath.Rel(base, path)
-		return filepath.ToSlash(rel)
-	}
-	switch home := e.Host.Home(); {
-	case filepath.IsAbs(path) && host.Within(root, path):
-		return relative(filepath.Dir(e.Config.Active.Path)), true
-	case filepath.IsAbs(path) && host.Within(home, path) && filepath.Dir(home) != home:
-		return "~/" + relative(home), true
-	}
+// isPersonal is true of an absolute path into a home folder, or into this checkout's own environment.
+// Any other, such as /opt/venv or /app/tools, may be the same for a whole team.
+func isPersonal(e *Evidence, path string) bool {
 	slashed := strings.ReplaceAll(path, `\`, "/")
 	shared := strings.HasPrefix(slashed, "/home/linuxbrew/") || strings.HasPrefix(slashed, "/Users/Shared/")
-	return "", inAHomeFolder().MatchString(slashed) && !shared
+	return inAHomeFolder().MatchString(slashed) && !shared || inOwnHome(e.Host, path) ||
+		inOwnEnvironment(e, path) && host.Within(e.Project.Root, path)
 }
 
-// personalPathFinding removes the setting, unless it works here and detection would choose differently.
-func personalPathFinding(e *Evidence, key config.Key, path, portable string) Finding {
+func inOwnHome(h host.Host, path string) bool {
+	return filepath.IsAbs(path) && host.Within(h.Home(), path) && filepath.Dir(h.Home()) != h.Home()
+}
+
+func inOwnEnvironment(e *Evidence, path string) bool {
+	return filepath.IsAbs(path) && e.Project.Own != nil && host.Within(e.Project.Own.Root, path)
+}
+
+// personalPathFinding removes the setting, unless it is this user's own and detection would choose differently.
+func personalPathFinding(e *Evidence, key config.Key, path string) Finding {
 	file := e.Config.Active.Path
 	f := personalPath.Found(fmt.Sprintf("git tracks %s, and its %q is one person's path: %s.", e.show(file), key, path), nil).on(key)
-	detected := e.Project.Own != nil && host.Within(e.Project.Own.Root, path)
-	if detected || portable == "" {
+	if inOwnEnvironment(e, path) || !inOwnHome(e.Host, path) {
 		return withKeyRemoved(e, f, key)
 	}
-	f.Message += " Write it as " + portable + ", or remove it."
+	f.Message += " Write it as " + filepath.ToSlash(e.Host.Shorten(filepath.Dir(file), path)) + ", or remove it."
 	return f.with(EditFile{Path: file})
 }
 

@@ -7,30 +7,21 @@ import (
 
 	"lcp-configure/config/host"
 	"lcp-configure/plugin/project"
-	"lcp-configure/probe"
 	"lcp-configure/probe/library"
-	"lcp-configure/probe/locate"
 )
 
 // librariesToLookUp picks, of the modules that a file imports, the installed third-party libraries that lcp can describe.
-func librariesToLookUp(survey *probe.Survey, file string, modules []string) (names []string) {
-	scan, canAnswer := project.Answering(survey)
+func librariesToLookUp(h host.Host, projectDir, file string, modules []string) (names []string) {
+	ready, canAnswer := project.Answering(h, projectDir, file)
 	if !canAnswer {
 		return nil
 	}
-	env, root := scan.Env, survey.Dir
-	if sub, found := survey.Project.SubProjectAt(file); found && scan.Origin != probe.FromConfig {
-		if sub.Chosen() == nil {
-			return nil
-		}
-		env, root = *sub.Chosen(), sub.Dir
-	}
-	installed := library.Read(library.Python{SearchPath: env.SitePackages()})
+	installed := library.Read(library.Python{SearchPath: ready.SitePackages})
 	// A module in one of these comes first, even if a package of its name is installed.
-	earlier := []string{filepath.Dir(file), root, filepath.Join(root, "src"), standardLibrary(env)}
+	earlier := []string{filepath.Dir(file), ready.Root, filepath.Join(ready.Root, "src"), ready.StandardLibrary}
 	slices.Sort(modules)
 	for _, module := range slices.Compact(modules) {
-		name, found := libraryOf(installed, module, survey.Settings.Expose)
+		name, found := libraryOf(installed, module, ready.Expose)
 		hidden := func(dir string) bool { return hasModule(dir, library.TopLevel(module)) }
 		if found && !slices.Contains(names, name) && !slices.ContainsFunc(earlier, hidden) {
 			names = append(names, name)
@@ -60,11 +51,4 @@ func libraryOf(installed *library.Index, module string, expose []string) (name s
 
 func hasModule(dir, name string) bool {
 	return host.Exists(filepath.Join(dir, name+".py")) || host.Exists(filepath.Join(dir, name, "__init__.py"))
-}
-
-// standardLibrary is where the base install of an environment keeps Python's own modules, in the POSIX layout.
-func standardLibrary(env locate.Env) string {
-	parts := strings.Split(env.Version, ".")
-	release := strings.Join(parts[:min(len(parts), 2)], ".")
-	return filepath.Join(filepath.Dir(filepath.Dir(host.RealPath(env.Python))), "lib", "python"+release)
 }

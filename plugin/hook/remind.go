@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"lcp-configure/config/host"
-	"lcp-configure/plugin/project"
 )
 
 // maxInput is far more than a model can write in one call.
@@ -54,7 +53,7 @@ func PreToolUse(h host.Host, projectDir string, input io.Reader) *Reply {
 	if len(modules) == 0 {
 		return nil
 	}
-	names := librariesToLookUp(project.Open(h, projectDir), host.Abs(projectDir, call.Input.Path), modules)
+	names := librariesToLookUp(h, projectDir, host.Abs(projectDir, call.Input.Path), modules)
 	if len(names) == 0 || switchedOff(h, projectDir) || !mark(h, call.Session) {
 		return nil
 	}

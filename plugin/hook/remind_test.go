@@ -114,6 +114,26 @@ func TestTheReminderGoesByTheSubProjectOfTheFile(t *testing.T) {
 	}
 }
 
+func TestACachedVerdictEndsWithAnyChangeThatStopsAStart(t *testing.T) {
+	t.Parallel()
+	for name, spoil := range map[string]func(*probetest.Sandbox, *probetest.Venv){
+		"a new config":    func(box *probetest.Sandbox, _ *probetest.Venv) { box.Write(".lcp-config.json", "{oops") },
+		"a global config": func(box *probetest.Sandbox, _ *probetest.Venv) { box.Write(box.Home+"/.lcp/config.json", "{oops") },
+		"no lcp":          func(box *probetest.Sandbox, _ *probetest.Venv) { _ = os.Remove(filepath.Join(box.Bin, "lcp")) },
+		"no interpreter":  func(_ *probetest.Sandbox, venv *probetest.Venv) { _ = os.RemoveAll(filepath.Dir(venv.Python)) },
+		"another PATH":    func(box *probetest.Sandbox, _ *probetest.Venv) { box.Setenv("PATH", box.Home) },
+	} {
+		box, venv := working(t)
+		probetest.Eventually(t, "the verdict to be cached", func() bool {
+			return SessionStart(box.Host(), box.Project) == nil && project.KnownGood(box.Host(), box.Project)
+		})
+		spoil(box, venv)
+		if SessionStart(box.Host(), box.Project) == nil || named(box, "import demo") != "" {
+			t.Errorf("%s went unnoticed", name)
+		}
+	}
+}
+
 func switchOff(box *probetest.Sandbox) {
 	box.Write(box.Home+"/.claude.json", `{"projects": {"`+filepath.ToSlash(box.Project)+`": {"disabledMcpServers": ["plugin:lcp:lcp"]}}}`)
 }

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"strings"
+	"time"
 
 	"lcp-configure/config/host"
 	"lcp-configure/plugin/client/claude"
@@ -12,12 +13,17 @@ import (
 // user if lcp cannot start, and forgets old conversations. It runs no program.
 func SessionStart(h host.Host, projectDir string) *Reply {
 	defer pruneMarkers(h)
+	if project.KnownGood(h, projectDir) {
+		return nil
+	}
 	var messages []string
+	opened := time.Now()
 	survey := project.Open(h, projectDir)
 	if seed(survey) {
 		messages = append(messages, seededMessage)
 		survey = project.Open(h, projectDir)
 	}
+	project.Remember(survey, opened)
 	if failure := project.StartFailure(survey); failure != "" && !switchedOff(h, projectDir) {
 		messages = append(messages, failure, "Or type /lcp:configure.")
 	}

@@ -52,18 +52,3 @@ func changedSince(survey *probe.Survey, when time.Time) bool {
 		return err == nil && info.ModTime().After(when)
 	})
 }
-
-// Answering returns the environment that lcp describes, if lcp can answer as far as the files and the
-// record of the last start show. It runs nothing.
-func Answering(survey *probe.Survey) (scan probe.Interpreter, canAnswer bool) {
-	start, recorded := probe.LoadLastStart(survey.Host, survey.Dir)
-	if _, fails := survey.KnownFailure(); fails || recorded && len(start.Launcher) == 0 {
-		return scan, false
-	}
-	for _, l := range survey.Launchers {
-		if l.Flaw == nil && (recorded || l.Origin != probe.FromDownload) {
-			return survey.ScanFor(l), true
-		}
-	}
-	return scan, false
-}

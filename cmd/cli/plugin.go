@@ -55,11 +55,6 @@ Config files, connections made with 'connect', and lcp itself stay.`,
 	return cmd
 }
 
-// installPlugin is 'plugin install' with no flags. It asks before displacing anything.
-func (app *App) installPlugin(ctx context.Context) error {
-	return pluginOptions{App: app}.install(ctx)
-}
-
 // pluginJob is an install or an uninstall.
 type pluginJob struct {
 	plan   func(claude.CLI, string) ([]claude.Step, error)

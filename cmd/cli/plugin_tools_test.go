@@ -56,7 +56,9 @@ func wantNamedToolsToExist(t *testing.T, offered []signature) {
 	for _, call := range pluginMentions(t, "`([a-z_]+\\([^`]*)\\)`") {
 		tool, list, _ := strings.Cut(call, "(")
 		given := strings.Split(list, ", ")
-		accepts := func(s signature) bool { return s.tool == tool && within(s.arguments, given) && within(given, s.required) }
+		accepts := func(s signature) bool {
+			return s.tool == tool && within(s.arguments, given) && within(given, s.required)
+		}
 		if !slices.ContainsFunc(offered, accepts) {
 			t.Errorf("no server accepts %s)", call)
 		}

@@ -34,9 +34,10 @@ demo: build
 picture:
 	go run ./cmd/demo/picture docs/wizard.png
 
+# ONLY="goals week" picks tables. QUICK=1 only checks that they run.
 bench: build
-	.ci/tools managers
-	go run ./cmd/bench bin/lcp-configure $(ONLY)
+	.ci/tools managers libraries
+	go run ./cmd/bench $(if $(QUICK),-quick) bin/lcp-configure $(ONLY)
 
 dist:
 	.ci/tools release

@@ -11,17 +11,19 @@ import (
 
 func benchDiscover(b bench) {
 	header("Ten times the", "A tenth", "Full size", "Ratio")
+	large := b.scale.large
 	for _, c := range []struct {
-		what        string
-		tenth, full size
+		what  string
+		count int
+		size  func(count int) size
 	}{
-		{"environments (200)", size{environments: 20}, size{environments: 200}},
-		{"PATH entries (60)", size{pathEntries: 6}, size{pathEntries: 60}},
-		{"packages (1,000)", size{packages: 100}, size{packages: 1_000}},
-		{"project files (100,000)", size{files: 10_000}, size{files: 100_000}},
+		{"environments", large.environments, func(n int) size { return size{environments: n} }},
+		{"PATH entries", large.pathEntries, func(n int) size { return size{pathEntries: n} }},
+		{"packages", large.packages, func(n int) size { return size{packages: n} }},
+		{"project files", large.files, func(n int) size { return size{files: n} }},
 	} {
-		m := medians(quickRounds, b.discover(b.machine(c.tenth)), b.discover(b.machine(c.full)))
-		row(c.what, ms(m[0]), ms(m[1]), ratio(m[1], m[0]))
+		m := medians(b.scale.quickRounds, b.discover(b.machine(c.size(c.count/10))), b.discover(b.machine(c.size(c.count))))
+		row(fmt.Sprintf("%s (%d)", c.what, c.count), ms(m[0]), ms(m[1]), ratio(m[1], m[0]))
 	}
 
 	fmt.Println()
@@ -34,9 +36,9 @@ func benchDiscover(b bench) {
 		}))
 		row(name, ms(m[0]), ms(m[1]), ratio(m[1], m[0]))
 	}
-	againstUV("plain", "", quickRounds)
+	againstUV("plain", "", b.scale.quickRounds)
 	if root, err := exec.Command("pyenv", "root").Output(); err == nil {
-		againstUV("with pyenv's shims", filepath.Join(strings.TrimSpace(string(root)), "shims")+":", slowRounds)
+		againstUV("with pyenv's shims", filepath.Join(strings.TrimSpace(string(root)), "shims")+":", b.scale.slowRounds)
 	} else {
 		fmt.Println("\nPyenv's shims are left out: pyenv is not installed.")
 	}

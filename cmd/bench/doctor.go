@@ -13,7 +13,7 @@ func benchDoctor(b bench) {
 			}
 		}
 		healthy := doctor(`{"expose": ["demo"]}`, 0) // so that both scan the same package
-		m := medians(slowRounds, b.start(s.box, s.bare, true), b.cold(s.box, healthy), healthy,
+		m := medians(b.scale.slowRounds, b.start(s.box, s.bare, true), b.cold(s.box, healthy), healthy,
 			doctor(`{"expose": ["demo"], "command": "/gone/lcp"}`, 0), b.cold(s.box, doctor(`{"scan_python": "/gone/python"}`, 1)))
 		for i, what := range []string{"healthy, first run", "healthy, later runs", "dead `command`", "deleted scan interpreter, first run"} {
 			row(what, s.name, ms(m[i+1]), ms(m[0]), ratio(m[i+1], m[0]))

@@ -18,7 +18,7 @@ import (
 // benchHooks times the commands in the installed plugin's hooks.json against a
 // Python script that does nothing but import what such a hook would.
 func benchHooks(b bench) {
-	box := b.machine(size{})
+	box := b.machine(size{packages: 1})
 	box.Write(".lcp-config.json", `{"command": "lcp"}`)
 	box.Setenv("CLAUDE_PLUGIN_OPTION_LCPCOMMAND", "lcp")
 	script := box.Write("../imports.py", "import json, re, pathlib\n")
@@ -30,30 +30,32 @@ func benchHooks(b bench) {
 	sameSession := func() string { return "session" }
 
 	names := []string{"`pre-tool-use`, blocking a first write", "`pre-tool-use`, later writes", "the same, with a 100 MB transcript", "`session-start`"}
-	m := medians(quickRounds, python,
-		b.hook(box, "PreToolUse", newSession, short), b.hook(box, "PreToolUse", sameSession, short),
-		b.hook(box, "PreToolUse", sameSession, long), b.hook(box, "SessionStart", newSession, short))
+	m := medians(b.scale.quickRounds, python,
+		b.printing(box, `"deny"`, b.hook(box, "PreToolUse", newSession, short)),
+		b.process(box, 0, b.hook(box, "PreToolUse", sameSession, short)),
+		b.process(box, 0, b.hook(box, "PreToolUse", sameSession, long)),
+		b.process(box, 0, b.hook(box, "SessionStart", newSession, short)))
 	header("Hook", "Time", "Python's imports", "Times faster")
 	for i, name := range names {
 		row(name, ms(m[i+1]), ms(m[0]), ratio(m[0], m[i+1]))
 	}
 }
 
-func (b bench) hook(box *probetest.Sandbox, event string, session func() string, transcript string) sample {
+func (b bench) hook(box *probetest.Sandbox, event string, session func() string, transcript string) func() *exec.Cmd {
 	folder, bundle := plugin.Folder(box.Host()), plugin.For(box.Host().OS, b.binary)
 	b.check(bundle.Write(folder))
 	entry := gjson.Get(bundle.Files[plugin.Dir+"/hooks/hooks.json"], "hooks."+event+".0.hooks.0")
-	return b.process(box, 0, func() *exec.Cmd {
+	return func() *exec.Cmd {
 		input, err := json.Marshal(probetest.Object{
 			"session_id": session(), "transcript_path": transcript, "hook_event_name": event,
-			"tool_name": "Write", "tool_input": probetest.Object{"file_path": box.Path("a.py"), "content": "import demo"},
+			"tool_name": "Write", "tool_input": probetest.Object{"file_path": box.Path("a.py"), "content": "import package0000"},
 		})
 		b.check(err)
 		cmd := box.Program("/bin/sh", "-c", entry.Get("command").Str)
-		cmd.Env = append(cmd.Env, "CLAUDE_PLUGIN_ROOT="+filepath.Join(folder, plugin.Dir))
+		cmd.Env = append(cmd.Env, "CLAUDE_PLUGIN_ROOT="+filepath.Join(folder, plugin.Dir), "CLAUDE_PROJECT_DIR="+box.Project)
 		cmd.Stdin = strings.NewReader(string(input))
 		return cmd
-	})
+	}
 }
 
 // seeding times the one session start that writes a config.

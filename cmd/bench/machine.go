@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"lcp-configure/probe/probetest"
@@ -10,17 +11,20 @@ import (
 // size is how much there is of each thing that could slow a command down.
 type size struct{ environments, pathEntries, packages, files int }
 
-var (
-	usual = size{environments: 1, pathEntries: 6, packages: 100, files: 10_000}
-	large = size{environments: 200, pathEntries: 60, packages: 1_000, files: 100_000}
-)
+func pyproject(name string, dependencies ...string) string {
+	quoted := make([]string, len(dependencies))
+	for i, dependency := range dependencies {
+		quoted[i] = strconv.Quote(dependency)
+	}
+	return fmt.Sprintf("[project]\nname = %q\nversion = \"0\"\ndependencies = [%s]\n", name, list(quoted))
+}
 
 // machine makes a project with a .venv, and a global stand-in that starts at once.
 func (b bench) machine(s size) *probetest.Sandbox {
 	box := probetest.New(b.t)
 	box.PathPython()
 	box.GlobalLCP(probetest.LCP{})
-	box.Write("pyproject.toml", "[project]\nname = \"app\"\nversion = \"0\"\n")
+	box.Write("pyproject.toml", pyproject("app"))
 	venv := box.Venv(".venv")
 	for i := range s.packages {
 		venv.Install(fmt.Sprintf("package%04d", i), "1.0")

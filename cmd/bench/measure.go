@@ -8,18 +8,14 @@ import (
 	"strings"
 	"time"
 
+	"lcp-configure/probe/library"
 	"lcp-configure/probe/probetest"
-)
-
-// How many rounds a median is taken over.
-const (
-	slowRounds  = 15  // for what starts Python's imports
-	quickRounds = 101 // for what takes milliseconds
 )
 
 type bench struct {
 	t      probetest.T
 	binary string
+	scale  scale
 }
 
 // A sample does something once and says how long the part that counts took.
@@ -38,10 +34,13 @@ func medians(rounds int, samples ...sample) []time.Duration {
 	}
 	middle := make([]time.Duration, len(samples))
 	for i := range times {
-		slices.Sort(times[i])
-		middle[i] = times[i][rounds/2]
+		middle[i] = median(times[i])
 	}
 	return middle
+}
+
+func median(times []time.Duration) time.Duration {
+	return slices.Sorted(slices.Values(times))[len(times)/2]
 }
 
 func timed(work func()) time.Duration {
@@ -52,11 +51,20 @@ func timed(work func()) time.Duration {
 
 // process times a command to its end. Another exit code means that something else was timed.
 func (b bench) process(box *probetest.Sandbox, wantCode int, command func() *exec.Cmd) sample {
+	return b.checked(box, command, func(result probetest.Result) bool { return result.Code == wantCode })
+}
+
+// printing is process for a command that must succeed and print some text.
+func (b bench) printing(box *probetest.Sandbox, text string, command func() *exec.Cmd) sample {
+	return b.checked(box, command, func(result probetest.Result) bool { return result.Code == 0 && strings.Contains(result.Stdout, text) })
+}
+
+func (b bench) checked(box *probetest.Sandbox, command func() *exec.Cmd, isExpected func(probetest.Result) bool) sample {
 	return func() time.Duration {
 		cmd := command()
 		var result probetest.Result
 		took := timed(func() { result = box.Finish(cmd) })
-		if result.Code != wantCode {
+		if !isExpected(result) {
 			b.t.Fatalf("%q: %+v", cmd.Args, result)
 		}
 		return took
@@ -74,6 +82,11 @@ func (b bench) cold(box *probetest.Sandbox, take sample) sample {
 		b.check(os.RemoveAll(box.Host().CacheDir()))
 		return take()
 	}
+}
+
+// forgetScans empties the store of scans, and leaves the rest of the cache.
+func (b bench) forgetScans(box *probetest.Sandbox) {
+	b.check(os.RemoveAll(library.NewStore(box.Host()).Dir))
 }
 
 func (b bench) check(err error) {
@@ -99,6 +112,10 @@ func ms(d time.Duration) string {
 	}
 	return fmt.Sprintf("%.2f ms", value)
 }
+
+func seconds(d time.Duration) string { return fmt.Sprintf("%.1f s", d.Seconds()) }
+
+func list(items []string) string { return strings.Join(items, ", ") }
 
 func ratio(ours, base time.Duration) string {
 	return fmt.Sprintf("%.3gx", float64(ours)/float64(base))

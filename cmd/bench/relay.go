@@ -25,14 +25,15 @@ func benchRelay(b bench) {
 		}
 	}
 	header("Reply", "Through `serve`", "Direct", "Added")
-	medians(1_000, call(relayed, 1<<10))
+	warmUp := b.scale.relayRounds / 9
+	medians(warmUp, call(relayed, 1<<10))
 	early := b.resident(serve)
-	m := medians(9_000, call(relayed, 1<<10), call(direct, 1<<10))
+	m := medians(b.scale.relayRounds, call(relayed, 1<<10), call(direct, 1<<10))
 	late := b.resident(serve)
 	row("1 KB", ms(m[0]), ms(m[1]), ms(m[0]-m[1]))
-	m = medians(quickRounds, call(relayed, 1<<20), call(direct, 1<<20))
+	m = medians(b.scale.quickRounds, call(relayed, 1<<20), call(direct, 1<<20))
 	row("1 MB", ms(m[0]), ms(m[1]), ms(m[0]-m[1]))
-	fmt.Printf("\nResident memory: %s after 1,000 calls, %s after 10,000.\n", early, late)
+	fmt.Printf("\nResident memory: %s after %d calls, %s after %d.\n", early, warmUp, late, warmUp+b.scale.relayRounds)
 }
 
 func (b bench) resident(cmd *exec.Cmd) string {

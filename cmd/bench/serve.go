@@ -1,10 +1,8 @@
 package main
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -13,6 +11,12 @@ import (
 
 // importTime is what the stand-in burns, to start as slowly as the real lcp.
 const importTime = 450 * time.Millisecond
+
+// The servers, as the tables name them.
+const (
+	standIn = "stand-in"
+	realLCP = "real lcp"
+)
 
 // A setUp is a project with the package demo, and the bare server that describes it.
 type setUp struct {
@@ -24,40 +28,30 @@ type setUp struct {
 func (b bench) setUps() []setUp {
 	box := probetest.New(b.t)
 	venv := box.Venv(".venv")
-	venv.Install("demo", "1.0")
+	venv.Install(tinyPackage, "1.0")
 	box.GlobalLCP(probetest.LCP{Burn: importTime})
-	all := []setUp{{"stand-in", box, func() *exec.Cmd {
+	all := []setUp{{standIn, box, func() *exec.Cmd {
 		return box.Program("lcp", "serve-all", "--no-cache", "--scan-python", venv.Python)
 	}}}
 	if os.Getenv("LCP_REAL") == "" {
-		fmt.Print("No real lcp is included: set LCP_REAL to add it.\n\n")
 		return all
 	}
 	realBox := probetest.New(b.t)
 	realVenv := realBox.RealVenv(".venv")
-	realVenv.Install("demo", "1.0")
-	return append(all, setUp{"real lcp", realBox, func() *exec.Cmd { return realBox.Program(realVenv.LCP(), "serve-all", "--no-cache") }})
+	realVenv.Install(tinyPackage, "1.0")
+	return append(all, setUp{realLCP, realBox, func() *exec.Cmd { return realBox.Program(realVenv.LCP(), "serve-all", "--no-cache") }})
 }
 
 // start times a server from its spawn until it has listed its tools or, if
 // resolving, until it has also scanned demo.
 func (b bench) start(box *probetest.Sandbox, command func() *exec.Cmd, resolving bool) sample {
 	return func() time.Duration {
-		// A manifest kept from the last round would spare ours the scan.
-		manifests, _ := filepath.Glob(filepath.Join(box.Host().CacheDir(), "manifests", "*", "demo"))
-		for _, path := range manifests {
-			_ = os.RemoveAll(path)
-		}
-		cmd, began := command(), time.Now()
-		client := box.Connect(cmd)
-		defer client.Close()
-		if tools := client.Request("tools/list", nil); !strings.Contains(tools.Raw, `"name":"resolve_library"`) {
-			b.t.Fatalf("the tools are %s", tools.Raw)
-		}
+		b.forgetScans(box) // one from the last round would spare ours the scan
+		began := time.Now()
+		a := b.open(box, command)
+		defer a.Close()
 		listed := time.Since(began)
-		if answer := client.Resolve("demo"); answer.Get("source").Str != "scan" {
-			b.t.Fatalf("resolved %s", answer.Raw)
-		}
+		a.scan(tinyPackage)
 		if resolving {
 			return time.Since(began)
 		}
@@ -70,7 +64,7 @@ func benchServe(b bench) {
 	header("Spawn to", "Server", "`serve`", "Bare server", "Ratio")
 	for _, s := range setUps {
 		serve := b.ours(s.box, "serve")
-		m := medians(slowRounds,
+		m := medians(b.scale.slowRounds,
 			b.start(s.box, s.bare, false), b.start(s.box, s.bare, true),
 			b.cold(s.box, b.start(s.box, serve, true)), b.start(s.box, serve, false), b.start(s.box, serve, true))
 		row("tools listed, later starts", s.name, ms(m[3]), ms(m[0]), ratio(m[3], m[0]))
@@ -83,7 +77,7 @@ func benchServe(b bench) {
 	for _, name := range []string{"uv", "uvx", "pipx"} {
 		box.Link(probetest.Real(b.t, name))
 	}
-	m := medians(5, func() time.Duration {
+	m := medians(b.scale.scanRounds, func() time.Duration {
 		cmd := b.ours(box, "serve")()
 		box.Isolate(cmd)
 		began := time.Now()

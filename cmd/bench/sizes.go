@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"strconv"
 	"time"
 
@@ -10,7 +11,7 @@ import (
 // benchSizes times every interface on a usual machine and a large one. The
 // stand-in starts at once here, so that the times are lcp-configure's own.
 func benchSizes(b bench) {
-	small, big := b.machine(usual), b.machine(large)
+	small, big := b.machine(b.scale.usual), b.machine(b.scale.large)
 	header("Interface", "Usual, cold", "Usual, warm", "Large, cold", "Large, warm")
 	for _, c := range []struct {
 		name   string
@@ -26,10 +27,17 @@ func benchSizes(b bench) {
 		{"`serve --dry-run`", func(box *probetest.Sandbox) sample { return b.process(box, 0, b.ours(box, "serve", "--dry-run")) }},
 		{"`hook session-start`, seeding", b.seeding},
 		{"`connect cursor`", b.connect},
+		{"`uninstall --dry-run`", b.uninstallDryRun},
 	} {
-		m := medians(slowRounds, b.cold(small, c.sample(small)), c.sample(small), b.cold(big, c.sample(big)), c.sample(big))
+		m := medians(b.scale.slowRounds, b.cold(small, c.sample(small)), c.sample(small), b.cold(big, c.sample(big)), c.sample(big))
 		row(c.name, ms(m[0]), ms(m[1]), ms(m[2]), ms(m[3]))
 	}
+	// An empty cache would leave it something to scan.
+	m := medians(b.scale.slowRounds, b.warmAgain(small), b.warmAgain(big))
+	row("`warm`, with nothing to scan", "", ms(m[0]), "", ms(m[1]))
+
+	fmt.Println()
+	b.largeProjects()
 }
 
 func (b bench) connect(box *probetest.Sandbox) sample {
@@ -37,6 +45,20 @@ func (b bench) connect(box *probetest.Sandbox) sample {
 		defer box.Output(b.binary, "disconnect", "cursor")
 		return b.process(box, 0, b.ours(box, "connect", "cursor"))()
 	}
+}
+
+// uninstallDryRun has one connection to find.
+func (b bench) uninstallDryRun(box *probetest.Sandbox) sample {
+	return func() time.Duration {
+		box.Output(b.binary, "connect", "cursor")
+		defer box.Output(b.binary, "disconnect", "cursor")
+		return b.printing(box, "mcp.json", b.ours(box, "uninstall", "--dry-run"))()
+	}
+}
+
+func (b bench) warmAgain(box *probetest.Sandbox) sample {
+	box.Output(b.binary, "warm", "package0000")
+	return b.printing(box, `"cache"`, b.ours(box, "warm", "--json", "package0000"))
 }
 
 var writes int
@@ -50,14 +72,11 @@ func (b bench) scriptedWrite(box *probetest.Sandbox) sample {
 
 func (b bench) toolsListed(box *probetest.Sandbox) sample {
 	return func() time.Duration {
-		cmd, began := b.ours(box, "serve")(), time.Now()
-		client := box.Connect(cmd)
-		defer client.Close()
-		client.Request("tools/list", nil)
+		began := time.Now()
+		a := b.open(box, b.ours(box, "serve"))
+		defer a.Close()
 		took := time.Since(began)
-		if answer := client.Resolve("package0000"); answer.Get("status").Str != "loaded" {
-			b.t.Fatalf("resolved %s", answer.Raw)
-		}
+		a.resolve("package0000")
 		return took
 	}
 }

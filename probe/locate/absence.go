@@ -104,6 +104,9 @@ func (pf projectFolder) explain(p *Project, fault *Fault, tried []Env) *Fault {
 	if len(names) > 0 {
 		explained.Detail += ". Found, but not used: " + strings.Join(names, "; ")
 	}
+	if slices.ContainsFunc(others, func(e Env) bool { return e.Manager == Tox }) {
+		explained.Detail += ". To scan one of tox's or nox's, activate it or set scan_python"
+	}
 	if file := cmp.Or(pf.first(containerFiles...), pf.top().first(containerFiles...)); file != "" && fault.Kind == NotCreated {
 		explained.Detail += ". If you work in the container that " + file + " describes, run lcp-configure inside it, where its Python fits"
 	}

@@ -3,6 +3,8 @@ package locate
 import (
 	"cmp"
 	"slices"
+
+	"lcp-configure/probe/library/declared"
 )
 
 // choose settles one project's environment: its own, else a fallback, else a fault.
@@ -53,6 +55,9 @@ func (pf projectFolder) activatedFirst(claims []claim) []claim {
 	return claims
 }
 
+// maxCompared bounds the environments of equal rank whose packages are listed.
+const maxCompared = 16
+
 // bestFirst orders the working environments of the top rank by how well they fit, unless a
 // manager has already chosen among them. It also returns those that tie with the first.
 func (pf projectFolder) bestFirst(claims []claim, needs needs) (ordered, tied []claim) {
@@ -67,16 +72,21 @@ func (pf projectFolder) bestFirst(claims []claim, needs needs) (ordered, tied []
 			rest = append(rest, c)
 		}
 	}
-	if len(equal) == 1 || claims[0].rank <= byManager {
+	if len(equal) == 1 || claims[0].rank <= byManager || pf.compare(needs, equal[0].Env).Fits() {
 		return claims, equal[1:]
 	}
+	compared := equal[:min(len(equal), maxCompared)]
+	comparisons := map[string]declared.Comparison{}
+	for _, c := range compared {
+		comparisons[c.Root] = pf.compare(needs, c.Env)
+	}
 	worse := func(a, b claim) int {
-		first, second := pf.compare(needs, a.Env), pf.compare(needs, b.Env)
+		first, second := comparisons[a.Root], comparisons[b.Root]
 		return cmp.Or(len(first.Missing)-len(second.Missing), len(first.Drifted)-len(second.Drifted))
 	}
-	slices.SortStableFunc(equal, worse)
-	for _, c := range equal[1:] {
-		if worse(c, equal[0]) == 0 {
+	slices.SortStableFunc(compared, worse)
+	for _, c := range compared[1:] {
+		if worse(c, compared[0]) == 0 {
 			tied = append(tied, c)
 		}
 	}

@@ -115,7 +115,13 @@ func (s *search) fits(n needs, candidate fallback) bool {
 			return s.compareAll([]declared.Project{script}, candidate.Env).Fits()
 		})
 	}
-	return comparison.Fits()
+	return comparison.Fits() || candidate.unrelated && s.fitsAlternative(projects, candidate.Env)
+}
+
+// fitsAlternative reports whether the user filled an environment from the project's requirements file, and not from its lock.
+func (s *search) fitsAlternative(projects []declared.Project, e Env) bool {
+	comparison := s.compareAll([]declared.Project{{Dependencies: projects[0].Alternative}}, e)
+	return comparison.Judged > 0 && comparison.Fits()
 }
 
 // holdsTools judges by the development dependencies, where a manager calls for an environment and no runtime

@@ -12,7 +12,7 @@ import (
 )
 
 // cacheFormat must change whenever the same files would be read differently.
-const cacheFormat = 2
+const cacheFormat = 3
 
 // Project is what one project or sub-project declares. Paths are absolute if its folder is.
 type Project struct {
@@ -23,6 +23,9 @@ type Project struct {
 	// Manifest is that manifest's path, and ManifestArgs are pip's arguments for installing from it, if pip can.
 	Manifest     string
 	ManifestArgs []string
+	// Alternative is the runtime requirements file's list, where that names most of the same packages as
+	// another manifest. It is then a second way to set the project up, with versions of its own.
+	Alternative []Requirement
 	// Development is everything else: groups, extras, and the other manifests.
 	Development []Requirement
 	// Lock is the lock's path, if there is one. A compiled requirements file is a lock.
@@ -68,9 +71,9 @@ func readProject(h host.Host, dir string) Project {
 	r.list(dir)
 	pyproject := r.toml(filepath.Join(dir, "pyproject.toml"))
 	lockPath := r.findLock(pyproject)
+	pip := r.requirementsFiles()
 	manifests := []manifest{
-		r.pyproject(pyproject), r.setupCfg(), r.pipfile(), r.pixi(pyproject), r.requirementsFiles(), r.condaEnvironment(),
-		r.setupPy(),
+		r.pyproject(pyproject), r.setupCfg(), r.pipfile(), r.pixi(pyproject), pip, r.condaEnvironment(), r.setupPy(),
 	}
 	var locked lock
 	if lockPath != "" {
@@ -99,7 +102,24 @@ func readProject(h host.Host, dir string) Project {
 	taken := map[string]bool{NormalName(project.Name): true}
 	project.Dependencies = combine(runtime, locked, taken)
 	project.Development = combine(development, locked, taken)
+	if other := combine(pip.runtime, lock{}, map[string]bool{}); pip.file != project.Manifest && namesMostOf(other, project.Dependencies) {
+		project.Alternative = other
+	}
 	return project
+}
+
+func namesMostOf(list, wanted []Requirement) bool {
+	names := map[string]bool{}
+	for _, requirement := range list {
+		names[requirement.NormalName] = true
+	}
+	shared := 0
+	for _, requirement := range wanted {
+		if names[requirement.NormalName] {
+			shared++
+		}
+	}
+	return 2*shared > len(wanted)
 }
 
 // combine makes one requirement of all that share a name, and adds what the lock says.

@@ -179,7 +179,7 @@ func TestRealPyenv(t *testing.T) {
 	must(t, os.Symlink(probetest.BasePython(t), filepath.Join(root, "versions", version, "bin", "python")))
 
 	l.Write(".python-version", version[:strings.LastIndexByte(version, '.')]+"\n")
-	if own, want := locate.Find(l.Host(), l.Path("src")).Own, l.sh("src", "pyenv which python"); own == nil || own.Python != want {
+	if own, want := locate.Find(l.Host(), l.Path("src")).Fallback, l.sh("src", "pyenv which python"); own == nil || own.Python != want {
 		t.Fatalf("chose %+v; pyenv reports %s", own, want)
 	}
 

@@ -9,56 +9,11 @@ import (
 	"lcp-configure/config/host"
 )
 
-const (
-	subProjectDepth = 4
-	// maxFolders bounds the search for sub-projects, whatever the project's size.
-	// A large folder counts once more for each entriesPerFolder in it.
-	maxFolders       = 600
-	entriesPerFolder = 16
-)
-
-// purpose is what a folder's name says about the projects in it.
-type purpose int
-
-const (
-	product   purpose = iota
-	tooling           // counts if it has an environment
-	ancillary         // counts only if it has the only environment
-	foreign           // other people's code, or samples: never counts
-)
-
-func purposeOf(name string) purpose {
-	name = strings.ToLower(name)
-	switch strings.TrimLeft(name, "_") {
-	case "node_modules", "vendor", "vendored", "third_party", "third-party", "thirdparty", "3rdparty", "site-packages",
-		"pycache__", "pypackages__", "testdata", "test_data", "fixtures", "examples", "example", "samples", "demos", "templates",
-		"target", "dist":
-		return foreign
-	case "docs", "doc", "documentation", "tests", "test", "testing", "e2e", "benchmarks", "requirements":
-		return ancillary
-	case "scripts", "tools", "ci", "build", "external", "extern", "contrib", "demo", "sample", "tutorials":
-		return tooling
-	}
-	if strings.Contains(name, "{{") { // a cookiecutter template
-		return foreign
-	}
-	return product
-}
-
-// likelySubProjects are tried first, and even in a folder too large to list.
-var likelySubProjects = []string{"backend", "server", "api", "app", "python", "services", "packages", "apps", "src"}
-
-// below is a folder under the one asked about.
-type below struct {
-	*folder
-	purpose purpose // the least promising on the way down
-}
-
 // subProjects returns the projects below this folder other than here, the project that the folder belongs to.
 // It gives here the members of its workspace, and an environment below that has no project of its own.
 func (f *folder) subProjects(here *projectFolder) (subs []projectFolder) {
 	var lastResort []projectFolder
-	for _, found := range f.walk(here.hasEnvironment()) {
+	for _, found := range f.foldersBelow(here.hasEnvironment()) {
 		sub := found.lookUp()
 		switch {
 		case sub.askedAtMember:
@@ -130,65 +85,11 @@ func (pf projectFolder) claimsFrom(start *folder) []claim {
 	return claims
 }
 
-// walk lists the folders below that have a manifest or name an environment, nearest first.
-// Its limit is reported unless the project has an environment and nothing was found.
-func (f *folder) walk(hasEnvironment bool) (found []below) {
-	if !f.inProject {
-		return nil
-	}
-	level, budget := []below{{folder: f}}, maxFolders
-	for range subProjectDepth {
-		var next []below
-		for _, parent := range level {
-			for _, name := range parent.subFolders() {
-				if budget <= 0 {
-					if len(found) > 0 || !hasEnvironment {
-						f.skip(parent.path(name), "the search for sub-projects reached its limit here")
-					}
-					return found
-				}
-				child := below{folder: f.open(parent.path(name), parent.folder), purpose: max(parent.purpose, purposeOf(name))}
-				child.inProject = true
-				budget -= 1 + len(child.entries)/entriesPerFolder
-				if child.has("pyvenv.cfg") || child.has("conda-meta") || child.isLinkedWorktree() {
-					continue
-				}
-				f.sawPython = f.sawPython || child.isPython()
-				named := namesEnvironment(child.claims())
-				if named || child.hasManifest() {
-					found = append(found, child)
-				}
-				if child.purpose != ancillary && !child.has("__init__.py") && (!named || child.isUVWorkspace()) {
-					next = append(next, child)
-				}
-			}
-		}
-		level = next
-	}
-	return found
-}
-
 func (f *folder) relative(path string) string {
 	if rel, err := filepath.Rel(f.dir, path); err == nil {
 		return rel
 	}
 	return path
-}
-
-// subFolders never follows a link: it could lead anywhere, or back here.
-func (f *folder) subFolders() (names []string) {
-	for _, name := range likelySubProjects {
-		if f.has(name) && isDir(f.path(name)) && !isLink(f.path(name)) {
-			names = append(names, name)
-		}
-	}
-	for _, entry := range f.entries {
-		name := entry.Name()
-		if entry.IsDir() && name[0] != '.' && purposeOf(name) != foreign && !slices.Contains(likelySubProjects, name) {
-			names = append(names, name)
-		}
-	}
-	return names
 }
 
 // combine describes a folder that has sub-projects. Those that all share one environment are not several.

@@ -158,7 +158,7 @@ func (p Project) Drift(h host.Host, e Env) *Drift {
 	if drift.Fits() {
 		return nil
 	}
-	if e.Layout != BaseInstall && !(e.Layout == CondaPrefix && s.isCondaBase(e.Root)) {
+	if e.Layout != BaseInstall && (e.Layout != CondaPrefix || !s.isCondaBase(e.Root)) {
 		drift.Sync = s.openWithParents(p.Root).sync(e, e.installer(h))
 	}
 	return drift

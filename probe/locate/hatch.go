@@ -15,7 +15,7 @@ import (
 const Hatch Manager = "hatch"
 
 func hatchManager() manager {
-	return manager{name: Hatch, claims: hatchClaims, sync: hatchSync}
+	return manager{name: Hatch, claims: hatchClaims}
 }
 
 // hatchSettings are the environments in [tool.hatch], or hatch.toml.
@@ -146,17 +146,6 @@ func (s hatchSettings) hidesUserSite(name string) bool {
 		name = cmp.Or(env.Get("template").Text(), "default")
 	}
 	return false
-}
-
-// hatchSync runs a command that does nothing: Hatch first brings the environment up to date.
-// An environment that skips the install is left to pip.
-func hatchSync(f *folder, e Env) shell.Script {
-	settings, _ := f.hatchSettings()
-	env := settings.envs.Get("default")
-	if boolSetting(env.Get("skip-install")) == on || boolSetting(env.Get("detached")) == on || filepath.Base(e.Root) != f.projectName() {
-		return nil
-	}
-	return f.hatchCommands("default").installInto(e.Root)
 }
 
 // makes reports whether creating wanted gives an environment of that name. A

@@ -97,8 +97,11 @@ func (f *folder) pyenvEntry(versions, entry string, spec claimSpec) []claim {
 	return f.claim(e, spec)
 }
 
-// pyenvBuilds start the names of the Pythons, other than CPython, that pyenv installs.
-var pyenvBuilds = []string{"pypy", "graalpy-", "anaconda3-", "miniconda3-", "miniforge3-", "mambaforge-"}
+// isPyenvBuild recognises the Pythons, other than CPython, that pyenv installs.
+func isPyenvBuild(entry string) bool {
+	prefixes := []string{"pypy", "graalpy-", "anaconda3-", "miniconda3-", "miniforge3-", "mambaforge-"}
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(entry, prefix) })
+}
 
 // isUVRequest recognises the ways of asking for a version that only uv reads: >=3.11, python3.12, cpython@3.12.
 func isUVRequest(entry string) bool {
@@ -125,7 +128,7 @@ func (f *folder) pyenvAbsent(versions, entry string, spec claimSpec) []claim {
 		return nil
 	case isUVRequest(entry):
 		return nil
-	case '0' <= entry[0] && entry[0] <= '9' || slices.ContainsFunc(pyenvBuilds, func(build string) bool { return strings.HasPrefix(entry, build) }):
+	case '0' <= entry[0] && entry[0] <= '9' || isPyenvBuild(entry):
 		spec.ifMissing, spec.create = interpreterOnly, f.pyenv("install", entry)
 	default:
 		spec.ifMissing = missingDeclared

@@ -37,7 +37,7 @@ func (f *folder) borrowed() []Env {
 	twin := filepath.Join(main, top.relative(f.dir))
 	envs, known := f.borrowable[twin]
 	if !known && isDir(twin) {
-		s := newSearch(f.Host.Without(activationVariables...))
+		s := newSearch(f.Without(activationVariables...))
 		s.borrowable = nil
 		if own := s.openWithParents(twin).find().ownAt(twin); own != nil {
 			own.Source = "the main checkout's environment (" + own.Source + ")"

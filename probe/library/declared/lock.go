@@ -70,7 +70,9 @@ func readTOMLLock(r *reader, path string, l *lock) {
 			l.Virtual[NormalName(name)] = true
 		}
 		// A folder's version is whatever its source says today.
-		folders := []document.Node{source.Get("virtual"), source.Get("editable"), source.Get("directory"), entry.Get("directory"), entry.Get("path")}
+		folders := []document.Node{
+			source.Get("virtual"), source.Get("editable"), source.Get("directory"), entry.Get("directory"), entry.Get("path"),
+		}
 		if slices.ContainsFunc(folders, document.Node.Exists) || source.Get("type").Text() == "directory" {
 			continue
 		}

@@ -25,7 +25,7 @@ func TestRealScriptsCreateAndSyncAnEnvironment(t *testing.T) {
 		"pip, pyproject": {file: "pyproject.toml", text: hatchProject},
 		"uv pip":         {programs: []string{"uv"}, file: "requirements.txt", text: "demo==1.0\n"},
 		"uv":             {programs: []string{"uv"}, file: "pyproject.toml", text: uvProject, lock: "uv lock"},
-		"Poetry":         {programs: []string{"poetry"}, file: "pyproject.toml", text: poetry, lock: "poetry lock"},
+		"Poetry":         {programs: []string{"poetry"}, file: "pyproject.toml", text: poetry, lock: "poetry lock; poetry env remove --all"},
 		"PDM":            {programs: []string{"pdm"}, file: "pyproject.toml", text: pdm, lock: "pdm lock; rm -rf .venv .pdm-python"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -43,6 +43,9 @@ func TestRealScriptsCreateAndSyncAnEnvironment(t *testing.T) {
 			site, newer := p.Own.SitePackages()[0], probetest.Wheel(t, t.TempDir(), probetest.Package{Name: "demo", Version: "2.0"})
 			extra := probetest.Wheel(t, t.TempDir(), probetest.Package{Name: "extra"})
 			l.Output(probetest.BasePython(t), "-m", "pip", "--python", p.Own.Python, "install", newer, extra)
+			if name == "PDM" { // it locks a local wheel by its path, so only its absence is drift
+				must(t, os.RemoveAll(filepath.Join(site, "demo-2.0.dist-info")))
+			}
 			drift := p.Drift(l.Host(), *p.Own)
 			if drift == nil {
 				t.Fatal("demo 2.0 is no drift")

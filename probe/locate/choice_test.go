@@ -48,7 +48,7 @@ func TestAnEnvironmentThatIsNotTheProjectsMustFit(t *testing.T) {
 		{name: "in range but off the lock", tree: plus(locked, files{"~/e": "venv", "~/e" + weather2: ""}), env: active, fault: locate.NotCreated, says: "$HOME/e (has"},
 		{name: "filled from requirements.txt, not the lock", tree: plus(locked, files{"requirements.txt": "weather>1", "~/e": "venv", "~/e" + weather2: ""}), env: active, fallback: "~/e"},
 		{name: "which excuses no general Python", tree: plus(locked, files{"requirements.txt": "weather>1", "~/sys": "base", "~/sys" + weather2: ""}), env: onPath, fault: locate.NotCreated},
-		{name: "nor does a list of tools", tree: plus(locked, files{"requirements.txt": "numpy", "~/e": "venv", "~/e" + library: ""}), env: active, fault: locate.NotCreated},
+		{name: "nor does a list of tools", tree: plus(locked, files{"requirements.txt": "numpy", "~/e": "venv", "~/e" + site + "numpy-2.0.dist-info/METADATA": ""}), env: active, fault: locate.NotCreated},
 		{name: "the repository's", tree: files{".git/HEAD": "", ".venv": "venv", ".venv" + weather1: "", "a/pyproject.toml": needsAny, "a/poetry.lock": ""}, from: "a", fallback: ".venv"},
 		{name: "only tools, and one is there", tree: plus(tools, files{"~/e" + weather1: ""}), env: active, fallback: "~/e"},
 		{name: "only tools, and none is there", tree: tools, env: active, fault: locate.NotCreated},

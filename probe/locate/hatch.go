@@ -120,7 +120,7 @@ func (f *folder) hatchStored(store string, settings hatchSettings, wanted string
 			if !settings.makes(wanted, label) {
 				each.rank = nonDefault
 			}
-			if label == "hatch-uv" || label == "hatch-static-analysis" { // Hatch's own tools, without the project
+			if each.rank == nonDefault && settings.holdsOnlyTools(label) {
 				each.rank = offered
 			}
 			each.commands, each.noUserSite = f.hatchCommands(label), settings.hidesUserSite(label)
@@ -129,6 +129,11 @@ func (f *folder) hatchStored(store string, settings hatchSettings, wanted string
 		}
 	}
 	return claims
+}
+
+// holdsOnlyTools is true of Hatch's own environments and of detached ones, which never get the project's dependencies.
+func (s hatchSettings) holdsOnlyTools(name string) bool {
+	return name == "hatch-uv" || name == "hatch-static-analysis" || boolSetting(s.envs.Get(name, "detached")) == on
 }
 
 // hidesUserSite looks at an environment's env-vars, and those of the environments that it inherits from.

@@ -158,6 +158,7 @@ func TestRealManagers(t *testing.T) {
 			own = l.checkChoice(c.dir, c.ask, c.manager)
 			if !c.noMarker {
 				must(t, os.RemoveAll(own.Root))
+				must(t, os.RemoveAll(l.Path(".pixi/envs/dev"))) // it would be chosen in place of the default
 				l.repair(c.dir, locate.NotCreated)
 				l.checkChoice(c.dir, c.ask, c.manager)
 			}

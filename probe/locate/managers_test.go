@@ -130,6 +130,7 @@ func TestHatch(t *testing.T) {
 		{name: "no [project]", os: host.Linux, tree: files{file: envs, unmanaged: "venv"}, env: files{"HATCH_DATA_DIR": "$HOME/d"}, own: unmanaged},
 		{name: "HATCH_ENV", tree: with(file, files{store + "my-app": "venv", store + "docs": "venv"}), env: files{"HATCH_ENV": "docs"}, own: store + "docs"},
 		{name: "only another is made", tree: with(file, files{file: envs, store + "docs": "venv"}), own: store + "docs"},
+		{name: "and it is detached", tree: with(file, files{file: "envs.docs.detached = true", store + "docs": "venv"}), fault: locate.NotCreated},
 		{name: "and it is broken", tree: with(file, files{file: envs, store + "docs": "broken"}), fault: locate.NotCreated, fix: hatchLine("env create default")},
 		{name: "a matrix", tree: with(file, files{file: "[[envs.default.matrix]]\npython = ['3.11', '3.12']", store + "py3.11": "venv", store + "py3.12": "venv"}), own: store + "py3.11", rivals: []string{store + "py3.12"}},
 		{name: "beside .venv", tree: with(file, files{store + "my-app": "venv", ".venv": "venv"}), own: ".venv", rivals: []string{store + "my-app"}},

@@ -16,7 +16,7 @@ import (
 func TestWarmScansTheDirectDependenciesOnce(t *testing.T) {
 	t.Parallel()
 	box := probetest.New(t)
-	box.GlobalLCP(probetest.LCP{})
+	global := box.GlobalLCP(probetest.LCP{})
 	venv, log := box.Venv(".venv"), box.Write("../imports", "")
 	for name, module := range map[string]string{"PyMarkup": "markup", "tides": "tides", "hidden": "hidden", "indirect": "indirect"} {
 		source := fmt.Sprintf("open(%q, 'a').write('x')\ndef f(): ...\n", log)
@@ -30,7 +30,9 @@ func TestWarmScansTheDirectDependenciesOnce(t *testing.T) {
 	if got := gjson.Get(first.Stdout, "libraries.#.{library,version,symbols,source}|@ugly").Raw; got != want || first.Code != 0 {
 		t.Errorf("got %+v", first)
 	}
-	if second := box.Run("warm"); strings.Count(second.Stdout, "2.5            2  already scanned") != 2 || second.Code != 0 {
+	starts := len(global.Starts())
+	second := box.Run("warm")
+	if strings.Count(second.Stdout, "2.5            2  already scanned") != 2 || second.Code != 0 || len(global.Starts()) != starts {
 		t.Errorf("got %+v", second)
 	}
 	if reply := box.Connect(box.Command("serve")).Resolve("markup"); reply.Get("source").Str != "cache" || box.Read(log) != "xx" {

@@ -187,7 +187,7 @@ func (w *walker) watch(path string, info fs.FileInfo, t tree) {
 func (t tree) digest(path string, info fs.FileInfo) (digest string, content []byte) {
 	large := info.Size() > maxHashedSize
 	row := t.record[filepath.ToSlash(strings.TrimPrefix(path, t.site+string(filepath.Separator)))]
-	if !t.local && row.digest != "" && row.size == info.Size() && (large || info.ModTime().Before(t.written)) {
+	if !t.local && row.digest != "" && row.size == info.Size() && (large || t.predatesRecord(info.ModTime())) {
 		return row.digest, nil
 	}
 	content, err := safefile.Read(path, maxHashedSize)
@@ -195,6 +195,11 @@ func (t tree) digest(path string, info fs.FileInfo) (digest string, content []by
 		return fmt.Sprint(info.Size(), info.ModTime().UnixNano()), nil
 	}
 	return digestOf(content), content
+}
+
+// predatesRecord allows for conda, which gives all of a package's files one time, in whole seconds.
+func (t tree) predatesRecord(changed time.Time) bool {
+	return changed.Before(t.written) || changed.Equal(t.written) && changed.Nanosecond() == 0
 }
 
 func digestOf(content []byte) string {

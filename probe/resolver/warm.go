@@ -83,6 +83,16 @@ func Warm(ctx context.Context, first *Session, names []string, servers int, repo
 	return scans
 }
 
+// AllStored reports whether warming these libraries would scan nothing.
+func AllStored(ctx context.Context, plan probe.Plan, names []string) bool {
+	inspector := New(ctx, plan, Options{})
+	defer inspector.Close()
+	return !slices.ContainsFunc(names, func(name string) bool {
+		_, _, stored := inspector.Stored(name)
+		return !stored
+	})
+}
+
 func scan(ctx context.Context, session *Session, s Scan) Scan {
 	began := time.Now()
 	limited, cancel := context.WithTimeout(ctx, ScanTimeout(session.Plan)+bootTime)

@@ -51,7 +51,7 @@ func TestWindowsNeedsNoShellForAPlainPath(t *testing.T) {
 
 func TestWriteReplacesAnEarlierBundle(t *testing.T) {
 	t.Parallel()
-	box := probetest.New(t)
+	box := probetest.Portable(t)
 	folder, bundle := plugin.Folder(box.Host()), plugin.For(host.Linux, "/new place/lcp-configure")
 	box.Write(filepath.Join(folder, plugin.Dir, "commands", "retired.md"), "old")
 	if err := plugin.For(host.Linux, "/old").Write(folder); err != nil || bundle.WrittenIn(folder) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -11,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/tidwall/gjson"
 
+	"lcp-configure/config/host"
 	"lcp-configure/config/host/hosttest"
 	"lcp-configure/config/jsonc"
 	"lcp-configure/config/safefile"
@@ -23,7 +25,7 @@ const cursorFile = ".cursor/mcp.json"
 func sandbox(t *testing.T) *probetest.Sandbox {
 	t.Helper()
 	t.Parallel()
-	return probetest.New(t)
+	return probetest.Portable(t)
 }
 
 func named(name string) *client.Client {
@@ -116,7 +118,7 @@ func TestConnectAndDisconnectEachFileClient(t *testing.T) {
 			connect(t, box, named(c.name), c.global)
 
 			entry := gjson.Get(box.Read(path), c.key+".lcp")
-			if got := entry.Get("args|@ugly").Raw; got != strings.ReplaceAll(c.args, "PROJECT", box.Project) {
+			if got := entry.Get("args|@ugly").Raw; got != strings.ReplaceAll(c.args, `"PROJECT"`, strconv.Quote(box.Project)) {
 				t.Errorf("args are %s", got)
 			}
 			command := entry.Get("command").Str
@@ -171,7 +173,7 @@ func TestDisconnectFromAnotherProjectFindsTheOriginal(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 	step, err := safefile.NewStore(box.Host()).Last(box.Project)
-	if info, statErr := os.Stat(step.Backup); errors.Join(err, statErr) != nil || info.Mode().Perm() != 0o600 {
+	if info, statErr := os.Stat(step.Backup); errors.Join(err, statErr) != nil || hosttest.OS != host.Windows && info.Mode().Perm() != 0o600 {
 		t.Errorf("the backup is not private: %v %v", err, info)
 	}
 }
@@ -200,7 +202,7 @@ func TestMalformedFilesAreNamedByLineAndLeftAlone(t *testing.T) {
 func TestNoEntryNamesHomeOrAPathThatWouldExpand(t *testing.T) {
 	box := sandbox(t)
 	for _, name := range []string{"claude-code", "claude-desktop", "cursor", "vscode", "gemini"} {
-		for _, dir := range []string{box.Home, "/"} {
+		for _, dir := range []string{box.Home, hosttest.Path("/")} {
 			if _, err := named(name).Connect(box.Host(), dir, false); !errors.Is(err, client.ErrNoProject) {
 				t.Errorf("%s in %s: %v", name, dir, err)
 			}
@@ -210,7 +212,7 @@ func TestNoEntryNamesHomeOrAPathThatWouldExpand(t *testing.T) {
 		t.Error("a project that serve would take for a placeholder was accepted")
 	}
 	// The test binary is temporary, so its lasting path is in the data folder.
-	if _, err := named("gemini").Connect(box.Host().With("HOME", box.Path("$me")), box.Project, true); err == nil {
+	if _, err := named("gemini").Connect(box.Host().With("HOME", box.Path("$me")).With("LOCALAPPDATA", box.Path("$me")), box.Project, true); err == nil {
 		t.Error("a path that Gemini would expand was accepted")
 	}
 }

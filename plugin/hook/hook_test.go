@@ -16,7 +16,7 @@ import (
 // working is a project in which lcp can start, and that has demo.
 func working(t *testing.T) (*probetest.Sandbox, *probetest.Venv) {
 	t.Helper()
-	box := probetest.New(t)
+	box := probetest.Portable(t)
 	box.GlobalLCP(probetest.LCP{})
 	venv := box.Venv(".venv")
 	venv.Install("demo", "1.0")

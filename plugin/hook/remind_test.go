@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"lcp-configure/config/host/hosttest"
 	"lcp-configure/plugin/project"
 	"lcp-configure/probe"
 	"lcp-configure/probe/library"
@@ -61,6 +62,7 @@ func named(box *probetest.Sandbox, content string) string {
 
 func TestTheReminderNamesOnlyInstalledThirdPartyLibraries(t *testing.T) {
 	t.Parallel()
+	hosttest.NeedsPOSIX(t, "a standard library in lib/python3.x")
 	box, venv := working(t)
 	venv.InstallPackage(probetest.Package{Name: "PyYAML", Import: "yaml"})
 	for _, name := range []string{"dataclasses", "shop", "helpers"} {
@@ -119,7 +121,7 @@ func TestACachedVerdictEndsWithAnyChangeThatStopsAStart(t *testing.T) {
 	for name, spoil := range map[string]func(*probetest.Sandbox, *probetest.Venv){
 		"a new config":    func(box *probetest.Sandbox, _ *probetest.Venv) { box.Write(".lcp-config.json", "{oops") },
 		"a global config": func(box *probetest.Sandbox, _ *probetest.Venv) { box.Write(box.Home+"/.lcp/config.json", "{oops") },
-		"no lcp":          func(box *probetest.Sandbox, _ *probetest.Venv) { _ = os.Remove(filepath.Join(box.Bin, "lcp")) },
+		"no lcp":          func(box *probetest.Sandbox, _ *probetest.Venv) { _ = os.RemoveAll(box.Bin) },
 		"no interpreter":  func(_ *probetest.Sandbox, venv *probetest.Venv) { _ = os.RemoveAll(filepath.Dir(venv.Python)) },
 		"another PATH":    func(box *probetest.Sandbox, _ *probetest.Venv) { box.Setenv("PATH", box.Home) },
 	} {

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"lcp-configure/config"
+	"lcp-configure/config/host/hosttest"
 	"lcp-configure/config/safefile"
 	"lcp-configure/plugin/project"
 	"lcp-configure/probe/probetest"
@@ -16,14 +17,15 @@ import (
 
 func TestSeedingCanBeUndone(t *testing.T) {
 	t.Parallel()
-	box := probetest.New(t)
+	box := probetest.Portable(t)
 	before := probetest.Snapshot(t, box.Project)
-	box.Setenv("CLAUDE_PLUGIN_OPTION_LCPCOMMAND", `/opt/my "env"/lcp`)
+	command := hosttest.Path(`/opt/my "env"/lcp`)
+	box.Setenv("CLAUDE_PLUGIN_OPTION_LCPCOMMAND", command)
 	box.Setenv("CLAUDE_PLUGIN_OPTION_REGISTRIES", "https://a.example.com, https://b.example.com")
 	if reply := SessionStart(box.Host(), box.Project); reply == nil || reply.SystemMessage == "" {
 		t.Error("the person was not told")
 	}
-	want := config.Settings{Command: `/opt/my "env"/lcp`, Registries: []string{"https://a.example.com", "https://b.example.com"}}
+	want := config.Settings{Command: command, Registries: []string{"https://a.example.com", "https://b.example.com"}}
 	if diff := cmp.Diff(want, config.Find(box.Host(), box.Project).Active.Settings); diff != "" {
 		t.Error(diff)
 	}
@@ -43,7 +45,7 @@ func TestSeededPythonLeavesTheScanAsItWas(t *testing.T) {
 			return active.Python
 		},
 	} {
-		box := probetest.New(t)
+		box := probetest.Portable(t)
 		python, own := box.Venv(filepath.Join(box.Home, "tools")).Python, own(box)
 		box.Setenv("CLAUDE_PLUGIN_OPTION_PYTHONPATH", python)
 		before := project.Open(box.Host(), box.Project)
@@ -76,10 +78,10 @@ func TestWhenNothingIsSeeded(t *testing.T) {
 		"the home folder": func(b *probetest.Sandbox) string { return b.Home },
 		"no option":       func(b *probetest.Sandbox) string { b.Setenv("CLAUDE_PLUGIN_OPTION_LCPCOMMAND", " "); return b.Project },
 	} {
-		box := probetest.New(t)
+		box := probetest.Portable(t)
 		box.Setenv("CLAUDE_PLUGIN_OPTION_LCPCOMMAND", "/opt/lcp")
 		dir := prepare(box)
-		box.Write(filepath.Join(box.Host().UserCacheDir(), "other"), "")
+		box.Write(filepath.Join(filepath.Dir(box.Host().CacheDir()), "other"), "")
 		before := probetest.Snapshot(t, box.Root)
 		reply := SessionStart(box.Host(), dir)
 		_ = os.RemoveAll(box.Host().CacheDir())

@@ -33,7 +33,7 @@ func TestIsTemporary(t *testing.T) {
 
 func TestTemporaryBinaryIsCopiedAndRefreshed(t *testing.T) {
 	t.Parallel()
-	box := probetest.New(t)
+	box := probetest.Portable(t)
 	for _, word := range []string{"first", "second"} {
 		running := box.Script(filepath.Join(box.Root, "go-build1", "exe", Name), "echo "+word)
 		path, err := copyIfTemporary(box.Host(), running)
@@ -48,7 +48,7 @@ func TestTemporaryBinaryIsCopiedAndRefreshed(t *testing.T) {
 
 func TestLinkOnPathIsPreferredToItsTarget(t *testing.T) {
 	t.Parallel()
-	box := probetest.New(t)
+	box := probetest.Portable(t)
 	running := box.Script(filepath.Join(box.Root, "Cellar", "1.0", Name), "true")
 	other := box.Script(filepath.Join(box.Root, "other", Name), "false")
 	box.Setenv("PATH", filepath.Dir(other)+":"+box.Bin)
@@ -62,7 +62,7 @@ func TestLinkOnPathIsPreferredToItsTarget(t *testing.T) {
 
 func TestOnlyARunnersEnvironmentIsTemporary(t *testing.T) {
 	t.Parallel()
-	box := probetest.New(t)
+	box := probetest.Portable(t)
 	box.Write(filepath.Join(box.Root, "cache", "CACHEDIR.TAG"), "")
 	for environment, temporary := range map[string]bool{"cache/archive-v0/abc": true, "cache/abc": true, "tools/lcp-configure": false} {
 		root := filepath.Join(box.Root, environment)

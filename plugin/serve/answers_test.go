@@ -63,7 +63,8 @@ func (s setUp) install(name, version, function string) {
 func (s setUp) installEditable(name, dir string) string {
 	info := filepath.Join(s.venv.Site, name+"-0.1.dist-info")
 	s.Write(filepath.Join(info, "METADATA"), "Name: "+name+"\nVersion: 0.1\n")
-	s.Write(filepath.Join(info, "direct_url.json"), fmt.Sprintf(`{"url": "file://%s", "dir_info": {"editable": true}}`, s.Path(dir)))
+	url := strings.TrimPrefix(filepath.ToSlash(s.Path(dir)), "/")
+	s.Write(filepath.Join(info, "direct_url.json"), fmt.Sprintf(`{"url": "file:///%s", "dir_info": {"editable": true}}`, url))
 	s.Write(filepath.Join(info, "RECORD"), name+".pth,,\n")
 	s.Write(filepath.Join(s.venv.Site, name+".pth"), s.Path(dir)+"\n")
 	return filepath.Join(s.Path(dir), name, "__init__.py")
@@ -337,7 +338,8 @@ func TestAnUnknownCacheLayoutCostsOnlyTime(t *testing.T) {
 		t.Run(way, func(t *testing.T) {
 			t.Parallel()
 			s := arrange(t)
-			sources, _ := filepath.Glob(filepath.Join(s.Root, "*", "*", "*", "lib", "*", "site-packages", "lcp", "manifests.py"))
+			site := strings.TrimPrefix(s.venv.Site, s.venv.Root)
+			sources, _ := filepath.Glob(filepath.Join(s.Root, "*", "*", "*", site, "lcp", "manifests.py"))
 			inProject, _ := filepath.Glob(filepath.Join(s.venv.Site, "lcp", "manifests.py"))
 			source := append(sources, inProject...)[0]
 			s.Write(source, strings.ReplaceAll(s.Read(source), "Path(cache_dir,", `Path(cache_dir, "v3",`))

@@ -1,14 +1,10 @@
-//go:build unix
-
 package serve_test
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -66,18 +62,6 @@ func (p *project) blockStart(l lcp) (proceed func()) {
 	l.WaitFor = filepath.Join(p.Root, "proceed")
 	p.global.ChangeLCP(l)
 	return func() { p.Write(l.WaitFor, "") }
-}
-
-// shellServer replaces lcp by a script, whose case branches set the reply to each request.
-func (p *project) shellServer(branches string) {
-	p.t.Helper()
-	p.sh("rm " + p.Bin + "/lcp")
-	p.Script(p.Bin+"/lcp", `[ "$1" = --version ] && echo "lcp, version 2.0.1" && exit
-while read -r line; do
-	case $line in *'"id":'*) id=${line#*\"id\":} ;; *) continue ;; esac
-	case $line in `+branches+` esac
-	printf '{"jsonrpc":"2.0","id":%s,%s}\n' "${id%%,*}" "$reply"
-done`)
 }
 
 // shortenTimeouts gives a request 2.4 s, and a launcher 0.8 s.
@@ -175,12 +159,6 @@ func wantVersion(t *testing.T, c *probetest.Client, version string) {
 	if got := c.Resolve("demo"); got.Get("version").Str != version {
 		t.Errorf("want demo %s, got %s\nstderr:\n%s", version, got.Raw, c.Stderr())
 	}
-}
-
-// alive is false of a zombie too, which a container's first process may never collect.
-func alive(pid int) bool {
-	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	return syscall.Kill(pid, 0) == nil && !strings.Contains(string(stat), ") Z ")
 }
 
 func awaitGone(t *testing.T, pids ...int) {

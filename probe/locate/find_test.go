@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -32,11 +33,11 @@ type scenario struct {
 	rivals, strays, skipped []string
 }
 
-var posixPath = regexp.MustCompile(`\bbin\b|home = /|lib/python|/\.(cache|config|local|pyenv|direnv)/`)
+var systemSpecific = regexp.MustCompile(`\bbin\b|home = /|os_name|-64\b|lib/python|/\.(cache|config|local|pyenv|direnv)/`)
 
-// system is Linux unless the scenario names one. On Windows it is Windows, unless the scenario has paths that only POSIX systems have.
+// system is Linux unless the scenario names one. On Windows it is Windows, unless the scenario depends on the system.
 func (s scenario) system() host.OS {
-	if s.os == "" && hosttest.OS == host.Windows && !posixPath.MatchString(fmt.Sprint(s.tree, s.env, s.own)) {
+	if s.os == "" && hosttest.OS == host.Windows && !systemSpecific.MatchString(fmt.Sprint(s.tree, s.env, s.own)) {
 		return host.Windows
 	}
 	return cmp.Or(s.os, host.Linux)
@@ -63,7 +64,7 @@ func check(t *testing.T, scenarios []scenario) {
 			m.samePaths("fallback", []string{cmp.Or(p.Fallback, &locate.Env{}).Root}, s.fallback)
 			m.samePaths("sub-projects", subs, s.subs...)
 			m.samePaths("main checkout", []string{p.MainCheckout}, s.mainCheckout)
-			if own.NoUserSite != s.noUserSite || !strings.Contains(fault.Detail, m.expand(s.says)) {
+			if own.NoUserSite != s.noUserSite || !strings.Contains(filepath.ToSlash(fault.Detail), filepath.ToSlash(m.expand(s.says))) {
 				t.Errorf("NoUserSite is %v, and the fault says %q", own.NoUserSite, fault.Detail)
 			}
 			m.samePaths("pointer", []string{own.Pointer}, s.pointer)

@@ -28,7 +28,7 @@ func install(box *probetest.Sandbox, ids ...string) {
 
 func TestNarrowestSettingsDecide(t *testing.T) {
 	t.Parallel()
-	box := probetest.New(t)
+	box := probetest.Portable(t)
 	install(box, PluginID, "other@lcp")
 	for _, step := range []struct {
 		file, value string
@@ -44,7 +44,7 @@ func TestNarrowestSettingsDecide(t *testing.T) {
 
 func TestProjectKeyIsTheMainCheckout(t *testing.T) {
 	t.Parallel()
-	box := probetest.New(t)
+	box := probetest.Portable(t)
 	box.Commit(box.Write("sub/a.py", ""))
 	worktree := filepath.Join(box.Root, "worktree")
 	box.Git("worktree", "add", "--detach", worktree)
@@ -65,7 +65,7 @@ func TestProjectKeyIsTheMainCheckout(t *testing.T) {
 
 func TestOnlyTheUsersOptionsCount(t *testing.T) {
 	t.Parallel()
-	box := probetest.New(t)
+	box := probetest.Portable(t)
 	install(box, PluginID)
 	save(box, ".claude/settings.json", object{
 		"enabledPlugins": object{PluginID: true},
@@ -80,7 +80,7 @@ func TestOnlyTheUsersOptionsCount(t *testing.T) {
 func TestMalformedFilesCountAsEmpty(t *testing.T) {
 	t.Parallel()
 	for _, text := range []string{"", "null", "[1]", "\x00\xff", `{"plugins": {"lcp@lcp": 7}, "mcpServers": [{}], "projects": 3, "plugin:lcp:lcp": []`} {
-		box := probetest.New(t)
+		box := probetest.Portable(t)
 		for _, name := range []string{".claude.json", ".claude/settings.json", ".claude/plugins/installed_plugins.json", ".claude/mcp-needs-auth-cache.json"} {
 			box.Write(filepath.Join(box.Home, name), text)
 		}

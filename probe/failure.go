@@ -124,18 +124,49 @@ func tooOldFor(flag string) string { return "too old: it has no " + flag }
 
 const maxSummary = 300
 
-// LastWords picks the line that names the error: Python's last exception,
-// a tool's own "error:", or else the last line.
+// LastWords picks the line that names the error: Python's last exception or
+// the one that it wraps, a tool's own "error:", or else the last line.
 func LastWords(output string) string {
 	lines := strings.Split(strings.TrimSpace(output), "\n")
-	line := lines[len(lines)-1]
-	for _, candidate := range slices.Backward(lines) {
-		if errorLine().MatchString(candidate) {
-			line = candidate
-			break
+	named := lastMatch(lines, errorLine().MatchString)
+	if named < 0 {
+		named = len(lines) - 1
+	}
+	for cause := wrappedException(lines, named); cause >= 0; cause = wrappedException(lines, named) {
+		named = cause
+	}
+	return shorten(safetext.Mask(strings.TrimSpace(lines[named])), maxSummary)
+}
+
+// wrappedException returns the line of the exception that the one at a line only rewords, or -1.
+func wrappedException(lines []string, at int) int {
+	isHeader := func(line string) bool { return strings.HasPrefix(line, "Traceback (most recent call last)") }
+	header := lastMatch(lines[:at], isHeader)
+	link := lastMatch(lines[:max(header, 0)], func(line string) bool { return strings.TrimSpace(line) != "" })
+	if link < 0 {
+		return -1
+	}
+	cause := lastMatch(lines[:link], errorLine().MatchString)
+	switch {
+	case cause <= lastMatch(lines[:link], isHeader):
+		return -1
+	case strings.HasPrefix(lines[link], "The above exception was the direct cause"):
+		return cause
+	// An exception that was merely being handled is the cause only if it is a failed import, and the handler gave up.
+	case strings.HasPrefix(lines[link], "During handling of the above exception") && failedImport().MatchString(lines[cause]) &&
+		raiseInLastFrame().MatchString(strings.Join(lines[header:at], "\n")):
+		return cause
+	}
+	return -1
+}
+
+func lastMatch(lines []string, matches func(string) bool) int {
+	for i, line := range slices.Backward(lines) {
+		if matches(line) {
+			return i
 		}
 	}
-	return shorten(safetext.Mask(strings.TrimSpace(line)), maxSummary)
+	return -1
 }
 
 func shorten(text string, limit int) string {
@@ -145,4 +176,8 @@ func shorten(text string, limit int) string {
 	return text
 }
 
-var errorLine = safetext.Pattern(`^([\w.]*(Error|Exception)|error|ERROR|Fatal Python error|pyenv):`)
+var (
+	errorLine        = safetext.Pattern(`^([\w.]*(Error|Exception)|error|ERROR|Fatal Python error|pyenv):`)
+	failedImport     = safetext.Pattern(`^(Import|ModuleNotFound)Error:`)
+	raiseInLastFrame = safetext.Pattern(`\n    raise .*(\n    .*)*$`)
+)

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"lcp-configure/config"
 	"lcp-configure/config/host"
@@ -16,14 +17,45 @@ func serverEnv(h host.Host, dir string) host.Host {
 		others, _ := splitPythonPath(h, dir)
 		h = h.With("PYTHONPATH", joinList(others))
 	}
-	h = h.Without(config.OptionVariables()...). // they may hold a registry's password
-							With("PYTHONSAFEPATH", "1").
-							With("FASTMCP_TRANSPORT", "stdio").
-							With("FASTMCP_ENV_FILE", os.DevNull).
-							With("FASTMCP_CHECK_FOR_UPDATES", "off").
-							With("FASTMCP_SHOW_SERVER_BANNER", "false")
+	h = h.Without(config.OptionVariables()...) // they may hold a registry's password
+	h = withOwnFastMCPSettings(withoutUnfilled(h, NetworkVariables)).With("PYTHONSAFEPATH", "1")
 	// A legacy locale or code page would garble paths and messages.
 	return withDefault(h, "PYTHONUTF8", "1")
+}
+
+// withOwnFastMCPSettings drops the inherited settings, apart from a valid log level. They are meant for the
+// project's own server, as when a client has loaded its .env, and one bad value stops lcp as it is imported.
+func withOwnFastMCPSettings(h host.Host) host.Host {
+	level := strings.ToUpper(h.Getenv("FASTMCP_LOG_LEVEL"))
+	for _, variable := range h.Environ() {
+		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(strings.ToUpper(name), "FASTMCP_") { // FastMCP ignores case
+			h = h.Without(name)
+		}
+	}
+	if slices.Contains([]string{"DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"}, level) {
+		h = h.With("FASTMCP_LOG_LEVEL", level)
+	}
+	return h.With("FASTMCP_TRANSPORT", "stdio").
+		With("FASTMCP_ENV_FILE", os.DevNull).
+		With("FASTMCP_CHECK_FOR_UPDATES", "off").
+		With("FASTMCP_SHOW_SERVER_BANNER", "false")
+}
+
+// NetworkVariables lead a download or a registry lookup through a company's proxy, certificates and index.
+var NetworkVariables = []string{
+	"HTTPS_PROXY", "https_proxy",
+	"SSL_CERT_FILE", "SSL_CERT_DIR", "SSL_CLIENT_CERT", "UV_SYSTEM_CERTS", "PIP_CERT",
+	"UV_DEFAULT_INDEX", "UV_INDEX", "UV_INDEX_URL", "UV_EXTRA_INDEX_URL", "PIP_INDEX_URL", "PIP_EXTRA_INDEX_URL",
+}
+
+// withoutUnfilled drops what a client makes of forwarding a variable that is not set: nothing, or the placeholder.
+func withoutUnfilled(h host.Host, names []string) host.Host {
+	for _, name := range names {
+		if value := h.Getenv(name); value == "" || value == "${"+name+"}" {
+			h = h.Without(name)
+		}
+	}
+	return h
 }
 
 // LookingEnv is the server's environment for a run that must leave no trace.

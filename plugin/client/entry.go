@@ -61,10 +61,13 @@ func (e Entry) command() string { return e.get("command").Str }
 
 func (e Entry) argv() []string { return append([]string{e.command()}, e.strings("args")...) }
 
+// env is what the entry sets, apart from what it only forwards.
 func (e Entry) env() map[string]string {
 	env := map[string]string{}
 	for name, value := range e.get("env").Map() {
-		env[name] = value.String()
+		if !e.forwards(name) {
+			env[name] = value.String()
+		}
 	}
 	return env
 }
@@ -119,7 +122,7 @@ func (e Entry) normalized() (value any) {
 		if object["type"] == "stdio" {
 			delete(object, "type")
 		}
-		if len(e.env()) == 0 {
+		if len(e.get("env").Map()) == 0 {
 			delete(object, "env")
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"lcp-configure/config/host"
 	"lcp-configure/config/safetext"
+	"lcp-configure/probe"
 )
 
 const workspaceFolder = "${workspaceFolder}"
@@ -41,6 +42,20 @@ func (p Place) expand(h host.Host, text string) string {
 		}
 		return cmp.Or(h.Getenv(name), placeholder)
 	})
+}
+
+// forwarding is an entry's "env" that has the client pass on its own values of these variables.
+func forwarding(names []string) map[string]string {
+	env := map[string]string{}
+	for _, name := range names {
+		env[name] = "${" + name + "}"
+	}
+	return env
+}
+
+// forwards reports whether the entry passes a network variable on as it is.
+func (e Entry) forwards(name string) bool {
+	return slices.Contains(probe.NetworkVariables, name) && e.get("env."+name).Str == "${"+name+"}"
 }
 
 // inherited is the environment of a client that is started from this terminal.

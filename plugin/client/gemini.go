@@ -2,8 +2,11 @@ package client
 
 import (
 	"path/filepath"
+	"strings"
 
 	"lcp-configure/config/host"
+	"lcp-configure/config/safetext"
+	"lcp-configure/probe"
 )
 
 // Gemini CLI reads a project's file in the folder where it starts, and starts servers there.
@@ -20,7 +23,30 @@ var gemini = Client{
 		}
 	},
 	expansion:   asInShell,
-	environment: inherited,
+	extraKeys:   geminiKeys{Env: forwarding(probe.NetworkVariables)},
+	environment: withoutSecrets,
+}
+
+// geminiKeys forward the certificate, index and proxy variables, which Gemini CLI takes for secrets.
+type geminiKeys struct {
+	Env map[string]string `json:"env"`
+}
+
+var (
+	geminiSecretName  = safetext.Pattern(`(?i)TOKEN|SECRET|PASSWORD|PASSWD|KEY|AUTH|CREDENTIAL|CREDS|PRIVATE|CERT`)
+	geminiSecretValue = safetext.Pattern(`(?i)(https?|ftp|smtp)://[^:\s]+:[^@\s]+@`)
+)
+
+// withoutSecrets is what Gemini CLI passes on. It adds the project's .env too, which is
+// left out here: that may have come with the repository, and could make doctor run its code.
+func withoutSecrets(terminal host.Host, entry Entry) host.Host {
+	for _, variable := range terminal.Environ() {
+		name, value, _ := strings.Cut(variable, "=")
+		if !entry.forwards(name) && (geminiSecretName().MatchString(name) || geminiSecretValue().MatchString(value)) {
+			terminal = terminal.Without(name)
+		}
+	}
+	return terminal
 }
 
 func geminiHome(h host.Host) string {

@@ -22,7 +22,8 @@ var (
 	})
 	badSetting = Define(Kind{
 		Code: "fastmcp-setting", Severity: Warning, Topic: TopicLauncher,
-		Meaning: "A `FASTMCP_*` variable has a value that FastMCP rejects, which stops lcp as it is imported.",
+		Meaning: "A launcher, or a start-up file of its Python, sets a `FASTMCP_*` value that stops lcp as it is imported. " +
+			"Inherited values do not reach lcp.",
 	})
 	unknownFailed = Define(Kind{
 		Code: "launcher-failed", Severity: Warning, Topic: TopicLauncher,
@@ -49,8 +50,7 @@ func crashCause(e *Evidence, attempt probe.Attempt) (kind Kind, cause string, fi
 	}
 	if match := settingError().FindStringSubmatch(stderr); match != nil {
 		name := "FASTMCP_" + strings.ToUpper(match[1])
-		return badSetting, "stops because FastMCP rejects the value of " + name + "; remove it wherever it is set",
-			UnsetVariable{Name: name}
+		return badSetting, "sets " + name + " as it starts, to a value that FastMCP rejects", nil
 	}
 	if plan, found := e.installer().InPlace(attempt); found {
 		fix = Install{Plan: plan}

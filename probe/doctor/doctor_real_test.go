@@ -38,7 +38,7 @@ func TestRealFaultsAreNamedAndFixed(t *testing.T) {
 		{code: "launcher-missing", severity: warns, build: func(w *fixture) { w.setting("command", w.home("gone/lcp")) }},
 		{code: "scan-python-missing", severity: fails, build: func(w *fixture) { w.setting("scan_python", w.home("gone/bin/python")) }},
 		{code: "config-syntax", severity: fails, after: keepsExpose, build: configured(`{"expose": ["demo"]`)},
-		{code: "fastmcp-setting", severity: fails, build: func(w *fixture) { w.Setenv("FASTMCP_LOG_LEVEL", "loud") }},
+		{code: "fastmcp-setting", severity: fails, fixHas: "install", build: func(w *fixture) { w.venv.AtStart(setsBadLogLevel) }},
 		{code: "dotenv-fastmcp", severity: notes, fixHas: ".env", build: func(w *fixture) { w.Write(".env", "FASTMCP_TRANSPORT=http\n") }},
 		{code: "variable-breaks-python", severity: warns, build: func(w *fixture) {
 			w.Setenv("PYTHONPATH", filepath.Dir(w.Write(w.home("old/pydantic.py"), "")))

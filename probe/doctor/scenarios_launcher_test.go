@@ -21,6 +21,8 @@ var (
 // shortPatience is for fixtures whose first candidate never answers.
 const shortPatience = 1500 * time.Millisecond
 
+const setsBadLogLevel = "import os\nos.environ['FASTMCP_LOG_LEVEL'] = 'loud'\n"
+
 var launcherScenarios = []scenario{
 	{code: "python-lacks-lcp", variant: "stays scanned", severity: warns, says: "--scan-python", build: func(w *fixture) {
 		w.remove(".venv")
@@ -136,8 +138,8 @@ var launcherScenarios = []scenario{
 		w.Setenv("PATH", filepath.Dir(shim)+":"+w.Bin)
 	}},
 	{
-		code: "fastmcp-setting", severity: fails, says: "FASTMCP_LOG_LEVEL",
-		build: func(w *fixture) { w.Setenv("FASTMCP_LOG_LEVEL", "loud") },
+		code: "fastmcp-setting", severity: fails, says: "FASTMCP_LOG_LEVEL", fixHas: "install",
+		build: func(w *fixture) { w.global.AtStart(setsBadLogLevel) },
 	},
 	{code: "server-without-tools", severity: fails, build: func(w *fixture) {
 		other := w.Venv(w.home("other"))

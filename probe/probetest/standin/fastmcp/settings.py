@@ -22,11 +22,14 @@ def _read_env_file(path: str) -> dict[str, str]:
 
 
 def _load() -> dict[str, str]:
-    settings = _read_env_file(os.environ.get("FASTMCP_ENV_FILE", ".env")) | dict(os.environ)
+    settings = _read_env_file(os.environ.get("FASTMCP_ENV_FILE", ".env"))
+    settings |= {name.upper(): value for name, value in os.environ.items()}
     for name, choices in _CHOICES.items():
         if settings.get(name, choices[0]).lower() not in choices:
             field = name.removeprefix("FASTMCP_").lower()
             raise ValidationError(f"1 validation error for Settings\n{field}\n  Input should be one of {choices}")
+    if not settings.get("FASTMCP_PORT", "8000").isdigit():
+        raise ValidationError("1 validation error for Settings\nport\n  Input should be a valid integer")
     return settings
 
 

@@ -83,7 +83,7 @@ func (s *session) answerFromCacheOrEnqueue(r *request) {
 // cacheHandshakes stores a server's replies. If one differs from the cached reply, the server
 // has changed although the fingerprint has not, so the whole cache is stale.
 func (s *session) cacheHandshakes(handshakes []answeredHandshake) {
-	handshakes = slices.DeleteFunc(slices.Clone(handshakes), func(h answeredHandshake) bool { return h.request.private || h.isMalformed() })
+	handshakes = slices.DeleteFunc(slices.Clone(handshakes), func(h answeredHandshake) bool { return !h.isCacheable() })
 	for _, h := range handshakes {
 		if cached, found := s.project.cache.get(s.cacheKey(h.request)); found && !sameResult(cached, h.reply) {
 			s.project.cache.clear()
@@ -92,6 +92,17 @@ func (s *session) cacheHandshakes(handshakes []answeredHandshake) {
 	for _, h := range handshakes {
 		s.project.cache.put(s.cacheKey(h.request), h.reply)
 	}
+}
+
+// isCacheable is false for a reply that would mislead the next connection, whose server is bound to no era yet.
+func (h answeredHandshake) isCacheable() bool {
+	switch {
+	case h.request.private, h.isMalformed():
+		return false
+	case h.isInitialize():
+		return resultOf(h.reply.line).Exists()
+	}
+	return !h.translated
 }
 
 func sameResult(a, b message) bool { return resultOf(a.line).Raw == resultOf(b.line).Raw }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -16,7 +15,7 @@ func TestALaterStartIsAnsweredBeforeTheServerIsUp(t *testing.T) {
 	p := newProject(t, lcp{})
 	list := `{"jsonrpc":"2.0","id":"a\u0042","method":"tools/list"}`
 	first := p.dial()
-	discoverUntilAnswered(t, first)
+	exchange(first, discover)
 	handshake := exchange(first, initialize).Raw
 	first.Send(initialized)
 	listed := exchange(first, list).Get("result").Raw
@@ -109,7 +108,6 @@ func TestAModernClientIsNotifiedOnItsSubscription(t *testing.T) {
 	proceed()
 	wantText(t, c.Receive(), listChanged, `subscriptionId":"s"`)
 	wantText(t, exchange(c, modern("2", "tools/list", "")).Raw, "novel")
-	wantEqual(t, "the server has the subscription", slices.Contains(methods(p.lastServer()), "subscriptions/listen"), true)
 }
 
 func TestAFailedStartAfterACachedHandshakeEntersRescue(t *testing.T) {

@@ -72,8 +72,8 @@ func (s *session) routeNotification(r *request) {
 	}
 }
 
-// cancel makes sure that a request gets no reply. The server is told only of a
-// subscription: lcp exits when a call that it is running is cancelled.
+// cancel makes sure that a request gets no reply. The server is not told:
+// lcp exits when a call that it is running is cancelled.
 func (s *session) cancel(notification message) {
 	key := keyOf(notification.get("params.requestId"))
 	for _, r := range s.unanswered() {
@@ -83,10 +83,5 @@ func (s *session) cancel(notification message) {
 			return
 		}
 	}
-	if sub := s.setup.removeSubscription(key); sub != nil {
-		s.answer(sub.request, nil)
-		if srv := s.server(); srv != nil && srv.findCall(key) < 0 {
-			srv.stdin.send(notification.line)
-		}
-	}
+	s.unsubscribe(key)
 }

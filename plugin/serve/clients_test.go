@@ -51,12 +51,10 @@ func TestTheGoSDKOnEveryPath(t *testing.T) {
 		t.Run(fmt.Sprint("modern ", isModern), func(t *testing.T) {
 			t.Parallel()
 			p := newProject(t, lcp{Modern: isModern})
-			probetest.Eventually(t, "a start is in time for discover", func() bool {
-				live := p.connectSDK()
-				defer live.Close()
-				live.wantDemo()
-				return live.isModern() == isModern
-			})
+			live := p.connectSDK()
+			wantEqual(t, "the protocol is modern", live.isModern(), isModern)
+			live.wantDemo()
+			_ = live.Close()
 
 			proceed := p.blockStart(lcp{Modern: isModern})
 			cached := p.connectSDK()

@@ -2,8 +2,11 @@ package serve
 
 import (
 	"encoding/json"
+	"slices"
 	"sync/atomic"
 	"time"
+
+	"github.com/tidwall/gjson"
 )
 
 // handshake is the first request that every server gets: initialize, server/discover or ping.
@@ -19,7 +22,7 @@ type handshake struct {
 type handshakeRule int
 
 const (
-	// mayReject is for server/discover: after an error, the client falls back to initialize.
+	// mayReject is for a server/discover that has no result yet: after an error, the client falls back to initialize.
 	mayReject handshakeRule = iota
 	mustAccept
 	// mustReply is for a client that skipped the handshake. An error shows that the server is up too.
@@ -48,9 +51,6 @@ func (s *session) updateHandshake(r *request) {
 		s.rejectDiscovers()
 		s.view.handshakeReply = nil
 		s.setHandshake(r, mustAccept)
-		if s.server() != nil { // its first request may have fixed its protocol version
-			s.replaceServer()
-		}
 	case current.rule != mayReject:
 	case r.method == methodDiscover:
 		if cached, found := s.project.cache.get(s.cacheKey(r)); !found {
@@ -67,13 +67,35 @@ func (s *session) updateHandshake(r *request) {
 
 // handshakeWithoutClient tests whether the server works when stdin had no message.
 func (s *session) handshakeWithoutClient() {
-	params := object{"protocolVersion": legacyVersions[0], "capabilities": object{}, "clientInfo": identity()}
-	s.setHandshake(privateRequest(methodInitialize, params), mustAccept)
+	s.setHandshake(privateRequest(methodInitialize, ownInitializeParams()), mustAccept)
 	s.queue.timeout = time.After(s.timeouts.Request)
+}
+
+func ownInitializeParams() object {
+	return object{"protocolVersion": legacyVersions[0], "capabilities": object{}, "clientInfo": identity()}
+}
+
+// legacyVersionFor is the version with which to answer an initialize.
+func legacyVersionFor(initialize message) string {
+	if version := initialize.get("params.protocolVersion").Str; slices.Contains(legacyVersions, version) {
+		return version
+	}
+	return legacyVersions[0]
+}
+
+// withChangingTools declares that the tools may change, as they do when the rescue server comes or goes.
+// FastMCP 4 denies it, and a client would then never listen for the new list.
+func withChangingTools(reply []byte) []byte {
+	declared := gjson.GetBytes(reply, "result.capabilities.tools.listChanged")
+	if declared.Raw != "false" {
+		return reply
+	}
+	return slices.Concat(reply[:declared.Index], []byte("true"), reply[declared.Index+len(declared.Raw):])
 }
 
 // answerHandshake answers initialize or server/discover. Once the client has a result, later servers must accept the same request.
 func (s *session) answerHandshake(r *request, reply []byte) {
+	reply = withChangingTools(reply)
 	s.answer(r, reply)
 	if !resultOf(reply).Exists() {
 		if r.method == methodInitialize { // until the client tries again

@@ -11,48 +11,6 @@ import (
 	"lcp-configure/probe/probetest"
 )
 
-func TestASlowDiscoverIsRejectedAndTheClientFallsBackToInitialize(t *testing.T) {
-	t.Parallel()
-	for name, c := range map[string]struct {
-		modern   bool
-		received string
-	}{
-		"legacy": {false, "[server/discover initialize notifications/initialized tools/call]"},
-		// It took discover, which fixed its protocol version, so it is started again.
-		"modern": {true, "[initialize notifications/initialized tools/call]"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			p := newProject(t, lcp{})
-			proceed := p.blockStart(lcp{Modern: c.modern})
-			client := p.dial()
-			p.lastServer()
-			wantEqual(t, "the error for discover", exchange(client, discover).Get("error.code").Int(), -32601)
-			client.Send(initialize)
-			client.Request("ping", nil)
-			proceed()
-			wantText(t, client.Receive(), `"id":0`, "lcp-universal")
-			client.Send(initialized)
-			wantVersion(t, client, "1.0")
-			wantEqual(t, "what the server received", fmt.Sprint(methods(p.lastServer())), c.received)
-			client.Close()
-
-			p.global.ChangeLCP(lcp{Hang: true})
-			again := exchange(p.dial(), discover)
-			wantEqual(t, "the real answer was cached", again.Get("result").Exists() || again.Get("error.code").Int() == -32602, true)
-			wantEqual(t, "it is modern", again.Get("result").Exists(), c.modern)
-		})
-	}
-}
-
-func TestAClientMayInitializeAfterASuccessfulDiscover(t *testing.T) {
-	t.Parallel()
-	c := newProject(t, lcp{Modern: true}).dial()
-	probetest.Eventually(t, "discover succeeds", func() bool { return exchange(c, discover).Get("result").Exists() })
-	wantText(t, c.Initialize().Raw, "lcp-universal")
-	wantVersion(t, c, "1.0")
-}
-
 func TestAMalformedInitializeGetsTheServersError(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, lcp{})

@@ -100,16 +100,6 @@ func exchange(c *probetest.Client, line string) gjson.Result {
 	return receive(c)
 }
 
-// discoverUntilAnswered repeats server/discover until the server itself answers. A busy machine needs several tries.
-func discoverUntilAnswered(t *testing.T, c *probetest.Client) (reply gjson.Result) {
-	t.Helper()
-	probetest.Eventually(t, "the server answers discover", func() bool {
-		reply = exchange(c, discover)
-		return !strings.Contains(reply.Raw, "still starting")
-	})
-	return reply
-}
-
 func tools(c *probetest.Client) string {
 	return c.Request("tools/list", nil).Get("result.tools.#.name").Raw
 }

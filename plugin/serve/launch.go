@@ -75,7 +75,7 @@ func (s *session) launchSucceeded(l *launch, srv *server, outcome probe.Outcome)
 	switch current, slow := s.state.launches(); {
 	case l != current && l != slow:
 		srv.stop()
-	case s.handshake().isInitialize() && !srv.lastHandshake().isInitialize(): // the client fell back at the last moment
+	case srv.missed(s.handshake()):
 		srv.stop()
 		s.start()
 	default:

@@ -3,6 +3,7 @@ package serve
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,7 +35,13 @@ const (
 	codeNoMethod = -32601
 	codeParams   = -32602
 	codeInternal = -32603
+	codeVersion  = -32022 // MCP's: the protocol version is not served
 )
+
+const modernVersion = "2026-07-28"
+
+// legacyVersions are the protocol versions that have initialize, newest first.
+var legacyVersions = []string{"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"}
 
 const (
 	metaPrefix = "io.modelcontextprotocol/"
@@ -135,12 +142,17 @@ func marshal(value any) []byte {
 // result is a reply in the request's protocol version.
 func (m message) result(result object) []byte {
 	if m.isModern() {
-		result["resultType"] = "complete"
-		if _, isList := listMethods[m.method]; isList {
-			result["ttlMs"], result["cacheScope"] = 0, "private"
-		}
+		maps.Copy(result, modernFields(m.method))
 	}
 	return encode(m.id.Raw, object{"result": result})
+}
+
+// modernFields are what the modern protocol requires of a method's result.
+func modernFields(method string) object {
+	if _, isList := listMethods[method]; isList || method == methodDiscover || method == "resources/read" {
+		return object{"resultType": "complete", "ttlMs": 0, "cacheScope": "private"}
+	}
+	return object{"resultType": "complete"}
 }
 
 func (m message) toolResult(text string, failed bool) []byte {

@@ -7,9 +7,8 @@ import (
 
 // queue is the client's messages that wait for a server, in order.
 type queue struct {
-	pending         []*request
-	timeout         <-chan time.Time
-	discoverTimeout <-chan time.Time
+	pending []*request
+	timeout <-chan time.Time
 }
 
 func (q *queue) remove(r *request) {
@@ -26,9 +25,6 @@ func (s *session) enqueue(r *request) {
 			wait = s.timeouts.Launcher
 		}
 		s.queue.timeout = time.After(wait)
-	}
-	if r.method == methodDiscover && s.queue.discoverTimeout == nil {
-		s.queue.discoverTimeout = time.After(s.timeouts.Discover)
 	}
 	if s.launch() == nil {
 		s.start()
@@ -48,13 +44,11 @@ func (s *session) flushQueue() {
 	}
 }
 
-// rejectDiscovers makes a waiting client fall back to initialize, which every server accepts.
-// A timeout would take longer, and Claude Code remembers one.
+// rejectDiscovers answers the probes that a client has given up for initialize.
 func (s *session) rejectDiscovers() {
-	s.queue.discoverTimeout = nil
 	for _, r := range slices.Clone(s.queue.pending) {
 		if r.method == methodDiscover {
-			s.answer(r, r.errorReply(codeNoMethod, "The lcp server is still starting. Open with initialize."))
+			s.answer(r, r.errorReply(codeNoMethod, "This connection has been opened with initialize."))
 		}
 	}
 }

@@ -16,8 +16,8 @@ func (srv *server) send(r *request, onReply func(reply message)) {
 	if srv.findCall(r.key) >= 0 { // the id is still in use, as by a cancelled call
 		sent = parse(r.withID(privateID()))
 	}
-	srv.inFlight = append(srv.inFlight, call{request: r, sentAs: sent.key, onReply: onReply})
-	srv.stdin.send(sent.line)
+	translateReply := srv.write(sent)
+	srv.inFlight = append(srv.inFlight, call{request: r, sentAs: sent.key, onReply: func(reply message) { onReply(translateReply(reply)) }})
 }
 
 func (srv *server) findCall(key idKey) int {
@@ -40,9 +40,12 @@ func (s *session) returnReply(srv *server, r *request, reply message) {
 	switch {
 	case srv != s.server() || r.answered:
 		s.answer(r, reply.line)
-	case r.method == methodDiscover:
+	case r == s.handshake().request, r.method == methodDiscover && !s.handshake().isInitialize():
+		answered := answeredHandshake{handshake: &handshake{request: r}, reply: reply, translated: srv.needsTranslation(r.message)}
 		s.answerHandshake(r, reply.line)
-		s.project.cache.put(s.cacheKey(r), reply)
+		if hasFinalResult(reply) { // an error may be due to this server's earlier requests
+			s.cacheHandshakes([]answeredHandshake{answered})
+		}
 	default:
 		s.answer(r, reply.line)
 		s.rememberList(r, reply)
@@ -58,15 +61,11 @@ func (s *session) fromServer(srv *server, m message) {
 	case !slices.Contains(s.servers, srv):
 	case m.isReply() && m.key != "":
 		s.replyFromServer(srv, m)
-	case m.method == methodAcknowledged:
-		s.relayAcknowledgement(m)
 	case m.isRequest():
 		srv.clientCalls[m.key] = m
 		s.client.send(m.line)
-	case m.method == methodCancelled: // of the server's own request, or of a subscription
-		key := keyOf(m.get("params.requestId"))
-		delete(srv.clientCalls, key)
-		s.setup.removeSubscription(key)
+	case m.method == methodCancelled: // of the server's own request
+		delete(srv.clientCalls, keyOf(m.get("params.requestId")))
 		s.client.send(m.line)
 	default:
 		s.client.send(m.line)
@@ -82,10 +81,6 @@ func (s *session) replyFromServer(srv *server, reply message) {
 		}
 		c.onReply(reply)
 		s.stopDrainedServers()
-	} else if srv == s.server() {
-		if sub := s.setup.removeSubscription(reply.key); sub != nil {
-			s.answer(sub.request, reply.line)
-		}
 	}
 }
 

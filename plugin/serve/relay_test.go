@@ -21,7 +21,6 @@ func TestRepliesAreTheBareServersByteForByte(t *testing.T) {
 		},
 		"modern": {
 			discover, modern("1", "tools/list", ""),
-			modern("2", "subscriptions/listen", `"notifications":{"toolsListChanged":true},`),
 			modern("3", "tools/call", `"name":"test_bytes","arguments":{"n":3},`),
 		},
 		"modern without discover": {modern("1", "tools/list", "")},
@@ -33,10 +32,8 @@ func TestRepliesAreTheBareServersByteForByte(t *testing.T) {
 			bare, relayed := p.Dial(p.Program(p.global.LCP(), "serve-all")), p.dial()
 			for _, line := range script {
 				want, got := exchange(bare, line), exchange(relayed, line)
-				if strings.Contains(got.Raw, "still starting") {
-					got = discoverUntilAnswered(t, relayed)
-				}
-				wantEqual(t, "the reply", got.Raw, want.Raw)
+				changing := strings.Replace(want.Raw, `"tools":{"listChanged":false}`, `"tools":{"listChanged":true}`, 1)
+				wantEqual(t, "the reply", got.Raw, changing)
 			}
 			received := p.global.Servers()
 			received = slices.DeleteFunc(received, func(s start) bool { return !slices.Contains(s.Args, "--scan-python") })
@@ -104,18 +101,6 @@ func TestACancelledCallGetsNoReply(t *testing.T) {
 	if received := fmt.Sprint(p.lastServer().Messages); strings.Contains(received, "queued") {
 		t.Errorf("the server received a call that was cancelled in the queue: %s", received)
 	}
-}
-
-func TestASubscriptionThatTheServerEndedStaysEnded(t *testing.T) {
-	t.Parallel()
-	p := newProject(t, lcp{})
-	p.shellServer(`*listen*) echo '` + cancel("2") + `'; continue ;; *crash*) exit 3 ;; *) reply='"result":{}' ;;`)
-	c := p.dial()
-	call := func(id, tool string) string { return exchange(c, modern(id, "tools/call", `"name":"`+tool+`",`)).Raw }
-	call("1", "t")
-	wantEqual(t, "the end", exchange(c, modern("2", "subscriptions/listen", "")).Raw, cancel("2"))
-	call("3", "crash")
-	wantText(t, call("4", "t"), `"id":4`) // a new server that received it would end it again
 }
 
 func TestAServerCanAskTheClient(t *testing.T) {

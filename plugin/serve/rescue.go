@@ -10,9 +10,6 @@ import (
 
 const diagnoseTool = "diagnose_startup"
 
-// legacyVersions are the protocol versions that have initialize, newest first.
-var legacyVersions = []string{"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"}
-
 // maxInstructions stays under the 4096 characters at which Claude Code cuts them.
 const maxInstructions = 4000
 
@@ -25,7 +22,17 @@ const rescuePreface = `lcp describes the API of this project's installed Python 
 The report from when the connection opened:
 `
 
-const tryAgain = "\n\nAfter the fix, call " + diagnoseTool + ". It tries again, and needs no reconnect."
+// tryAgain names the tool that was called, since a client that never fetches the list again has no diagnose_startup.
+func tryAgain(r *request) string {
+	tool := diagnoseTool
+	if r.method == methodCall && r.tool() != diagnoseTool {
+		tool = "this tool again, or " + diagnoseTool + " if that has replaced it"
+	}
+	return "\n\nAfter the fix, call " + tool + ". It tries again, and needs no reconnect."
+}
+
+// crashPause is how long lcp's tools start no server after a crash loop.
+const crashPause = 30 * time.Second
 
 func identity() object { return object{"name": "lcp-configure", "version": "1"} }
 
@@ -46,10 +53,8 @@ func (s *session) enterRescue(next rescuing) {
 // rescue answers a request in place of lcp.
 func (s *session) rescue(st rescuing, r *request) {
 	switch l, isList := listMethods[r.method]; {
-	case r.method == methodInitialize:
-		s.answerHandshake(r, r.result(rescueInitializeResult(r, st.cause)))
-	case r.method == methodDiscover: // the client falls back to initialize, which any later server accepts
-		s.answer(r, r.errorReply(codeNoMethod, st.cause))
+	case r.method == methodInitialize, r.method == methodDiscover:
+		s.answerHandshake(r, r.result(rescueHandshakeResult(r, st.cause)))
 	case r.method == methodListTools:
 		s.answer(r, r.result(object{l.field: []object{diagnoseDefinition()}}))
 		s.view.hasRescueTools = true
@@ -58,25 +63,29 @@ func (s *session) rescue(st rescuing, r *request) {
 	case r.method == methodCall && !r.wasQueued:
 		s.retry(st, r)
 	case r.tool() == diagnoseTool:
-		s.answer(r, r.toolResult(st.cause+tryAgain, false))
+		s.answer(r, r.toolResult(st.cause+tryAgain(r), false))
 	default:
-		s.answer(r, r.failure(st.cause+tryAgain))
+		s.answer(r, r.failure(st.cause+tryAgain(r)))
 	}
 }
 
-// retry queues a tool call for a launch if it is diagnose_startup, the project has changed, or a launch is under way.
+// retry queues a tool call for a launch. Calls that arrive together share one.
 func (s *session) retry(st rescuing, r *request) {
-	isDiagnose := r.tool() == diagnoseTool
-	if survey, err := s.Survey(); err == nil && survey.Fingerprint() != s.project.fingerprint {
+	survey, err := s.Survey()
+	switch {
+	case err == nil && survey.Fingerprint() != s.project.fingerprint:
 		s.start()
-	} else if isDiagnose && st.launch != nil && st.launch.overdue && !st.launch.isDownloading() {
+	case st.launch == nil && r.tool() != diagnoseTool && s.isPausedByCrashes():
+		s.answer(r, r.failure(st.cause+tryAgain(r)))
+		return
+	case st.launch != nil && st.launch.overdue && !st.launch.isDownloading() && !slices.ContainsFunc(s.queue.pending, (*request).isRequest):
 		s.startSecondLaunch(st)
 	}
-	if isDiagnose || s.launch() != nil {
-		s.enqueue(r)
-	} else {
-		s.answer(r, r.failure(st.cause+tryAgain))
-	}
+	s.enqueue(r)
+}
+
+func (s *session) isPausedByCrashes() bool {
+	return len(s.crashes) >= maxCrashes && time.Since(s.crashes[len(s.crashes)-1]) < crashPause
 }
 
 // startSecondLaunch tries again and keeps the oldest launch, which may be slow and not stuck.
@@ -98,7 +107,8 @@ func (s *session) confirmRepair(r *request) {
 		time.AfterFunc(relistTimeout, func() { s.post(s.toolsRelisted) })
 		return
 	}
-	text := "The lcp server is running, and its tools are available. Begin with resolve_library.\n" + s.view.takeNotices()
+	text := "The lcp server is running, and its tools are available. Begin with resolve_library. " +
+		"If you are not offered it, ask the user to reconnect this server.\n" + s.view.takeNotices()
 	s.answer(r, r.toolResult(strings.TrimSpace(text), false))
 }
 
@@ -109,17 +119,17 @@ func (s *session) toolsRelisted() {
 	}
 }
 
-func rescueInitializeResult(r *request, cause string) object {
-	version := r.get("params.protocolVersion").Str
-	if !slices.Contains(legacyVersions, version) {
-		version = legacyVersions[0]
+func rescueHandshakeResult(r *request, cause string) object {
+	result := object{
+		"capabilities": object{"tools": object{"listChanged": true}},
+		"instructions": truncate(rescuePreface+cause, maxInstructions),
 	}
-	return object{
-		"protocolVersion": version,
-		"capabilities":    object{"tools": object{"listChanged": true}},
-		"serverInfo":      identity(),
-		"instructions":    truncate(rescuePreface+cause, maxInstructions),
+	if r.method == methodDiscover {
+		result["supportedVersions"], result["_meta"] = []string{modernVersion}, object{metaPrefix + "serverInfo": identity()}
+	} else {
+		result["protocolVersion"], result["serverInfo"] = legacyVersionFor(r.message), identity()
 	}
+	return result
 }
 
 func diagnoseDefinition() object {

@@ -19,7 +19,6 @@ func TestRescueNamesTheCauseAndRetries(t *testing.T) {
 	p.Write(configFile, broken)
 	before := probetest.Snapshot(t, p.Project)
 	c := p.dial()
-	wantEqual(t, "discover is refused", exchange(c, discover).Get("error.code").Int(), -32601)
 	handshake := c.Initialize()
 	wantEqual(t, "the version", handshake.Get("protocolVersion").Str, "2025-06-18")
 	wantText(t, handshake.Get("instructions").Str, "line 1", "Fix: ", "diagnose_startup")
@@ -41,19 +40,6 @@ func TestRescueNamesTheCauseAndRetries(t *testing.T) {
 	wantEqual(t, "times that stderr gives the cause", strings.Count(c.Stderr(), "could not start"), 1)
 	last, _ = probe.LoadLastStart(p.Host(), p.Project)
 	wantEqual(t, "the recorded scan interpreter", last.Scan, p.venv.Python)
-}
-
-func TestRescueSupportsTheModernProtocol(t *testing.T) {
-	t.Parallel()
-	p := newProject(t, lcp{Modern: true})
-	p.Write(configFile, broken)
-	c := p.dial()
-	wantText(t, exchange(c, modern("1", "tools/list", "")).Raw, "diagnose_startup", `"resultType":"complete"`, `"ttlMs":0`, "cacheScope")
-	wantText(t, exchange(c, modern("2", "subscriptions/listen", `"notifications":{"toolsListChanged":true},`)).Raw, "acknowledged")
-	p.Write(configFile, "{}")
-	wantText(t, exchange(c, modern("3", "tools/call", `"name":"diagnose_startup",`)).Raw, listChanged, `subscriptionId":2`)
-	wantText(t, c.Receive(), "is running", `"resultType":"complete"`)
-	wantText(t, exchange(c, modern("4", "tools/list", "")).Raw, "resolve_library")
 }
 
 func TestAMissingProjectFolderIsACause(t *testing.T) {

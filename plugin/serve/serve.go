@@ -6,8 +6,9 @@
 //
 // A launch is one search for a launcher that works. A modern client (protocol
 // 2026-07-28) may open with server/discover, and a legacy one opens with
-// initialize; either is the handshake. A notice is text for the agent, added to
-// a tool result. A note is text for the user, on stderr and in doctor.
+// initialize; either is the handshake. Where client and server end up in
+// different eras, translate.go stands between them. A notice is text for the
+// agent, added to a tool result. A note is text for the user, on stderr and in doctor.
 package serve
 
 import (
@@ -69,8 +70,6 @@ type Timeouts struct {
 	Request time.Duration
 	// Launcher is how long a silent launcher delays the next.
 	Launcher time.Duration
-	// Discover is how long server/discover may wait. Clients give it 3 s.
-	Discover time.Duration
 }
 
 // TimeoutsFor reads MCP_TIMEOUT, which is in milliseconds.
@@ -83,6 +82,5 @@ func TimeoutsFor(h host.Host) Timeouts {
 	return Timeouts{
 		Request:  request,
 		Launcher: min(8*time.Second, request/3).Round(time.Millisecond),
-		Discover: min(2*time.Second, request/2),
 	}
 }

@@ -31,6 +31,7 @@ type server struct {
 	exited   chan struct{} // closed once result is set
 	result   proc.Result
 
+	era           era
 	handshakes    []answeredHandshake
 	earlyMessages []message // what else it sent before it was attached
 	inFlight      []call

@@ -80,8 +80,6 @@ func (s *session) loop() {
 			event()
 		case <-s.queue.timeout:
 			s.launchOverdue()
-		case <-s.queue.discoverTimeout:
-			s.rejectDiscovers()
 		case <-s.stdin.timeout:
 			s.stopWaiting()
 		case <-s.ctx.Done():

@@ -136,11 +136,7 @@ func unfinishedLaunchText(h host.Host, l *launch, headline, fix string) string {
 }
 
 func rejectionText(h answeredHandshake) string {
-	text := "refused " + h.request.method + ": " + truncate(h.reply.get("error.message").Str, maxQuote)
-	if !h.isInitialize() {
-		text += " (reconnect, so that the client can use the older protocol)"
-	}
-	return text
+	return "refused " + h.request.method + ": " + truncate(h.reply.get("error.message").Str, maxQuote)
 }
 
 func crashText(h host.Host, srv *server) string {
@@ -157,6 +153,6 @@ func crashText(h host.Host, srv *server) string {
 }
 
 func crashLoopText(cause string) string {
-	return fmt.Sprintf("The lcp server has ended %d times in %.0f minutes, so it is no longer restarted unasked.\nCause: %s",
-		maxCrashes, crashWindow.Minutes(), cause)
+	return fmt.Sprintf("The lcp server has ended %d times in %.0f minutes, so for %.0f seconds only %s restarts it.\nCause: %s",
+		maxCrashes, crashWindow.Minutes(), crashPause.Seconds(), diagnoseTool, cause)
 }

@@ -84,7 +84,7 @@ func (s *session) announceListChanged(capability string) {
 		return
 	}
 	for _, sub := range s.setup.subscriptions {
-		if sub.accepted.Get(capability + "ListChanged").Bool() {
+		if sub.accepted[capability+"ListChanged"] {
 			s.client.send(sub.notification(method, object{}))
 		}
 	}

@@ -39,7 +39,7 @@ type LCP struct {
 	Exit     int    // exit with this code, if it is not 0
 	Noise    string // write this to stdout; with no newline it is glued to the first message
 
-	Modern       bool   // also speak the 2026-07-28 protocol
+	Modern       bool   // run on FastMCP 4, which also speaks the 2026-07-28 protocol
 	Instructions string // in place of the release's own
 	ExtraTool    string // the name of one more tool
 	TestTools    bool   // offer test_bytes(n), test_wait(path) and test_exit(code)

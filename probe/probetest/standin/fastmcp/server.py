@@ -1,4 +1,4 @@
-"""Newline-delimited JSON-RPC on stdio, in the legacy era and optionally the modern one."""
+"""Newline-delimited JSON-RPC on stdio, as FastMCP 3.1 (the legacy era) or FastMCP 4 (both eras)."""
 
 import json
 import os
@@ -36,6 +36,15 @@ def _failed_call(text: str) -> Json:
     return {"content": [{"type": "text", "text": text}], "isError": True}
 
 
+def _modern_version(request: Json) -> Any:
+    meta = (request.get("params") or {}).get("_meta")
+    return meta.get(META + "protocolVersion") if isinstance(meta, dict) else None
+
+
+def _unsupported(asked: Any) -> Json:
+    return _error(-32022, "Unsupported protocol version", {"supported": [MODERN_VERSION], "requested": asked})
+
+
 INVALID = _error(-32602, "Invalid request parameters")
 
 
@@ -69,11 +78,12 @@ class Tool(NamedTuple):
 
 class FastMCP:
     def __init__(self, name: str, instructions: str, tools: dict[str, Tool], offers_modern: bool) -> None:
-        self.info = {"name": name, "version": "3.1.0"}
+        self.info = {"name": name, "version": "4.0.0" if offers_modern else "3.1.0"}
         self.greeting = {"capabilities": CAPABILITIES} | ({"instructions": instructions} if instructions else {})
         self.tools = tools
         self.offers_modern = offers_modern
-        self.version = ""  # fixed by the first request that succeeds
+        self.is_modern: bool | None = None  # fixed by the first request, even one that fails
+        self.version = ""  # set by initialize
         self.running: list[int | str] = []  # the ids of tool calls
         self.writing = threading.Lock()
 
@@ -94,7 +104,13 @@ class FastMCP:
             self._cancel((message.get("params") or {}).get("requestId"))
         elif type(message.get("id")) not in (int, str):  # any other id makes it a notification
             return
-        elif message["method"] == "tools/call":
+        else:
+            self._dispatch(message)
+
+    def _dispatch(self, message: Json) -> None:
+        if self.is_modern is None:
+            self.is_modern = self.offers_modern and message["method"] != "initialize" and bool(_modern_version(message))
+        if message["method"] == "tools/call":
             self.running.append(message["id"])
             threading.Thread(target=self._call, args=[message], daemon=True).start()
         else:
@@ -119,22 +135,16 @@ class FastMCP:
 
     def _reply(self, request: Json) -> None:
         method, params = request["method"], request.get("params") or {}
-        asked = params.get("_meta", {}).get(META + "protocolVersion")
-        if not (asked and self.offers_modern) or self.version in LEGACY_VERSIONS:
-            reply = self._legacy(method, params)
-        elif asked != MODERN_VERSION:
-            reply = _error(-32022, "Unsupported protocol version", {"supported": [MODERN_VERSION], "requested": asked})
-        elif method == "subscriptions/listen":  # stays open, so it has no reply
-            accepted = {"_meta": {META + "subscriptionId": request["id"]}, "notifications": params.get("notifications", {})}
-            self._send({"method": "notifications/subscriptions/acknowledged", "params": accepted})
-            return
+        asked = _modern_version(request)
+        if self.is_modern:
+            reply = self._modern(method, params, asked)
+        elif asked and self.offers_modern and method != "initialize":
+            reply = _error(-32600, "This connection was opened in the legacy era")
         else:
-            reply = self._modern(method, params)
+            reply = self._legacy(method, params)
         self._send({"id": request["id"]} | reply)
 
     def _legacy(self, method: str, params: Json) -> Json:
-        if self.version == MODERN_VERSION:
-            return INVALID
         if method == "initialize":
             asked = params.get("protocolVersion")
             self.version = asked if asked in LEGACY_VERSIONS else LEGACY_VERSIONS[-1]
@@ -144,14 +154,21 @@ class FastMCP:
         result = self._result(method, params) if self.version else None
         return {"result": result} if result else INVALID
 
-    def _modern(self, method: str, params: Json) -> Json:
-        self.version = MODERN_VERSION
+    def _modern(self, method: str, params: Json, asked: Any) -> Json:
+        """Lists never change here: there is no subscriptions/listen, nor ping."""
+        if method == "initialize":
+            return _unsupported(params.get("protocolVersion"))
+        if not asked or META + "clientCapabilities" not in params["_meta"]:
+            return INVALID
+        if asked != MODERN_VERSION:
+            return _unsupported(asked)
         if method == "server/discover":
-            result = {"supportedVersions": [MODERN_VERSION], "_meta": {META + "serverInfo": self.info}} | self.greeting
+            fixed_tools = {"capabilities": CAPABILITIES | {"tools": {"listChanged": False}}}
+            result = {"supportedVersions": [MODERN_VERSION]} | self.greeting | fixed_tools
         elif not (result := self._result(method, params)):
             return _error(-32601, "Method not found")
         caching = {} if method == "tools/call" else {"ttlMs": 0, "cacheScope": "private"}
-        return {"result": {"resultType": "complete"} | result | caching}
+        return {"result": {"resultType": "complete"} | result | caching | {"_meta": {META + "serverInfo": self.info}}}
 
     def _result(self, method: str, params: Json) -> Json | None:
         if method == "tools/list":

@@ -79,6 +79,21 @@ func TestAModernOnlyClientWaitsForASlowFirstStart(t *testing.T) {
 	wantEqual(t, "processes", len(p.global.Starts()), 1)
 }
 
+func TestASlowInstallIsNotBootedAgainAsAModule(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, lcp{})
+	p.shortenTimeouts()
+	p.onlyProjectLCP()
+	proceed := filepath.Join(p.Root, "proceed")
+	p.venv.ChangeLCP(lcp{WaitFor: proceed})
+	c := p.dial()
+	wantText(t, c.Initialize().Get("instructions").Str, "still starting") // after three launcher timeouts
+	p.Write(proceed, "")
+	wantText(t, c.Receive(), listChanged)
+	wantVersion(t, c, "1.0")
+	wantEqual(t, "servers", len(p.venv.Servers()), 1)
+}
+
 func TestAModernOnlyClientJoinsAnOverdueStart(t *testing.T) {
 	onBothFastMCPs(t, func(t *testing.T, p *project, l lcp) {
 		p.shortenTimeouts()

@@ -61,7 +61,7 @@ func (s *session) runLaunch(ctx context.Context, l *launch, survey *probe.Survey
 		Timeout:  math.MaxInt64, // a silent server may only be slow, so it runs until another has answered
 		Asked:    s.setup.handshakeKnown,
 		Report:   func(event probe.Event) { s.post(func() { l.progress[event.Index] = event }) },
-	}, s.startServer)
+	}, s.starter())
 	if srv != nil {
 		s.post(func() { s.launchSucceeded(l, srv, outcome) })
 	} else if ctx.Err() == nil {

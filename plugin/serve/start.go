@@ -42,7 +42,7 @@ func (srv *server) missed(h *handshake) bool {
 	return h.rule == mustAccept && h != srv.lastHandshake().handshake && srv.era == clientsEra
 }
 
-// startServer is the starter for probe.Launch. It runs outside the event loop, perhaps several at once.
+// startServer runs outside the event loop, perhaps several at once.
 func (s *session) startServer(ctx context.Context, plan probe.Plan) (*server, *probe.Failure) {
 	srv, failure := s.spawn(plan)
 	if failure != nil {

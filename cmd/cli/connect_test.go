@@ -304,7 +304,11 @@ func TestDoctorNamesAFileThatOnlyItsClientCannotRead(t *testing.T) {
 		}
 		wantSaid(t, exits(t, box, 0, "connect"), "Gemini CLI cannot read")
 		box.Output("/bin/sh", "-c", finding.Get("fix").Str)
-		wantFile(t, box, settings, "// mine\n"+plain)
+		if repaired := box.Read(settings); !strings.HasPrefix(repaired, "// mine\n{") {
+			t.Errorf("got %q", repaired)
+		}
+		codes, _ = clientFindings(t, box, 0)
+		wantSaid(t, codes, `["client-entry-works"]`)
 	}
 	box.Write(".mcp.json", "// ours\n"+plain)
 	if codes, _ := clientFindings(t, box, 0); codes != `["client-file-broken","client-entry-works"]` {

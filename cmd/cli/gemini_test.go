@@ -3,6 +3,7 @@
 package cli_test
 
 import (
+	"strings"
 	"testing"
 
 	"lcp-configure/probe/probetest"
@@ -18,6 +19,16 @@ func needNetworkVariables(box *probetest.Sandbox, lcp *probetest.Venv) {
 		"' or 'UV_SYSTEM_CERTS' in os.environ:\n    os._exit(3)\n")
 }
 
+func TestGeminisEntryWithoutForwardingIsStillOurs(t *testing.T) {
+	t.Parallel()
+	box := probetest.New(t)
+	box.Write(".gemini/settings.json", `{"theme": "x", "mcpServers": {"lcp": {"command": "lcp-configure", "args": ["serve"]}}}`)
+	exits(t, box, 0, "disconnect", "gemini")
+	if left := box.Read(".gemini/settings.json"); strings.Contains(left, "lcp") {
+		t.Errorf("the entry is left: %s", left)
+	}
+}
+
 func TestGeminisEntryForwardsWhatGeminiStrips(t *testing.T) {
 	t.Parallel()
 	box := probetest.New(t)
@@ -30,7 +41,7 @@ func TestGeminisEntryForwardsWhatGeminiStrips(t *testing.T) {
 	codes, _ := clientFindings(t, box, 1)
 	wantSaid(t, codes, "client-start-fails")
 
-	exits(t, box, 0, "connect", "gemini", "--yes")
+	exits(t, box, 0, "connect", "gemini")
 	wantSaid(t, box.Read(".gemini/settings.json"), `"${UV_INDEX_URL}"`)
 	box.Commit(".gemini")
 	codes, _ = clientFindings(t, box, 0)

@@ -2,6 +2,8 @@ package client
 
 import (
 	"cmp"
+	"encoding/json"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -56,6 +58,21 @@ func forwarding(names []string) map[string]string {
 // forwards reports whether the entry passes a network variable on as it is.
 func (e Entry) forwards(name string) bool {
 	return slices.Contains(probe.NetworkVariables, name) && e.get("env."+name).Str == "${"+name+"}"
+}
+
+// conflictsWith reports whether an entry differs from one that connect writes, by more than the variables that it forwards.
+func (e Entry) conflictsWith(generated Entry) bool {
+	return e != nil && !e.withoutForwarding().equal(generated.withoutForwarding())
+}
+
+func (e Entry) withoutForwarding() Entry {
+	var fields map[string]any
+	if json.Unmarshal(e, &fields) != nil {
+		return e
+	}
+	env, _ := fields["env"].(map[string]any)
+	maps.DeleteFunc(env, func(name string, _ any) bool { return e.forwards(name) })
+	return encode(fields)
 }
 
 // inherited is the environment of a client that is started from this terminal.

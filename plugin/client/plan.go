@@ -109,7 +109,7 @@ func (c *Client) ConnectIn(h host.Host, dir string, scope Scope) (*Plan, error) 
 	if plan.After, err = plan.newEntry(global); err != nil {
 		return nil, err
 	}
-	plan.Conflict = plan.Before != nil && !plan.Before.equal(plan.After)
+	plan.Conflict = plan.Before.conflictsWith(plan.After)
 	plan.noteScope(global)
 	if plan.disabled(plan.After) {
 		plan.notef("The server is switched off in %s: switch it on there.", c.Title)
@@ -152,7 +152,7 @@ func (p Place) disconnect(options DisconnectOptions) (*Plan, error) {
 		return plan, nil
 	}
 	generated, _ := plan.newEntry(options.Global)
-	plan.Conflict = plan.Before != nil && !plan.Before.equal(generated)
+	plan.Conflict = plan.Before.conflictsWith(generated)
 	if plan.After != nil {
 		plan.notef("The entry that connect replaced comes back.")
 	}

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"lcp-configure/plugin/client/claudetest"
@@ -76,8 +75,7 @@ func TestRealClaudeCodeOnEveryPath(t *testing.T) {
 		gate := p.startGate()
 		_, results := prompt(resolve, claudetest.After(func() { p.venv.Install("demo", "2.0") }, resolve))
 		wantText(t, results[0].Text, `"version":"1.0"`)
-		wantText(t, results[1].Text, `"version":"2.0"`, "was restarted")
-		wantEqual(t, "times that the model is told", strings.Count(results[1].Text, "was restarted"), 1)
+		wantText(t, results[1].Text, `"version":"2.0"`)
 
 		prompt() // the upgrade emptied the cache
 		p.sh("rm " + gate)

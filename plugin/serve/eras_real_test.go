@@ -90,21 +90,34 @@ func TestRealClaudeCodeIsRescuedAfterACachedStart(t *testing.T) {
 			lookup = "search_symbols"
 		}
 		c.Close()
+		c = p.dial()
+		isModern := exchange(c, discover).Get("result").Exists()
+		c.Close()
+		prompt := func(turns ...claudetest.Turn) claudetest.Transcript {
+			// After one slow start it would stop sending discover.
+			p.sh("rm -rf $HOME/.claude/state/mcp-discover-verdicts.json $HOME/.cache/claude-cli-nodejs")
+			return claude.Prompt("Use demo.", allowLCP, turns...)
+		}
+		wantEra := func() {
+			t.Helper()
+			log := p.Output("sh", "-c", "cat $HOME/.cache/claude-cli-nodejs/*/mcp-logs-lcp/*")
+			wantEqual(t, "the protocol is modern", strings.Contains(log, `protocolEra\":\"modern`), isModern)
+		}
 		probetest.Eventually(t, "Claude Code's own handshake is cached", func() bool {
-			p.sh("rm -f " + p.Home + "/.claude/state/mcp-discover-verdicts.json") // else it stops sending discover
-			patience := claudetest.After(func() { time.Sleep(8 * time.Second) }, claudetest.Say("Done."))
-			return claude.Prompt("Wait.", allowLCP, patience).ServerStatus("lcp") == "connected"
+			return prompt(claudetest.After(func() { time.Sleep(8 * time.Second) }, claudetest.Say("Done."))).ServerStatus("lcp") == "connected"
 		})
 		search := claudetest.Use("mcp__lcp__"+lookup, object{"query": "greet", "library": "demo"})
-		results := claude.Prompt("Use demo.", allowLCP, search, useResolve).Last().ToolResults()
+		results := prompt(search, useResolve).Last().ToolResults()
+		wantEra()
 		wantText(t, results[0].Text, "greet")
 		wantText(t, results[1].Text, `"version":"1.0"`)
 
 		p.Write(wait, "")
 		p.Write(fail, "")
 		relisted := claudetest.After(func() { time.Sleep(time.Second) }, claudetest.Use("Glob", object{"pattern": "*"}))
-		results = claude.Prompt("Use demo.", allowLCP, claudetest.After(func() { p.sh("(sleep 1; rm " + wait + ") >&- 2>&- &") }, useResolve),
+		results = prompt(claudetest.After(func() { p.sh("(sleep 1; rm " + wait + ") >&- 2>&- &") }, useResolve),
 			relisted, claudetest.After(func() { p.sh("rm " + fail) }, useDiagnose), search).Last().ToolResults()
+		wantEra()
 		wantText(t, results[0].Text, "no luck")
 		wantText(t, results[2].Text, "is running")
 		wantText(t, results[3].Text, "greet")

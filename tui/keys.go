@@ -42,7 +42,7 @@ var (
 		"up": -1, "down": 1, "ctrl+p": -1, "ctrl+n": 1, "k": -1, "j": 1, "pgup": -8, "pgdown": 8, "home": -1 << 20, "end": 1 << 20,
 	}
 	scrollKeys    = []string{"up", "down", "k", "j", "pgup", "pgdown", "home", "end"}
-	shortcutNames = map[string]string{flow.KeyYes: "yes", flow.KeyNo: "no", flow.KeySettings: "settings"}
+	shortcutNames = map[string]string{flow.KeyYes: "yes", flow.KeyNo: "no", flow.KeySettings: "settings", flow.KeyExpose: "expose"}
 	helpStyles    = help.Styles{ShortDesc: render.Quiet, ShortSeparator: render.Quiet}
 )
 

@@ -61,6 +61,9 @@ func (f *pickerField) actions(m *model) []action {
 		actions = append(actions, on("→", "details", func() { m.showDetail(&flow.Row{Label: name.Name, Note: name.Note}) }, "right"))
 	}
 	if f.filter.text == "" {
+		if f.picker.HasDeclared() {
+			actions = append(actions, on(flow.KeyDeclared, "just the declared", f.picker.TickDeclared, flow.KeyDeclared))
+		}
 		return append(actions, submit)
 	}
 	// Going on at once would lose a name that was typed and never ticked.

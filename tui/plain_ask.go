@@ -126,7 +126,10 @@ func (u *plainUI) askNames(screen flow.Screen) {
 	u.printNames(picker, "")
 	for {
 		u.println(safe(tickedSummary(picker)))
-		const question = "Press Enter to go on, or type names to tick or untick them, ? and any letters to list names, "
+		question := "Press Enter to go on, or type names to tick or untick them, ? and any letters to list names, "
+		if picker.HasDeclared() {
+			question += flow.KeyDeclared + " for just the declared ones, "
+		}
 		line, answered := u.prompt(screen, question+textCommands)
 		filter, listing := strings.CutPrefix(line, "?")
 		switch {
@@ -135,6 +138,8 @@ func (u *plainUI) askNames(screen flow.Screen) {
 		case line == "":
 			u.wizard.Update(flow.Submit{})
 			return
+		case line == flow.KeyDeclared && picker.HasDeclared():
+			picker.TickDeclared()
 		case listing:
 			u.printNames(picker, filter)
 		default:

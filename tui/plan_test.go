@@ -157,3 +157,33 @@ func TestTerminalCancelEndsTheRunningStepsTree(t *testing.T) {
 	probetest.Eventually(t, "the build to end", func() bool { return syscall.Kill(pid, 0) != nil })
 	wantFile(t, box.Sandbox, box.log, "sync")
 }
+
+func TestThePlanCoversFiftySubProjects(t *testing.T) {
+	t.Parallel()
+	box := probetest.New(t)
+	box.GlobalLCP(probetest.LCP{})
+	box.Script(filepath.Join(box.Bin, "uv"), "exit 1")
+	for n := range 50 {
+		dir := "services/s" + strconv.Itoa(100+n)
+		box.Write(dir+"/pyproject.toml", "[project]\nname = \"s\"\ndependencies = [\"weather\"]\n")
+		box.Write(dir+"/uv.lock", "version = 1\n")
+		if n%5 == 0 {
+			box.Venv(dir+"/.venv").Install("weather", "1.0")
+		}
+	}
+	p := open(t, box, flow.Options{}).sees("And 39 more problems", "set up 40 environments", "for 50 sub-projects")
+	if rows := p.screen.Sections[len(p.screen.Sections)-1].Rows; len(rows) != 50 {
+		t.Errorf("there are %d rows", len(rows))
+	}
+	p.press("enter").sees("Run these 40 steps?", "services/s101").press("end").shows("services/s149")
+}
+
+func TestTheListOfProblemsFollowsAnApproval(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	box.Script("tools/lcp", `exec lcp "$@"`)
+	box.Write(configFile, `{"command": "tools/lcp", "team": 1}`)
+	box.Commit("tools/lcp", configFile)
+	p := open(t, box, flow.Options{}).choose("See all 2 problems").sees("until you approve it", `"team"`)
+	p.choose("Review what came").press("y").sees("1 problem")
+}

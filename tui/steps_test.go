@@ -189,3 +189,14 @@ func TestTheCursorEditsTheRealTextBehindAMask(t *testing.T) {
 		t.Errorf("the cursor is not on the b: %q", p.View().Content)
 	}
 }
+
+func TestOneKeyExposesTheDeclaredDependencies(t *testing.T) {
+	t.Parallel()
+	box := healthy(t)
+	box.Write("pyproject.toml", "[project]\nname = \"forecast\"\ndependencies = [\"pyyaml\"]\n")
+	box.Write(configFile, `{"expose": ["weather"]}`)
+	p := open(t, box, flow.Options{}).settle().press("s").acceptUntil("Which libraries may")
+	p.shows("❯ [ ] yaml declared, PyYAML 6.0.2 [x] weather").press("+").shows("1 ticked: yaml")
+	open(t, box, flow.Options{}).settle().press("e").saveAndFinish()
+	wantFile(t, box, configFile, `{"expose": ["yaml"]}`)
+}

@@ -20,6 +20,7 @@ type configureOptions struct {
 	library                    string
 
 	remedy                               doctor.Remedy
+	exposeDeclared                       bool
 	sync, install, dryRun, json, offline bool
 }
 
@@ -39,6 +40,7 @@ func bindConfigure(app *App, root *cobra.Command) {
 		settings[key] = new([]string)
 		flags.Var(settingFlag{key, settings[key]}, key.Spec().Flag, key.Spec().Help)
 	}
+	flags.BoolVar(&options.exposeDeclared, "expose-declared", false, "expose the project's direct dependencies, and any --expose")
 	unset := flags.StringArray("unset", nil, "remove a `key` from the file; repeatable")
 	flags.BoolVar(&options.remedy.Rebuild, "rebuild", false, "rebuild a file that cannot be parsed from what can be read")
 	flags.BoolVar(&options.sync, "sync", false, "create or sync the project's environment, which may run its code")
@@ -47,6 +49,7 @@ func bindConfigure(app *App, root *cobra.Command) {
 	flags.BoolVar(&options.dryRun, "dry-run", false, "show and verify the change, but write and install nothing")
 	flags.BoolVar(&options.json, "json", false, "print one JSON document")
 	root.MarkFlagsMutuallyExclusive("non-interactive", "accessible")
+	root.MarkFlagsMutuallyExclusive("expose-declared", "global")
 
 	root.RunE = func(cmd *cobra.Command, _ []string) error {
 		if !options.nonInteractive {
@@ -63,6 +66,9 @@ func bindConfigure(app *App, root *cobra.Command) {
 				}
 				options.remedy.Set = append(options.remedy.Set, doctor.Setting{Key: key, Values: values})
 			}
+		}
+		if options.exposeDeclared && slices.Contains(options.remedy.Unset, config.KeyExpose) {
+			return usageErrorf("--expose-declared and --unset expose contradict each other")
 		}
 		return options.runScripted(cmd.Context())
 	}

@@ -42,6 +42,14 @@ func (o configureOptions) runScripted(ctx context.Context) error {
 			return err
 		}
 	}
+	if o.exposeDeclared && !change.Draft.NeedsRebuild() && len(failures) == 0 {
+		if o.remedy, err = withDeclaredExposed(ctx, change.Survey(), o.remedy); err != nil {
+			return err
+		}
+		if change, err = o.beginChange(survey); err != nil {
+			return err
+		}
+	}
 	extra := change.Blockers(ctx)
 	accepted := len(extra) == 0 && change.Draft.File().Fatal() == nil
 	if accepted {
@@ -84,8 +92,32 @@ func (o configureOptions) beginChange(survey *probe.Survey) (*repair.Change, err
 	return change, err
 }
 
+// withDeclaredExposed adds the declared dependencies to the names that a remedy exposes.
+func withDeclaredExposed(ctx context.Context, survey *probe.Survey, remedy doctor.Remedy) (doctor.Remedy, error) {
+	names, err := project.DeclaredImports(ctx, survey)
+	if err != nil {
+		if survey.ScanFault != nil || survey.Drift() != nil {
+			err = fmt.Errorf("%w; --sync installs the dependencies", err)
+		}
+		return remedy, fmt.Errorf("--expose-declared wrote nothing: %w", err)
+	}
+	var settings []doctor.Setting
+	for _, setting := range remedy.Set {
+		if setting.Key == config.KeyExpose {
+			names = append(names, setting.Values...)
+		} else {
+			settings = append(settings, setting)
+		}
+	}
+	settings = append(settings, doctor.Setting{Key: config.KeyExpose, Values: names})
+	remedy.Set = settings
+	return remedy, nil
+}
+
 // commit shows the change, saves it unless this is a dry run, and returns the project as it then is.
-func (o configureOptions) commit(ctx context.Context, change *repair.Change, before *probe.Survey, result *scriptedReport) (*probe.Survey, error) {
+func (o configureOptions) commit(
+	ctx context.Context, change *repair.Change, before *probe.Survey, result *scriptedReport,
+) (*probe.Survey, error) {
 	page, path := o.page(before.Dir), change.Draft.Path()
 	if len(change.Draft.Changes()) == 0 {
 		o.say("Nothing to write: no flag or safe repair changes the config.\n")

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"lcp-configure/probe/probetest"
 )
 
@@ -64,8 +66,40 @@ func TestSyncDeletesNoEnvironment(t *testing.T) {
 	if err := os.Symlink("/gone/python", python); err != nil {
 		t.Fatal(err)
 	}
-	if result := box.Run("--non-interactive", "--sync"); result.Code != 1 || !strings.Contains(result.Stderr, "--sync deletes no environment") {
+	result := box.Run("--non-interactive", "--sync")
+	if result.Code != 1 || !strings.Contains(result.Stderr, "--sync deletes no environment") {
 		t.Errorf("got %+v", result)
 	}
 	wantFile(t, box, log, "")
+}
+
+func TestExposeDeclaredWritesImportNames(t *testing.T) {
+	box, _ := uvClone(t, "")
+	wantSaid(t, scripted(t, box, 1, "--expose-declared").Get("error").Str, "--sync")
+	scripted(t, box, 0, "--sync", "--install", "--expose-declared", "--expose", "json", "--expose", "demo")
+	const want = `{"expose":["demo","yaml","json"]}`
+	written := func() string { return gjson.Get(box.Read(projectFile), "@ugly").Raw }
+	if written() != want {
+		t.Errorf("wrote %s", written())
+	}
+	for dependencies, cause := range map[string]string{`"demo", "absent"`: "absent", "": "declares no dependency"} {
+		box.Write("pyproject.toml", "[project]\nname = \"shop\"\ndependencies = ["+dependencies+"]\n")
+		wantSaid(t, scripted(t, box, 1, "--expose-declared").Get("error").Str, cause)
+		if written() != want {
+			t.Errorf("with %s, wrote %s", dependencies, written())
+		}
+	}
+}
+
+func TestAnInstallThatTurnedOutTooOldIsNotRecommendedAgain(t *testing.T) {
+	box, log := uvClone(t, "")
+	old := box.Venv(filepath.Join(box.Home, ".local/share/uv/tools/lcp"))
+	box.Write(filepath.Join(old.Root, "uv-receipt.toml"), "")
+	old.InstallLCP(probetest.LCP{Release: probetest.V1})
+	box.Write(filepath.Join(box.Bin, "uv"), strings.Replace(box.Read(filepath.Join(box.Bin, "uv")), "ln -s", "true", 1))
+	for range 2 {
+		report := scripted(t, box, 1, "--sync", "--install")
+		wantSaid(t, report.Get(`findings.#(code=="lcp-too-old").fix`).Str, "uv add --dev lcp")
+	}
+	wantFile(t, box, log, "sync\ninstall\n")
 }

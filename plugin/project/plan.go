@@ -8,7 +8,6 @@ import (
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/install"
-	"lcp-configure/probe/locate"
 	"lcp-configure/probe/repair"
 )
 
@@ -18,7 +17,8 @@ type Plan struct {
 	Steps []Step
 	// Problems are the report's errors and then its warnings.
 	Problems []Problem
-	// Clients are the ways to connect an agent. The first is among the steps, unless lcp would still be broken or the person switched it off.
+	// Clients are the ways to connect an agent. The first is among the steps, unless the person switched lcp off
+	// or it would displace something. There is none while lcp would stay broken.
 	Clients []Step
 }
 
@@ -29,6 +29,8 @@ type Problem struct {
 	Planned bool
 	// Choices are the fixes that the plan leaves to the person.
 	Choices []Step
+	// PinsGeneralPython says that its remedy is never to be recommended.
+	PinsGeneralPython bool
 	// MissingProgram is one that its fix needs, and that is not installed.
 	MissingProgram string
 }
@@ -52,7 +54,7 @@ func NewPlan(survey *probe.Survey, report doctor.Report, tried []StepID) Plan {
 	slices.SortStableFunc(p.Problems, func(a, b Problem) int { return cmp.Compare(a.Severity, b.Severity) }) // "error" < "warning"
 	repaired := p.planConfig()
 	p.planScripts()
-	p.planEnvironments(repaired)
+	p.planHiddenFault(repaired)
 	p.planInstall()
 	p.planClient()
 	slices.SortStableFunc(p.Steps, func(a, b Step) int { return cmp.Compare(a.Kind, b.Kind) })
@@ -88,7 +90,8 @@ func (p *planner) planConfig() *probe.Survey {
 	for i := range p.Problems {
 		problem := &p.Problems[i]
 		remedy, editsConfig := problem.Fix.(doctor.Remedy)
-		if !editsConfig || mayBeDeliberate(problem.Finding) || pinsGeneralPython(p.survey, remedy) {
+		problem.PinsGeneralPython = pinsGeneralPython(p.survey, remedy)
+		if !editsConfig || mayBeDeliberate(problem.Finding) || problem.PinsGeneralPython {
 			continue
 		}
 		if len(joined) == 0 {
@@ -150,18 +153,12 @@ func (p *planner) planScripts() {
 	}
 }
 
-// planEnvironments covers the faults that doctor has not reached, such as one behind a broken config.
-func (p *planner) planEnvironments(survey *probe.Survey) {
-	if survey.ConfigProblem() == nil {
-		p.planRepair(survey.ScanFault)
-	}
-}
-
-func (p *planner) planRepair(fault *locate.Fault) {
-	if fault == nil {
+// planHiddenFault covers a missing or broken environment that doctor has not reached, as behind a broken config.
+func (p *planner) planHiddenFault(repaired *probe.Survey) {
+	if repaired.ConfigProblem() != nil || repaired.ScanFault == nil {
 		return
 	}
-	fix, isScript := doctor.RepairEnvironment(fault, nil).(doctor.RunScript)
+	fix, isScript := doctor.RepairEnvironment(repaired.ScanFault, nil).(doctor.RunScript)
 	if isScript && !fix.Manual && install.MissingProgram(p.survey.Host, fix.Script) == "" {
 		p.add(scriptStep(p.survey, doctor.TopicScan, fix))
 	}

@@ -110,9 +110,8 @@ func unlessProvided(step Step, before *probe.Survey) Step {
 	run := step.run
 	step.run = func(ctx context.Context, output io.Writer) error {
 		launcher, _ := Open(before.Host, before.Dir).Pick(ctx, probe.LaunchOptions{})
-		isNew := launcher != nil && launcher.Origin == probe.FromProject &&
-			!slices.ContainsFunc(before.Launchers, func(old probe.Launcher) bool { return old.Flaw == nil && old.Argv[0] == launcher.Argv[0] })
-		if !isNew {
+		wasThere := func(old probe.Launcher) bool { return old.Flaw == nil && old.Argv[0] == launcher.Argv[0] }
+		if launcher == nil || launcher.Origin != probe.FromProject || slices.ContainsFunc(before.Launchers, wasThere) {
 			return run(ctx, output)
 		}
 		_, err := io.WriteString(output, "Skipped: the project's environment now has lcp.\n")

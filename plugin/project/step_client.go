@@ -17,7 +17,7 @@ import (
 	"lcp-configure/probe/doctor"
 )
 
-const pluginOrConnection = "The plugin adds skills and reminders; a plain connection is the server alone."
+const pluginOrConnection = "The plugin adds skills and hooks; a plain connection is only the server."
 
 // clientSteps lists the ways to have an agent start lcp, the plugin first. The first is
 // wanted unless the person has switched lcp off somewhere, or it would displace something.

@@ -150,6 +150,9 @@ func tooOldCause(e *Evidence, attempt probe.Attempt) string {
 	}
 	scan := e.ScanFor(l)
 	cause += fmt.Sprintf(", so it would describe its own environment and not %s", e.show(scan.Python))
+	if e.installer().NewestIsTooOld() {
+		return cause + ". Your package index has no newer lcp, and this one works only when installed in that environment"
+	}
 	if install.AcceptsLCP(scan.Env) {
 		cause += ". It needs lcp 2 or later; an older lcp works only when installed in that environment"
 	}

@@ -11,6 +11,9 @@ func installFix(e *Evidence) Fix {
 	if plans := e.installer().Plans(); len(plans) > 0 {
 		return Install{Plan: plans[0]}
 	}
+	if e.installer().NewestIsTooOld() { // another installer would get the same release
+		return nil
+	}
 	return GetInstaller{}
 }
 

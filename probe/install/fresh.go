@@ -15,29 +15,30 @@ import (
 
 // freshInstalls give lcp an environment of its own.
 func (p Planner) freshInstalls() (plans []Plan) {
-	add := func(label string, commands ...[]string) {
-		plan := Plan{Label: label}
+	add := func(label string, into locate.Env, commands ...[]string) {
+		plan := Plan{Label: label, Newest: &into}
 		for _, argv := range commands {
 			plan.Script = append(plan.Script, shell.Run(argv...)...)
 		}
 		plans = append(plans, plan)
 	}
 	private := probe.PrivateEnv(p.Host)
-	const privateLabel = "Install lcp into a virtualenv of lcp-configure's own"
+	const privateLabel = "Install lcp in a virtualenv of its own"
 	_, hasUV := p.Host.LookPath("uv")
 	uvFlags, uvCanLink := p.linkFlags(p.Host.DirFrom("UV_TOOL_BIN_DIR", p.Host.DirFrom("XDG_BIN_HOME", p.userBin())))
 	if hasUV && uvCanLink {
-		add("Install lcp with uv", slices.Concat([]string{"uv", "tool", "install"}, uvFlags, []string{"lcp"}))
+		argv := slices.Concat([]string{"uv", "tool", "install"}, uvFlags, []string{"lcp"})
+		add("Install lcp with uv", locate.Env{Manager: locate.UVTool}, argv)
 	}
 	if _, found := p.Host.LookPath("pipx"); found { // without its link, the install is still found
 		flags, _ := p.linkFlags(p.Host.DirFrom("PIPX_BIN_DIR", p.userBin()))
-		add("Install lcp with pipx", slices.Concat([]string{"pipx", "install"}, flags, []string{"lcp"}))
+		add("Install lcp with pipx", locate.Env{Manager: locate.Pipx}, slices.Concat([]string{"pipx", "install"}, flags, []string{"lcp"}))
 	}
 	if python, found := p.pythonForVenv(); found {
-		add(privateLabel, []string{python, "-I", "-m", "venv", "--clear", private.Root},
+		add(privateLabel, private, []string{python, "-I", "-m", "venv", "--clear", private.Root},
 			[]string{private.Python, "-I", "-m", "pip", "install", "lcp"})
 	} else if hasUV && !uvCanLink {
-		add(privateLabel, []string{"uv", "venv", "--no-project", "--clear", "--python", ">=3.10", private.Root},
+		add(privateLabel, private, []string{"uv", "venv", "--no-project", "--clear", "--python", ">=3.10", private.Root},
 			[]string{"uv", "pip", "install", "--python", private.Python, "lcp"})
 	}
 	return plans

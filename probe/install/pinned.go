@@ -26,10 +26,13 @@ func (p Planner) pins(env locate.Env) []locate.Pin {
 	return env.Pins()
 }
 
-// Requirement installs a requirement into env. The installer chooses a release
-// that suits the pinned packages, or else refuses and changes nothing.
+// Requirement installs a requirement into env; a new one, with the project's manager. The installer
+// chooses a release that suits the pinned packages, or else refuses and changes nothing.
 func (p Planner) Requirement(env locate.Env, upgrade bool, requirement string) shell.Script {
-	name, _, _ := strings.Cut(requirement, "==")
+	name, _, exact := strings.Cut(requirement, "==")
+	if script := p.add(env, name); script != nil && !upgrade && !exact {
+		return script
+	}
 	var pins []string
 	for _, pin := range p.pins(env) {
 		if !pin.Is(name) {

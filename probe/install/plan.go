@@ -19,6 +19,8 @@ type Plan struct {
 	Script shell.Script
 	// InProject says that it changes the project's own environment.
 	InProject bool
+	// Newest is the environment that gets the index's newest release, if one does. For a tool, only its Manager is known.
+	Newest *locate.Env
 }
 
 // Planner plans installs for one project.
@@ -38,7 +40,9 @@ func (p Planner) Plans() []Plan {
 			all = append(all, plan)
 		}
 	}
-	all = append(all, p.freshInstalls()...)
+	if !p.NewestIsTooOld() {
+		all = append(all, p.freshInstalls()...)
+	}
 	own := p.Project.Own
 	repairsProject := slices.ContainsFunc(all, func(plan Plan) bool { return plan.InProject })
 	if own != nil && AcceptsLCP(*own) && !p.projectPins(*own, "lcp") && !repairsProject {
@@ -70,7 +74,7 @@ func PythonTooOld(env locate.Env) bool {
 
 // InPlace upgrades an lcp that is too old, or reinstalls a damaged one, in its environment.
 func (p Planner) InPlace(attempt probe.Attempt) (plan Plan, found bool) {
-	l, env, scriptOnly := attempt.Launcher, attempt.Launcher.Env, false
+	l, env, scriptOnly := attempt.Launcher, p.environmentOf(attempt.Launcher), false
 	switch attempt.Failure.Kind {
 	case probe.StaleScript, probe.CopiedScript:
 		env, scriptOnly = p.scriptEnvironment(l.Argv[0]), true
@@ -82,7 +86,7 @@ func (p Planner) InPlace(attempt probe.Attempt) (plan Plan, found bool) {
 	default:
 		return plan, false
 	}
-	if l.Origin == probe.FromDownload || !AcceptsLCP(env) || p.BelongsElsewhere(env) {
+	if l.Origin == probe.FromDownload || !AcceptsLCP(env) || p.BelongsElsewhere(env) || p.isNewestAndTooOld(attempt) {
 		return plan, false
 	}
 	plan = Plan{Label: "Reinstall lcp in " + p.Host.Shorten(p.Dir, env.Root), InProject: p.Project.Owns(env)}
@@ -91,8 +95,19 @@ func (p Planner) InPlace(attempt probe.Attempt) (plan Plan, found bool) {
 		plan.Script = p.reinstall(env, attempt.Failure, scriptOnly)
 	case !p.projectPins(env, "lcp"):
 		plan.Label, plan.Script = "Upgrade lcp in "+p.Host.Shorten(p.Dir, env.Root), p.Requirement(env, true, "lcp")
+		if len(p.pins(env)) == 0 { // a pin may hold lcp back
+			plan.Newest = &env
+		}
 	}
 	return plan, len(plan.Script) > 0
+}
+
+// environmentOf inspects the private install, of which a launcher has only the path.
+func (p Planner) environmentOf(l probe.Launcher) locate.Env {
+	if l.Origin == probe.FromPrivate && l.Env.Python != "" {
+		return locate.Inspect(p.Host, l.Env.Python)
+	}
+	return l.Env
 }
 
 // BelongsElsewhere is true of another project's environment, and of another tool's. No fix may change those.

@@ -27,7 +27,11 @@ func Apply(ctx context.Context, survey *probe.Survey, fix doctor.Fix, output io.
 	case doctor.Remedy:
 		return applyRemedy(ctx, survey, fix)
 	case doctor.Install:
-		return install.Run(ctx, survey.Host, fix.Plan.Script, output)
+		if err := install.Run(ctx, survey.Host, fix.Plan.Script, output); err != nil {
+			return err
+		}
+		install.RecordNewest(survey.Host, fix.Plan)
+		return nil
 	case doctor.RunScript:
 		return install.Run(ctx, survey.Host, fix.Script, output)
 	case doctor.Approve:

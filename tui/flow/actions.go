@@ -37,6 +37,11 @@ func nextActions(s *session) []Row {
 		last = slices.Insert(last, 0, Row{Label: "See the problem in full", Choose: open{problemsStep{}}})
 	}
 	lead, others := repairChoices(s, d)
+	if len(lead) == 0 && len(d.declared) > 0 && !slices.Equal(d.declared, slices.Sorted(slices.Values(s.project.survey.Settings.Expose))) {
+		row := remedyRow(s, doctor.Remedy{Set: []doctor.Setting{{Key: config.KeyExpose, Values: d.declared}}})
+		row.Label, row.Key = "Expose only the declared dependencies", KeyExpose
+		others = append(others, row)
+	}
 	if len(lead) > 0 {
 		lead[0].Note = recommended
 	}
@@ -64,7 +69,7 @@ func withoutNotes(rows []Row) []Row {
 // finishChoices lead with the scan of the dependencies once this run has set something up.
 func finishChoices(s *session, d *diagnosis) []Row {
 	finish := Row{Label: "Finish", Choose: Quit{}}
-	if len(d.dependencies) == 0 {
+	if len(d.dependencies) == 0 || d.plan.Recommended() {
 		return []Row{finish}
 	}
 	warm := Row{Label: "Finish, and scan the dependencies now", Choose: Quit{warm: true}}
@@ -121,7 +126,11 @@ func problemChoices(s *session, d *diagnosis, problem project.Problem) (fixes, f
 		fixes = append(fixes, reviewRow(d))
 	}
 	if remedy, editsConfig := problem.Fix.(doctor.Remedy); editsConfig {
-		fixes = append(fixes, remedyRow(s, remedy))
+		if problem.PinsGeneralPython || slices.Contains(s.tried, project.Step{Fix: remedy}.ID()) {
+			fallbacks = append(fallbacks, remedyRow(s, remedy))
+		} else {
+			fixes = append(fixes, remedyRow(s, remedy))
+		}
 	} else if d.rebuildScope != "" && problem.Topic == doctor.TopicConfig { // its allow-list is lost, and the wizard can ask for it
 		ask := sequence{form{scope: d.rebuildScope, single: true}, askSave}
 		fixes = append(fixes, Row{Label: remedyLabel(s, doctor.Remedy{Rebuild: true}), Choose: ask})

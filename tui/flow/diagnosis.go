@@ -24,6 +24,7 @@ type diagnosis struct {
 	installs     []project.Step
 	rebuildScope config.Scope // of the active file, if it cannot be parsed
 	reconnect    string       // how a client that starts lcp takes up a change; empty if none does
+	declared     []string     // the import names of the direct dependencies, if all are known
 	dependencies []string     // those that warm would scan
 }
 
@@ -43,6 +44,9 @@ func diagnose(survey *probe.Survey, library string, tried []project.StepID) task
 		}
 		if report.OK && report.Outcome.Plan != nil {
 			d.dependencies = resolver.Dependencies(ctx, *report.Outcome.Plan)
+			if names, err := project.DeclaredImports(ctx, survey); err == nil {
+				d.declared = names
+			}
 		}
 		return d
 	}

@@ -12,10 +12,11 @@ import (
 type Picker struct {
 	Empty string // what it means to tick none
 
-	names   []Name
-	ticked  []string            // in the file's order, then in the order of ticking
-	imports map[string][]string // by distribution, in lower case
-	absent  string              // the note of a name that is not installed
+	names    []Name
+	declared []string            // the project's direct dependencies
+	ticked   []string            // in the file's order, then in the order of ticking
+	imports  map[string][]string // by distribution, in lower case
+	absent   string              // the note of a name that is not installed
 }
 
 // Name is an entry of a Picker.
@@ -28,6 +29,12 @@ type Name struct {
 
 // Ticked lists the names that are ticked.
 func (p *Picker) Ticked() []string { return slices.Clone(p.ticked) }
+
+// HasDeclared reports whether TickDeclared would tick anything.
+func (p *Picker) HasDeclared() bool { return len(p.declared) > 0 }
+
+// TickDeclared ticks the project's direct dependencies, and no other name.
+func (p *Picker) TickDeclared() { p.ticked = slices.Clone(p.declared) }
 
 // Toggle ticks or unticks a name.
 func (p *Picker) Toggle(name string) {
@@ -89,7 +96,7 @@ func (p *Picker) Matching(filter string) []Name {
 	return slices.Concat(exact, leading, others)
 }
 
-// offer lists the ticked names, and then only, or without it every installed name.
+// offer lists the declared names, the ticked ones, and then only, or without it every installed name.
 func (p *Picker) offer(only []string, packages []*library.Distribution, absent string) {
 	installed := map[string]Name{}
 	var all []string
@@ -107,10 +114,15 @@ func (p *Picker) offer(only []string, packages []*library.Distribution, absent s
 	slices.SortFunc(all, func(a, b string) int { return cmp.Compare(strings.ToLower(a), strings.ToLower(b)) })
 	if len(only) > 0 {
 		all = only
+		p.declared = filter(p.declared, func(name string) bool { return slices.Contains(only, name) })
 	}
 	p.names, p.absent = nil, absent
-	for _, name := range unique(slices.Concat(p.ticked, all), strings.Clone) {
-		p.names = append(p.names, cmp.Or(installed[name], newName(name, absent, "")))
+	for _, name := range unique(slices.Concat(p.declared, p.ticked, all), strings.Clone) {
+		entry := cmp.Or(installed[name], newName(name, absent, ""))
+		if slices.Contains(p.declared, name) {
+			entry.Note = strings.TrimSuffix("declared, "+installed[name].Note, ", ")
+		}
+		p.names = append(p.names, entry)
 	}
 }
 

@@ -15,6 +15,9 @@ import (
 
 var probeStates = map[probe.State]State{probe.Waiting: Waiting, probe.Probing: Probing, probe.Passed: Works, probe.Failed: Fails}
 
+// briefFailures stand for summaries that are too long for a row. Its details have the cause.
+var briefFailures = map[probe.FailureKind]string{probe.BrokenEnv: "its environment is broken", probe.TooOld: "too old"}
+
 // launcherResult prefers doctor's failed start to a probe that only got an answer to --version.
 func launcherResult(p *projectState, l probe.Launcher) probed {
 	result := p.launchers[launcherID(l)]
@@ -60,6 +63,9 @@ func (p probed) row(s *session, label, facts, source string) Row {
 		row.Note = strings.ReplaceAll(row.Note, path, s.path(path))
 	}
 	row.Note = strings.TrimPrefix(row.Note, label+" ")
+	if brief, known := briefFailures[p.Failure.Kind]; known {
+		row.Note = brief
+	}
 	if p.harmless {
 		row.State = Idle
 	} else if p.hold() != nil {

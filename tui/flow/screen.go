@@ -107,6 +107,9 @@ const (
 	KeyYes      = "y"
 	KeyNo       = "n"
 	KeySettings = "s"
+	KeyExpose   = "e"
+	// KeyDeclared is for a Picker, where letters are text.
+	KeyDeclared = "+"
 )
 
 // Input takes one line of text.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"lcp-configure/config"
+	"lcp-configure/plugin/project"
 	"lcp-configure/probe"
 	"lcp-configure/probe/repair"
 )
@@ -24,7 +25,10 @@ type librariesStep struct {
 }
 
 // scanFound has the interpreter whose packages to list; nil if there is none.
-type scanFound struct{ scan *probe.Interpreter }
+type scanFound struct {
+	scan     *probe.Interpreter
+	declared []string
+}
 
 func newExposeStep(s *session, change *repair.Change) step {
 	ticked, _ := s.form.suggestion(askExpose, config.KeyExpose)
@@ -43,7 +47,7 @@ func newPreloadStep(s *session, change *repair.Change) step {
 	return &librariesStep{
 		question: askPreload, key: config.KeyPreload, title: "Which libraries should be ready at the start?",
 		survey: s.project.surveyAfter(change), only: valuesOf(change, config.KeyExpose),
-		intro:  s.form.intro("Each is scanned before the server answers, so a large one slows every start."),
+		intro:  s.form.intro("Each is scanned in the background as the server starts."),
 		picker: &Picker{Empty: "None ticked: each is scanned when first asked for.", ticked: ticked},
 	}
 }
@@ -54,10 +58,11 @@ func (l *librariesStep) start(*session) Msg {
 	return task(func(ctx context.Context, _ func(Msg)) Msg {
 		if survey.Scan == nil && survey.ScanFault == nil {
 			if launcher, _ := survey.Pick(ctx, probe.LaunchOptions{}); launcher != nil {
-				return scanFound{new(survey.ScanFor(*launcher))}
+				return scanFound{scan: new(survey.ScanFor(*launcher))}
 			}
 		}
-		return scanFound{survey.Scan}
+		declared, _ := project.DeclaredImports(ctx, survey) // the list shows those that are known
+		return scanFound{scan: survey.Scan, declared: declared}
 	})
 }
 
@@ -65,6 +70,7 @@ func (l *librariesStep) start(*session) Msg {
 func (l *librariesStep) update(s *session, msg Msg) Msg {
 	if found, isScan := msg.(scanFound); isScan {
 		l.scan, l.state = found.scan, probe.Failed
+		l.picker.declared = found.declared
 		if l.scan != nil {
 			l.state = probe.Probing
 			s.project.probe(l.survey, nil, []probe.Interpreter{*l.scan})

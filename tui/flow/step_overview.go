@@ -54,9 +54,12 @@ func (overviewStep) screen(s *session) Screen {
 func launcherRows(s *session) (rows []Row) {
 	var downloaders []probe.Launcher
 	for _, l := range s.project.survey.Launchers {
-		if l.Origin == probe.FromDownload {
+		switch {
+		case l.Origin == probe.FromDownload:
 			downloaders = append(downloaders, l)
-		} else {
+		case l.Origin == probe.FromProject && l.Flaw != nil && l.Flaw.Kind == probe.NotInstalled && len(s.project.subProjects) > 0:
+			// Fifty rows would say that an environment has no lcp, as none needs to.
+		default:
 			rows = append(rows, markInUse(launcherRow(s, l), s.project.isLaunched(l)))
 		}
 	}
@@ -80,9 +83,9 @@ func downloadersRow(s *session, launchers []probe.Launcher) Row {
 		row = rows[i]
 	}
 	if row.State == Idle {
-		row.Note = "would have to download it"
+		row.Note = "would have to download lcp"
 	}
-	row.Label = strings.Join(unique(tools, strings.Clone), " or ") + ", on demand"
+	row.Label, row.IsPath = strings.Join(unique(tools, strings.Clone), " or "), true
 	row.Detail = func(page render.Page) (out string) {
 		for _, each := range rows {
 			out += page.Paragraph("", render.Text(each.Label+": "+each.Note)) + each.Detail(page) + "\n"

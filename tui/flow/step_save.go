@@ -7,6 +7,7 @@ import (
 
 	"lcp-configure/config"
 	"lcp-configure/config/safefile"
+	"lcp-configure/plugin/project"
 	"lcp-configure/probe/doctor"
 	"lcp-configure/probe/repair"
 	"lcp-configure/tui/render"
@@ -71,8 +72,11 @@ type saveStep struct {
 
 func (v *saveStep) start(*session) Msg { return saveChange(v.change) }
 
-func (v *saveStep) update(_ *session, msg Msg) Msg {
+func (v *saveStep) update(s *session, msg Msg) Msg {
 	result, isFinished := msg.(finished)
+	if isFinished && s.form.remedy != nil {
+		s.tried = append(s.tried, project.Step{Fix: *s.form.remedy}.ID())
+	}
 	switch {
 	case !isFinished:
 		return nil

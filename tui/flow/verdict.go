@@ -25,37 +25,53 @@ func verdict(s *session, d *diagnosis) []Section {
 func problemSections(s *session, d *diagnosis) []Section {
 	first := d.plan.Problems[0]
 	headline, rest := splitSentence(s.Page(0).ShortenPaths(first.Message))
+	switch first.Code {
+	case "env-not-created":
+		headline, rest = "The project's environment does not exist yet.", strings.TrimSpace(headline+" "+rest)
+		if len(s.project.subProjects) > 0 {
+			headline = "A sub-project's environment does not exist yet."
+		}
+	case "lcp-too-old":
+		headline, rest = "An installed lcp is too old for this project.", strings.TrimSpace(headline+" "+rest)
+	case "lcp-not-found", "lcp-would-download":
+		first.Evidence = nil // the list of launchers says the same
+	}
+	if after, found := strings.CutPrefix(headline, "the "); found {
+		headline = "The " + after
+	}
 	cause := func(p render.Page) string {
 		return p.Paragraph(render.Mark(first.Severity)+" ", render.Paint(render.Heading, render.Text(headline)))
 	}
 	detail := func(p render.Page) (out string) {
 		if rest != "" {
-			out = p.Paragraph("  ", render.Text(rest))
+			out = p.Paragraph("  ", render.Paint(render.Quiet, render.Text(rest)))
 		}
 		return out + p.Evidence(first.Finding)
 	}
 	conclusion := func(p render.Page) string {
 		out := manualFix(s, first, p)
 		if more := len(d.plan.Problems) - 1; more > 0 {
-			out += p.Paragraph("  ", render.Paint(render.Quiet, "And "+count(more, "more problem")+"."))
+			out += p.Paragraph("  ", "And "+count(more, "more problem")+".")
 		}
 		return out
 	}
-	return []Section{{Whole: true, Text: cause}, {Optional: true, Joined: true, Text: detail}, {Whole: true, Joined: true, Text: conclusion}}
+	return []Section{
+		{Whole: true, Text: cause},
+		{Optional: true, Joined: true, Text: detail},
+		{Whole: true, Joined: true, Text: conclusion},
+	}
 }
 
 // hasDetail is true of a problem of which a small window shows only the first sentence.
 func hasDetail(problem project.Problem) bool {
 	_, rest := splitSentence(problem.Message)
-	return rest != "" || len(problem.Evidence) > 0
+	return rest != "" || len(problem.Evidence) > 0 || problem.Code == "env-not-created"
 }
 
 // splitSentence cuts a message after its first sentence.
 func splitSentence(message string) (first, rest string) {
-	for i := 0; i+2 < len(message); i++ {
-		if message[i:i+2] == ". " && !strings.ContainsAny(message[i+2:i+3], "abcdefghijklmnopqrstuvwxyz") {
-			return message[:i+1], message[i+2:]
-		}
+	if first, rest, found := strings.Cut(message, ". "); found {
+		return first + ".", rest
 	}
 	return message, ""
 }
@@ -63,7 +79,8 @@ func splitSentence(message string) (first, rest string) {
 // manualFix says what the person must do, where no choice does it for them.
 func manualFix(s *session, problem project.Problem, p render.Page) string {
 	if problem.MissingProgram != "" {
-		return p.Paragraph("  ", render.Text("The fix needs "+problem.MissingProgram+", which is not on PATH. Install it, and check again."))
+		advice := "The fix needs " + problem.MissingProgram + ", which is not on PATH. Install it, and check again."
+		return p.Paragraph("  ", render.Text(advice))
 	}
 	isOffered := problem.Fix != nil && problem.Fix.Summary().Automatic || problem.Planned || isWizard(problem.Fix)
 	if problem.FixLine == "" || isOffered || s.project.diagnosis.rebuildScope != "" {
@@ -101,7 +118,10 @@ type problemsStep struct{}
 
 func (problemsStep) screen(s *session) Screen {
 	d := s.project.diagnosis
-	var options []Row
+	if d == nil { // an approval has led back here
+		return Screen{Phase: PhaseOverview, Busy: "Checking with a real connection"}
+	}
+	options := []Row{{Label: "Go back", Choose: back{}}}
 	if len(d.plan.Steps) > 0 {
 		options = append(options, planRow(s, d.plan.Steps))
 	}
@@ -112,6 +132,6 @@ func (problemsStep) screen(s *session) Screen {
 	return Screen{
 		Phase: PhaseOverview, Title: count(len(d.plan.Problems), "problem"), RolesYield: true,
 		Sections: []Section{findings(problems(d.report)...)},
-		Options:  defaultFirst(append([]Row{{Label: "Go back", Choose: back{}}}, unique(options, func(row Row) string { return row.Label })...)...),
+		Options:  defaultFirst(unique(options, func(row Row) string { return row.Label })...),
 	}
 }

@@ -3,7 +3,6 @@ package render
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -20,6 +19,9 @@ func (p Page) Steps(steps []project.Step) string {
 	for i, step := range steps {
 		out.WriteString(p.Paragraph(fmt.Sprintf("%*d. ", digits, i+1), Text(step.Label)))
 		out.WriteString(p.Script(indent, step.Script))
+		if i == 0 && step.Kind == project.StepEnvironment { // they come first, and one note serves for all
+			out.WriteString(p.Paragraph(indent, Paint(Quiet, "This can run the project's own code.")))
+		}
 		if step.Change != nil {
 			for line := range strings.Lines(p.Diff(step.Change.Draft.Changes())) {
 				out.WriteString(indent + line)
@@ -28,9 +30,6 @@ func (p Page) Steps(steps []project.Step) string {
 		for _, note := range step.Notes {
 			out.WriteString(p.Paragraph(indent, Paint(Quiet, Text(note))))
 		}
-	}
-	if slices.ContainsFunc(steps, func(step project.Step) bool { return step.Kind == project.StepEnvironment }) {
-		out.WriteString(p.Paragraph("", Paint(Quiet, "Installing a project's dependencies can run its code.")))
 	}
 	return out.String()
 }

@@ -1,5 +1,5 @@
 // Command picture saves the wizard's first screen as a PNG, as the real binary
-// draws it for a project with a dead "command". The server is the stand-in.
+// draws it for a fresh clone of a uv project. uv and claude are stubs.
 package main
 
 import (
@@ -47,11 +47,11 @@ func firstScreen(t probetest.T) string {
 	}
 	box.Setenv("PATH", box.Bin)
 	box.Setenv("TERM", "xterm-256color")
-	box.GlobalLCP(probetest.LCP{})
+	box.Script(filepath.Join(box.Bin, "uv"), "exit 1")
+	box.Script(filepath.Join(box.Bin, "claude"), "exit 1")
 	box.PathPython()
-	box.Write("pyproject.toml", "[project]\nname = \"forecast\"\n")
-	box.Write(".lcp-config.json", `{"command": "~/old-laptop/bin/lcp"}`)
-	box.Venv(".venv").Install("weather", "1.4.2")
+	box.Write("pyproject.toml", "[project]\nname = \"forecast\"\ndependencies = [\"weather\"]\n")
+	box.Write("uv.lock", "version = 1\n")
 
 	x := box.Terminal(box.Command(), probetest.TerminalOptions{Width: 80, Height: 24}).Await("recommended")
 	unsettled := regexp.MustCompile("probing|waiting")

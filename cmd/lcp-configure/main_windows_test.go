@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -170,7 +171,7 @@ func TestThePluginsHooksRun(t *testing.T) {
 	run("SessionStart", "")
 	m.want(gjson.Parse(m.Read(configFile)), "command", m.global.LCP())
 
-	const write = `,"transcript_path":"C:\\absent","tool_name":"Write","tool_input":{"content":"x","file_path":"C:\\p\\a.py"}`
+	write := `,"tool_name":"Write","tool_input":{"content":"import demo","file_path":` + strconv.Quote(m.Path("a.py")) + `}`
 	m.want(run("PreToolUse", write), "hookSpecificOutput.permissionDecision", "deny")
 	m.want(run("PreToolUse", write), "hookSpecificOutput.permissionDecision", "")
 }

@@ -41,12 +41,14 @@ type Distribution struct {
 	modules  []string // Imports and the private ones
 	requires []requirement
 	recorded bool
+	guessed  bool // its modules are whatever lies in the folder that it adds to the search path
 }
 
 // requirement is a distribution that another one needs.
 type requirement struct {
 	name     string
 	optional bool // only with an extra
+	extras   bool // it asks for extras of that distribution
 }
 
 func newDistribution(dir, entry string) *Distribution { return &Distribution{Dir: dir, entry: entry} }
@@ -55,6 +57,7 @@ func (d *Distribution) read() *Distribution {
 	d.once.Do(func() {
 		d.Name, d.Version, _ = SplitMetadataName(d.entry)
 		d.readHeaders()
+		d.readEggRequirements()
 		d.readSource()
 		d.readModules()
 	})
@@ -86,17 +89,32 @@ func (d *Distribution) readHeaders() {
 			d.Version = cmp.Or(value, d.Version)
 		case "Requires-Dist":
 			_, marker, _ := strings.Cut(value, ";")
-			d.requires = append(d.requires, requirement{name: leadingName(value), optional: strings.Contains(marker, "extra")})
+			d.addRequirement(value, strings.Contains(marker, "extra"))
 		}
 	}
 }
 
-// leadingName is the distribution that a requirement names.
-func leadingName(requirement string) string {
-	if end := strings.IndexAny(requirement, " \t[(<>=!~;@"); end >= 0 {
-		return requirement[:end]
+func (d *Distribution) addRequirement(text string, optional bool) {
+	name, rest := text, ""
+	if end := strings.IndexAny(text, " \t[(<>=!~;@"); end >= 0 {
+		name, rest = text[:end], text[end:]
 	}
-	return requirement
+	d.requires = append(d.requires, requirement{name: name, optional: optional, extras: strings.HasPrefix(strings.TrimSpace(rest), "[")})
+}
+
+// readEggRequirements reads requires.txt, whose sections are [extra], [:marker] or [extra:marker].
+func (d *Distribution) readEggRequirements() {
+	if filepath.Ext(d.entry) != ".egg-info" {
+		return
+	}
+	optional := false
+	for line := range strings.Lines(string(d.file("requires.txt"))) {
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "[") {
+			optional = !strings.HasPrefix(line, "[:")
+		} else if line != "" {
+			d.addRequirement(line, optional)
+		}
+	}
 }
 
 func (d *Distribution) readSource() {
@@ -107,7 +125,7 @@ func (d *Distribution) readSource() {
 		if address, err := url.Parse(gjson.GetBytes(origin, "url").Str); err == nil && address.Path != "" {
 			d.Source = localPath(address.Path)
 		}
-	case filepath.Ext(d.entry) == ".egg-info" && !strings.HasSuffix(d.Dir, "-packages"): // setup.py develop
+	case filepath.Ext(d.entry) == ".egg-info" && !inSiteFolder(d.Dir): // setup.py develop
 		d.Source = d.Dir
 	}
 }
@@ -173,16 +191,22 @@ func (d *Distribution) readModules() {
 	for module := range sizes {
 		d.modules = append(d.modules, module)
 	}
-	isNamesake := func(module string) int {
-		if declared.NormalName(module) == declared.NormalName(d.Name) {
-			return 1
-		}
-		return 0
-	}
 	slices.SortFunc(d.modules, func(a, b string) int {
-		return cmp.Or(isNamesake(b)-isNamesake(a), cmp.Compare(sizes[b], sizes[a]), strings.Compare(a, b))
+		return cmp.Or(d.resemblance(b)-d.resemblance(a), cmp.Compare(sizes[b], sizes[a]), strings.Compare(a, b))
 	})
 	d.Imports = slices.DeleteFunc(slices.Clone(d.modules), func(name string) bool { return !isPublic(name) })
+}
+
+// resemblance is 2 for the module that the distribution is named after. Where its modules are
+// guessed, it is 1 for one whose name is part of the distribution's.
+func (d *Distribution) resemblance(module string) int {
+	switch name, module := declared.NormalName(d.Name), declared.NormalName(module); {
+	case module == name:
+		return 2
+	case d.guessed && strings.Contains(name, module):
+		return 1
+	}
+	return 0
 }
 
 // rootModule is the outermost regular package that holds a file or, with none, the file's own module.
@@ -219,15 +243,26 @@ func (d *Distribution) unrecordedModules(files map[string]recordedFile) []string
 			continue
 		}
 		for _, dir := range pathFileEntries(filepath.Join(d.Dir, file)) {
-			for _, name := range listNames(dir) {
-				if IsImportName(name) && isPackageDir(filepath.Join(dir, name)) {
-					packages = append(packages, name)
-				}
-			}
+			packages = append(packages, packagesIn(dir, "", 2)...)
 		}
 	}
 	if len(packages) == 0 || slices.Contains(packages, namesake) {
 		return []string{namesake}
+	}
+	d.guessed = true
+	return packages
+}
+
+// packagesIn lists the regular packages in a folder, and in the namespaces that many levels below it.
+func packagesIn(dir, prefix string, levels int) (packages []string) {
+	for _, name := range listNames(dir) {
+		switch path := filepath.Join(dir, name); {
+		case !IsImportName(name) || strings.Contains(name, ".") || name == "node_modules":
+		case isPackageDir(path):
+			packages = append(packages, prefix+name)
+		case levels > 0:
+			packages = append(packages, packagesIn(path, prefix+name+".", levels-1)...)
+		}
 	}
 	return packages
 }

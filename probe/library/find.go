@@ -50,26 +50,39 @@ func (l Library) Version() string {
 // a distribution in any spelling, else a module of the project. Where a distribution has
 // several import names, it takes the first that is allowed.
 func (x *Index) Find(name string, allowed func(importName string) bool) Library {
-	direct := x.locate(name)
-	if direct.isInstalled() && !direct.namespace {
-		return x.describe(name, direct)
+	at := x.locate(name)
+	if at.isInstalled() && !at.namespace {
+		return x.describe(name, at)
 	}
-	if names := x.importNames(name); len(names) > 0 {
+	// "a.b" is also a spelling of the distribution "a-b", whose modules may be others.
+	if names := x.importNames(name); len(names) > 0 && (!strings.Contains(name, ".") || !x.search(name).exists()) {
 		name = names[max(0, slices.IndexFunc(names, allowed))]
-		direct = x.locate(name)
 	}
-	if !direct.found() || direct.folder.source {
-		if paths, found := x.askPython(name); found {
-			return x.describe(name, location{paths: paths, folder: folder{standard: len(paths) == 0}})
-		}
+	return x.describe(name, x.search(name))
+}
+
+// search asks Python where the folders show nothing installed, as an import hook may come first.
+func (x *Index) search(name string) location {
+	at := x.locate(name)
+	if at.isInstalled() {
+		return at
 	}
-	return x.describe(name, direct)
+	if paths, found := x.askPython(name); found {
+		return location{paths: paths, folder: folder{standard: len(paths) == 0}}
+	}
+	return at
 }
 
 // importNames are those of the distribution of that name, or the installed module whose name differs only in case.
 func (x *Index) importNames(name string) []string {
 	if d, found := x.Distribution(name); found {
-		if len(d.Imports) == 0 {
+		dotted := strings.ReplaceAll(declared.NormalName(d.Name), "-", ".")
+		switch {
+		case d.Source != "" && slices.Contains(d.modules, TopLevel(dotted)) && x.search(dotted).exists():
+			return []string{dotted} // its metadata names only the namespace
+		case d.guessed && len(d.Imports) > 1 && d.resemblance(d.Imports[0]) == 0:
+			return nil // a wrong guess would run code that nobody asked for
+		case len(d.Imports) == 0:
 			return d.modules
 		}
 		return d.Imports
@@ -89,7 +102,7 @@ func (x *Index) askPython(name string) (paths []string, found bool) {
 	if x.python.FindModule == nil || !IsImportName(name) {
 		return nil, false
 	}
-	ask, _ := x.asked.LoadOrStore(TopLevel(name), sync.OnceValues(func() ([]string, bool) { return x.python.FindModule(TopLevel(name)) }))
+	ask, _ := x.asked.LoadOrStore(name, sync.OnceValues(func() ([]string, bool) { return x.python.FindModule(name) }))
 	paths, found = ask.(func() ([]string, bool))()
 	// To Python, the empty folder that an uninstall leaves is a namespace package.
 	isLeftover := func(path string) bool { return host.Exists(path) && !isCode(path) && !holdsCode(path, 0) }
@@ -103,19 +116,29 @@ type location struct {
 	namespace bool
 }
 
+func (l location) exists() bool      { return l.found() || l.folder.standard }
 func (l location) found() bool       { return len(l.paths) > 0 }
 func (l location) isInstalled() bool { return l.found() && !l.folder.source }
 
 // locate follows Python's path finder through namespace packages, down to the first regular module.
+// The project's folders count only if nothing installed has the name.
 func (x *Index) locate(name string) location {
 	if !IsImportName(name) {
 		return location{}
 	}
+	installed := slices.DeleteFunc(slices.Clone(x.folders), func(f folder) bool { return f.source })
+	if at := locateIn(installed, name); at.found() || len(installed) == len(x.folders) {
+		return at
+	}
+	return locateIn(x.folders[len(installed):], name)
+}
+
+func locateIn(folders []folder, name string) location {
 	type portion struct {
 		listing, root folder
 	}
 	var portions []portion
-	for _, f := range x.folders {
+	for _, f := range folders {
 		portions = append(portions, portion{f, f})
 	}
 	for part := range strings.SplitSeq(name, ".") {
@@ -205,7 +228,9 @@ func (x *Index) describe(name string, at location) Library {
 	return l
 }
 
-func inSiteFolder(path string) bool { return strings.Contains(filepath.ToSlash(path), "-packages/") }
+func inSiteFolder(path string) bool {
+	return slices.ContainsFunc(strings.Split(filepath.ToSlash(path), "/"), func(name string) bool { return name == "site-packages" || name == "dist-packages" })
+}
 
 // findOwner finds the distribution that put the files where they are. Of several that say they did,
 // it takes the one whose RECORD the files match.

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
@@ -16,7 +17,6 @@ import (
 
 	"lcp-configure/config/host"
 	"lcp-configure/config/safefile"
-	"lcp-configure/config/safetext"
 	"lcp-configure/probe/library/declared"
 )
 
@@ -33,6 +33,8 @@ type Fingerprint struct {
 	Key string
 	// HasLocalCode says that the library, or one of its dependencies, is Local.
 	HasLocalCode bool
+	// Covers is false if no file of the library was found, so that the key says nothing of its code.
+	Covers bool
 
 	// own are all local code and the first installed files; rest are the others.
 	own, rest Snapshot
@@ -57,6 +59,7 @@ func (w walker) run(l Library) *Fingerprint {
 	w.result, w.facts, w.seen = &Fingerprint{}, map[string]string{}, map[any]bool{}
 	w.facts["python"] = w.index.python.Version + " " + runtime.GOOS + " " + runtime.GOARCH
 	w.facts["library"] = fmt.Sprint(l.Name, " ", l.Kind, " ", l.Version())
+	w.result.Covers = l.Kind == Standard || slices.ContainsFunc(l.Paths, host.Exists)
 	w.addLibrary(l, true)
 	digest := sha256.New()
 	for _, name := range slices.Sorted(maps.Keys(w.facts)) {
@@ -70,6 +73,7 @@ func (w walker) run(l Library) *Fingerprint {
 type walker struct {
 	index        *Index
 	dependencies bool
+	first        *Distribution // that of the library which was asked for
 	result       *Fingerprint
 	facts        map[string]string
 	seen         map[any]bool // distributions, paths and import names
@@ -85,17 +89,20 @@ func (w *walker) addLibrary(l Library, asked bool) {
 	if l.Kind == Standard {
 		return
 	}
+	if asked {
+		w.first = l.Distribution
+	}
 	if l.Distribution != nil {
 		w.addDistribution(l.Distribution, asked)
 	}
 	for _, path := range l.Paths {
-		w.addTree(l.Name, path, tree{local: l.Kind == Local})
+		w.addTree(l.Name, path, tree{local: l.Kind == Local, followImports: asked})
 	}
 }
 
-// addDistribution follows the optional requirements of the library that was asked for
-// alone: they decide which of its modules can be imported.
-func (w *walker) addDistribution(d *Distribution, asked bool) {
+// addDistribution follows optional requirements only with extras, as for the library that was
+// asked for: there they decide which of its modules can be imported.
+func (w *walker) addDistribution(d *Distribution, extras bool) {
 	if !w.firstVisit(d) {
 		return
 	}
@@ -108,12 +115,12 @@ func (w *walker) addDistribution(d *Distribution, asked bool) {
 		}
 		for _, path := range paths {
 			local := !inSiteFolder(path) && (d.Source != "" || !host.Within(d.Dir, path))
-			w.addTree(module, path, tree{local: local, site: d.Dir, record: files, written: written})
+			w.addTree(module, path, tree{local: local, followImports: w.first == d, site: d.Dir, record: files, written: written})
 		}
 	}
 	for _, r := range d.requires {
-		if dependency, found := w.index.Distribution(r.name); found && w.dependencies && (asked || !r.optional) {
-			w.addDistribution(dependency, false)
+		if dependency, found := w.index.Distribution(r.name); found && w.dependencies && (extras || !r.optional) {
+			w.addDistribution(dependency, r.extras)
 		}
 	}
 }
@@ -121,6 +128,8 @@ func (w *walker) addDistribution(d *Distribution, asked bool) {
 // tree says how to read the files of one module.
 type tree struct {
 	local bool
+	// followImports adds what an installed library imports, as it may not declare that. Local code is always followed.
+	followImports bool
 	// The RECORD of the site folder spares reading the files that are older than it.
 	site    string
 	record  map[string]recordedFile
@@ -132,7 +141,10 @@ func (w *walker) addTree(module, root string, t tree) {
 		return
 	}
 	w.result.HasLocalCode = w.result.HasLocalCode || t.local
-	var imports []string
+	imports, namespace := map[string]bool{}, ""
+	if t.local && filepath.Base(root) != TopLevel(module) {
+		namespace = TopLevel(module)
+	}
 	var visit func(name, path string) (holdsCode bool)
 	visit = func(name, path string) bool {
 		info, err := os.Stat(path)
@@ -140,14 +152,17 @@ func (w *walker) addTree(module, root string, t tree) {
 		case err != nil:
 			return false
 		case !info.IsDir():
-			if !isCode(path) {
+			if !t.counts(path) {
 				return false
 			}
 			digest, source := t.digest(path, info)
 			w.facts["file "+name] = digest
 			w.watch(path, info, t)
-			if t.local && w.dependencies {
-				imports = append(imports, importsIn(source)...)
+			if (t.local || t.followImports) && w.dependencies && filepath.Ext(path) == ".py" {
+				if source == nil {
+					source, _ = safefile.Read(path, maxHashedSize)
+				}
+				addImports(imports, source, namespace)
 			}
 			return true
 		case t.local && !w.firstVisit("folder "+host.RealPath(path)), strings.Count(name, "/") > 32: // a loop of links
@@ -155,7 +170,7 @@ func (w *walker) addTree(module, root string, t tree) {
 		}
 		holdsCode := false
 		for _, entry := range listNames(path) {
-			if isCode(entry) || t.enters(entry) {
+			if t.counts(entry) || t.enters(entry) {
 				holdsCode = visit(name+"/"+entry, filepath.Join(path, entry)) || holdsCode
 			}
 		}
@@ -165,9 +180,14 @@ func (w *walker) addTree(module, root string, t tree) {
 		return holdsCode
 	}
 	visit(TopLevel(module)+":"+filepath.Base(root), root)
-	for _, name := range imports {
-		w.addImport(name)
+	for _, name := range slices.Sorted(maps.Keys(imports)) {
+		w.addImport(name, t.local)
 	}
+}
+
+// counts includes the stubs of local code, from which lazy loaders take their names.
+func (t tree) counts(file string) bool {
+	return isCode(file) || t.local && filepath.Ext(file) == ".pyi"
 }
 
 // enters leaves out the folders that hold no API. An installed library's tests follow its version.
@@ -221,27 +241,42 @@ func (d *Distribution) isIntact() bool {
 	return d.recorded
 }
 
-// addImport follows an import of local code, which need not declare what it uses.
-func (w *walker) addImport(name string) {
-	if !w.firstVisit("import " + name) {
+// addImport follows an import statement. Only local code can import the project's modules.
+func (w *walker) addImport(name string, fromLocalCode bool) {
+	if !w.firstVisit(fmt.Sprint("import ", name, fromLocalCode)) {
 		return
 	}
 	at := w.index.locate(name)
-	if d, found := w.index.Distribution(TopLevel(name)); found && !at.found() {
+	if d, found := w.index.Distribution(TopLevel(name)); found && !at.isInstalled() {
 		w.addDistribution(d, false)
 	}
-	w.addLibrary(w.index.describe(name, at), false)
+	if at.found() && !at.folder.standard && (fromLocalCode || !at.folder.source) && !w.seen[at.paths[0]] {
+		w.addLibrary(w.index.describe(name, at), false)
+	}
 }
 
-var importLine = safetext.Pattern(`(?m)^[ \t]*(?:from[ \t]+(\w[\w.]*)[ \t]+import|import[ \t]+([\w., \t]+))`)
-
-func importsIn(source []byte) (names []string) {
-	for _, match := range importLine().FindAllSubmatch(source, -1) {
-		for item := range strings.SplitSeq(string(match[1])+string(match[2]), ",") {
-			if words := strings.Fields(item); len(words) > 0 {
-				names = append(names, words[0])
+// addImports notes the modules that a file names in its import statements.
+func addImports(names map[string]bool, source []byte, namespace string) {
+	for line := range bytes.Lines(source) {
+		line = bytes.TrimLeft(line, " \t")
+		from, isFrom := bytes.CutPrefix(line, []byte("from "))
+		list, isImport := bytes.CutPrefix(line, []byte("import "))
+		switch {
+		case isFrom && bytes.HasPrefix(from, []byte(".")):
+			if namespace != "" { // it may lead to another module of the namespace
+				names[namespace] = true
+			}
+			continue
+		case isFrom:
+			list, _, isImport = bytes.Cut(from, []byte(" import"))
+		}
+		if !isImport {
+			continue
+		}
+		for item := range strings.SplitSeq(string(list), ",") {
+			if words := strings.Fields(item); len(words) > 0 && IsImportName(words[0]) {
+				names[words[0]] = true
 			}
 		}
 	}
-	return names
 }

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"lcp-configure/config/host"
 	"lcp-configure/probe/library/declared"
 )
 
@@ -21,6 +22,8 @@ type Python struct {
 	SearchPath []string
 	// Sources are the project's folders, which are searched last.
 	Sources []string
+	// Hidden are folders that count as Sources even if they are on the search path.
+	Hidden []string
 	// MoveSource gives the folder that an editable install is really read from. It may be nil.
 	MoveSource func(dir string) string
 	// FindModule asks the interpreter about a name that the folders do not show, as with a
@@ -49,15 +52,20 @@ type folder struct {
 // Read lists the folders. Metadata is read when it is needed.
 func Read(python Python) *Index {
 	x := &Index{python: python, byName: map[string][]*Distribution{}}
-	for i, dir := range slices.Concat(python.SearchPath, python.Sources) {
+	isHidden := func(dir string) bool {
+		return slices.ContainsFunc(python.Hidden, func(hidden string) bool { return host.SameFile(hidden, dir) })
+	}
+	visible := slices.DeleteFunc(slices.Clone(python.SearchPath), isHidden)
+	for i, dir := range slices.Concat(visible, python.Sources, python.SearchPath) {
 		if slices.ContainsFunc(x.folders, func(f folder) bool { return f.path == dir }) {
 			continue
 		}
 		x.listed.add(dir)
-		f := folder{path: dir, names: listNames(dir), source: i >= len(python.SearchPath)}
-		f.standard = !f.source && (f.has("os.py") && f.has("encodings") || slices.Contains([]string{"lib-dynload", "DLLs"}, filepath.Base(dir)))
+		f := folder{path: dir, names: listNames(dir), source: i >= len(visible)}
+		isExtensions := slices.Contains([]string{"lib-dynload", "DLLs"}, filepath.Base(dir))
+		f.standard = !f.source && (f.has("os.py") && f.has("encodings") || isExtensions)
 		x.folders = append(x.folders, f)
-		if !f.source {
+		if slices.Contains(python.SearchPath, dir) {
 			x.addDistributions(f)
 		}
 	}

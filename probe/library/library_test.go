@@ -52,7 +52,7 @@ func TestNamesMeanWhatPythonWouldImport(t *testing.T) {
 	install(t, site, "big-kit", "3.0", "small.py", "large/__init__.py", "tests/__init__.py", "tests/very_long_name_of_a_test.py")
 	write(t, filepath.Join(site, "gone", "__pycache__", "x.cpython-312.pyc"), "")
 	write(t, filepath.Join(site, "copied.py"), "")
-	for _, file := range []string{"yaml.py", "pyyaml.py", "shop/__init__.py", "notes/todo.md"} {
+	for _, file := range []string{"yaml.py", "pyyaml.py", "google.py", "shop/__init__.py", "notes/todo.md"} {
 		write(t, filepath.Join(project, file), "")
 	}
 	index := library.Read(library.Python{SearchPath: []string{site}, Sources: []string{project}})
@@ -85,6 +85,23 @@ func TestNamesMeanWhatPythonWouldImport(t *testing.T) {
 	}
 	if kit, _ := index.Distribution("BIG.KIT"); !slices.Equal(kit.Imports, []string{"large", "small"}) {
 		t.Errorf("got the import names %q", kit.Imports)
+	}
+}
+
+func TestAnEditableInstallsModuleIsNotGuessedBlindly(t *testing.T) {
+	for dist, want := range map[string]string{"my-shop": "shop", "acme-tax": "acme.tax", "unlike": "unlike"} {
+		site, checkout := newSite(t), filepath.Join(t.TempDir(), "python-packages")
+		for _, module := range []string{"migrations", "shop", "acme/tax"} {
+			write(t, filepath.Join(checkout, module, "__init__.py"), "")
+		}
+		install(t, site, dist, "3.1", "editable.pth")
+		write(t, filepath.Join(site, "editable.pth"), checkout)
+		origin := fmt.Sprintf(`{"url": "file:///%s", "dir_info": {"editable": true}}`, strings.TrimPrefix(filepath.ToSlash(checkout), "/"))
+		write(t, filepath.Join(site, strings.ReplaceAll(dist, "-", "_")+"-3.1.dist-info", "direct_url.json"), origin)
+		got := library.Read(library.Python{SearchPath: []string{site, checkout}}).Find(dist, anyName)
+		if found := want != dist; got.Name != want || found != (got.Kind == library.Local && got.Version() == "3.1") {
+			t.Errorf("%s gave %+v", dist, got)
+		}
 	}
 }
 

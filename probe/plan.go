@@ -61,6 +61,9 @@ func (p Plan) Exposes(name string) bool { return p.Options.Exposes(name) }
 // Sources are the project's folders whose modules can be asked for by name.
 func (p Plan) Sources() []string { return p.isolation.sources }
 
+// HiddenFolders are the project's, which offer no module even where an editable install puts them on the search path.
+func (p Plan) HiddenFolders() []string { return p.isolation.folders }
+
 // Command starts the server, out of reach of the project's files.
 func (p Plan) Command() proc.Command {
 	h := p.Launcher.env(p.env())

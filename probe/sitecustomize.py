@@ -70,7 +70,9 @@ class WorktreeFinder:
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         others = (finder for finder in sys.meta_path if not isinstance(finder, (WorktreeFinder, ProjectFinder, ScanWatcher)))
-        spec = None if path else next(filter(None, (finder.find_spec(name, None) for finder in others)), None)
+        spec = next(filter(None, (finder.find_spec(name, path) for finder in others)), None)
+        if spec and not spec.origin and isinstance(spec.submodule_search_locations, list):
+            spec.submodule_search_locations[:] = map(_in_worktree, spec.submodule_search_locations)
         if not (spec and spec.origin and spec.has_location) or _in_worktree(spec.origin) == spec.origin:
             return spec
         if not os.path.exists(_in_worktree(spec.origin)):

@@ -232,6 +232,39 @@ var answerCases = map[string]func(t *testing.T, s setUp){
 		wantEqual(t, "the preload", a.functions("heavy"), "late")
 		wantEqual(t, "its scans", strings.Count(s.imports(), "heavy"), 1)
 	},
+	"a scan follows what its library imports without declaring it": func(t *testing.T, s setUp) {
+		s.venv.InstallPackage(probetest.Package{Name: "host", Source: "def f(): ...\ntry:\n    import opt, plug\n    def g(): ...\nexcept ImportError:\n    pass\n"})
+		module := s.Write(s.installEditable("plug", "../checkout"), "def aaa(): ...\n")
+		a := s.connect()
+		a.wantAPI("host", "1.0", "f")
+		s.install("opt", "1.0", "h")
+		wantEqual(t, "after the install", a.functions("host"), "f g")
+		s.Write(module, "def bbb(): ...\n")
+		a.wantAPI("plug", "0.1", "bbb")
+	},
+	"a namespace package behind an import hook counts by its files": func(t *testing.T, s setUp) {
+		s.installEditable("acme_billing", "../checkout")
+		s.Write(filepath.Join(s.venv.Site, "acme_billing-0.1.dist-info", "top_level.txt"), "acme\n")
+		module := s.Write("../checkout/acme/billing/__init__.py", "def aaa(): ...\n")
+		s.Write(filepath.Join(s.venv.Site, "acme_billing.pth"), "import acme_finder\n")
+		s.Write(filepath.Join(s.venv.Site, "acme_finder.py"), fmt.Sprintf(`import sys, importlib.machinery, importlib.util
+class Finder:
+    def find_spec(self, name, path=None, target=None):
+        if name == "acme":
+            return importlib.machinery.ModuleSpec(name, None, is_package=True)
+        return importlib.util.spec_from_file_location(name, %q) if name == "acme.billing" else None
+sys.meta_path.append(Finder())
+`, module))
+		s.connect().wantAPI("acme.billing", "0.1", "aaa")
+		s.Write(module, "def bbb(): ...\n")
+		wantEqual(t, "the name", s.connect().wantAPI("acme-billing", "0.1", "bbb").Get("name").Str, "acme.billing")
+	},
+	"a name that was absent works once it is installed": func(_ *testing.T, s setUp) {
+		a := s.connect()
+		a.Resolve("PyThing")
+		s.venv.InstallPackage(probetest.Package{Name: "PyThing", Import: "thing", Source: "def f(): ...\n"})
+		a.wantAPI("PyThing", "1.0", "f")
+	},
 	"drift from the lock is told": func(t *testing.T, s setUp) {
 		s.install("demo", "2.0", "new")
 		s.Write("requirements.txt", "demo==1.0\n")

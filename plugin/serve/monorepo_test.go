@@ -61,6 +61,20 @@ func TestOneConnectionServesEverySubProject(t *testing.T) {
 	wantText(t, a.resolveAt("weather", "services/new"), `"version":"3.0"`)
 }
 
+func TestLookupsFollowTheResolveThatWasSentLast(t *testing.T) {
+	t.Parallel()
+	s, _ := newMonorepo(t)
+	billing := s.subProject("services/billing", "1.0")
+	wait := fmt.Sprintf("import os, time\nwhile not os.path.exists(%q): time.sleep(0.01)\ndef since_1(): ...\n", s.Path("go"))
+	billing.venv.InstallPackage(probetest.Package{Name: "weather", Source: wait})
+	a := s.connect()
+	a.Send(call("50", "resolve_library", `{"name":"weather","path":"services/billing"}`))
+	wantText(t, a.resolveAt("weather", "services/search"), `"version":"2.0"`)
+	s.Write("go", "")
+	wantText(t, a.Receive(), `"id":50`, `"version":"1.0"`)
+	wantEqual(t, "the functions", a.functions("weather"), "since_2")
+}
+
 func TestOnlyAMonorepoHasAPath(t *testing.T) {
 	t.Parallel()
 	s, _ := newMonorepo(t)

@@ -18,7 +18,7 @@ type request struct {
 	private   bool           // the client never sees its reply
 	answered  bool           // or cancelled, or needs no reply
 	wasQueued bool           // it has waited for one launch, and causes no other
-	retries   int            // on another server, after one was stale
+	staleCost int            // of the servers that it has found stale
 	call      *resolver.Call // of a tool call that went through the resolver
 	checked   bool           // the project has been checked for changes on its account
 }

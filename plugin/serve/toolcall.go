@@ -15,9 +15,6 @@ import (
 	"lcp-configure/probe/resolver"
 )
 
-// maxStaleServers bounds the restarts that one call may cause, as during a long install.
-const maxStaleServers = 3
-
 // forwardToolCall is the one way by which a client's tools/call reaches a server.
 func (s *session) forwardToolCall(srv *server, r *request) {
 	switch tool := r.tool(); {
@@ -65,10 +62,10 @@ func (s *session) answerThroughResolver(srv *server, r *request) {
 }
 
 func (s *session) retryOnAnotherServer(stale *server, r *request) {
-	r.retries++
+	r.staleCost += stale.resolver.StaleCost()
 	switch {
 	case r.answered:
-	case r.retries > maxStaleServers:
+	case r.staleCost >= resolver.MaxStaleCost:
 		s.answer(r, r.failure("The environment keeps changing, so no server can describe it. Try again when the install is done."))
 	default:
 		if stale == s.server() {

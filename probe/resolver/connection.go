@@ -24,7 +24,7 @@ type Connection struct {
 	loaded    []string // import names, the latest last
 	preloads  []string
 	resolving []*Call
-	used      bool // a resolve has begun
+	resolves  int
 }
 
 // Call is one tools/call of the client.
@@ -38,8 +38,9 @@ type Call struct {
 
 	// subProject is named in the reply to a resolve, unless it is empty.
 	subProject string
-	// loaded and distribution name what a resolve has loaded.
-	loaded, distribution string
+	// names are those of the library that a resolve was about, with "" if it loaded.
+	names []string
+	order int // of its arrival, from 1
 }
 
 // SetPreloads names the libraries that a lookup may ask for without a resolve.
@@ -60,7 +61,7 @@ func (c *Connection) DropPreload(name string) {
 func (c *Connection) IsIdle() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return !c.used && len(c.preloads) == 0
+	return c.resolves == 0 && len(c.preloads) == 0
 }
 
 // Begin registers a call. Calls must begin in the order of their arrival, and each must Finish.
@@ -69,7 +70,8 @@ func (c *Connection) Begin(tool string, arguments map[string]any) *Call {
 	defer c.mu.Unlock()
 	call := &Call{connection: c, tool: tool, arguments: arguments, finished: make(chan struct{})}
 	if tool == ResolveTool {
-		c.resolving, c.used = append(c.resolving, call), true
+		c.resolves++
+		c.resolving, call.order = append(c.resolving, call), c.resolves
 	} else {
 		call.earlier = slices.Clone(c.resolving)
 	}
@@ -96,12 +98,13 @@ func (call *Call) Run(ctx context.Context, b Backend) (json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
+	call.names = []string{answer.Library.Name}
+	if d := answer.Library.Distribution; d != nil {
+		call.names = append(call.names, d.Name)
+	}
 	if answer.Failure == nil {
 		call.connection.noteLoaded(answer.Library.Name)
-		call.loaded = answer.Library.Name
-		if d := answer.Library.Distribution; d != nil {
-			call.distribution = d.Name
-		}
+		call.names = append(call.names, "")
 	}
 	if call.subProject != "" && (answer.Failure == nil || answer.Failure.Kind != Refused) {
 		answer = answer.with("sub_project", call.subProject)

@@ -64,7 +64,7 @@ func (e *Environment) read() *library.Index {
 	}
 	return library.Read(library.Python{
 		Version: plan.ScanPython.Version, SearchPath: plan.ScanPython.SearchPath, Sources: plan.Sources(),
-		MoveSource: plan.Worktree.Move,
+		Hidden: plan.HiddenFolders(), MoveSource: plan.Worktree.Move,
 		FindModule: func(name string) ([]string, bool) { return findModule(e.ctx, plan, name) },
 	})
 }

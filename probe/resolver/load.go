@@ -53,7 +53,7 @@ func (c resolveCall) ensureLoaded(ctx context.Context, name string, thorough boo
 			return c.tools.failed(library.Library{Name: name}, failure, doctorHint), nil
 		}
 		if held := slot.loaded; held != nil && c.isCurrent(held, index, thorough) {
-			established := held.answer.Library.Kind != library.Absent && held.answer.Source() != FromRegistry
+			established := held.fingerprint.Covers && held.answer.Source() != FromRegistry
 			switch {
 			case attempt > 0 || !thorough:
 				return held.answer, nil
@@ -91,7 +91,7 @@ func (c resolveCall) load(ctx context.Context, now *loaded) (Answer, error) {
 	}
 	c.cache.clear(l.Name)
 	offered := key != "" && c.offer(l, now.index, func(path string) bool { return c.store.Get(key, path) })
-	canScan := sync.OnceValue(func() bool { return c.canScan(c.tools, now.index) })
+	canScan := sync.OnceValue(func() bool { return c.canScan(c.tools, now) })
 	if !offered && !canScan() {
 		return Answer{}, ErrStaleServer
 	}
@@ -190,7 +190,7 @@ func (c resolveCall) ask(ctx context.Context, l library.Library, version string)
 	if answer.Failure == nil {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		c.lastLoaded = l.Name
+		c.lastLoaded, c.held[l.Name] = l.Name, true
 	}
 	return answer, nil
 }

@@ -31,7 +31,7 @@ type Route struct {
 // ImportName is the name under which the server holds a library.
 func (r *Resolver) ImportName(name string) string {
 	r.mu.Lock()
-	_, held := r.slots[name]
+	held := r.held[name]
 	r.mu.Unlock()
 	if held {
 		return name
@@ -89,7 +89,7 @@ func (r *Resolver) pick(lookup Lookup, live []string, tools toolset) Route {
 		return Route{Failure: &Failure{Kind: NotInstalled, Message: "No library is loaded.", Hint: "Call resolve_library first."}}
 	case len(live) != 1 || live[0] == lookup.Library:
 		return Route{}
-	case lookup.Library == "" && len(r.slots) == 1, lookup.Library == "" && tools.hasDefaultLibrary() && r.lastLoaded == live[0]:
+	case lookup.Library == "" && len(r.held) == 1, lookup.Library == "" && tools.hasDefaultLibrary() && r.lastLoaded == live[0]:
 		return Route{}
 	}
 	return Route{Library: live[0]}

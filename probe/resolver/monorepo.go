@@ -29,7 +29,7 @@ type Monorepo struct {
 
 	mu     sync.Mutex
 	subs   map[string]*subProject // by folder
-	chosen map[string]string      // the folder of each library's latest resolve, by normal name; "" is any library
+	chosen map[string]resolved    // each library's latest resolve, by normal name; "" is any library
 }
 
 // subProject is what a connection remembers of one.
@@ -60,18 +60,31 @@ func (m *Monorepo) Run(ctx context.Context, call *Call, root Backend) (json.RawM
 	}
 	folder := relativeFolder(root.plan.Survey(), sub.Dir)
 	routed := &Call{connection: &m.state(sub.Dir).libraries, tool: call.tool, arguments: arguments, subProject: folder}
-	result, err := m.runIn(ctx, sub, routed, root)
-	if routed.loaded != "" {
-		m.mu.Lock()
-		defer m.mu.Unlock()
-		for _, name := range []string{call.libraryName(), routed.loaded, routed.distribution, ""} {
-			m.chosen[declared.NormalName(name)] = sub.Dir
-		}
+	result, err := m.runIn(ctx, sub, routed, root, call.finished)
+	if call.tool == ResolveTool { // even a failed one says which sub-project the agent means
+		m.noteResolve(resolved{dir: sub.Dir, order: call.order}, append(routed.names, call.libraryName()))
 	}
 	return result, err
 }
 
-func (m *Monorepo) runIn(ctx context.Context, sub *probe.Survey, call *Call, root Backend) (json.RawMessage, error) {
+// resolved is where a resolve went.
+type resolved struct {
+	dir   string
+	order int
+}
+
+func (m *Monorepo) noteResolve(r resolved, names []string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, name := range names {
+		if key := declared.NormalName(name); m.chosen[key].order < r.order {
+			m.chosen[key] = r
+		}
+	}
+}
+
+// runIn frees the sub-project's server for others once the call is finished, which a cancelled one is early.
+func (m *Monorepo) runIn(ctx context.Context, sub *probe.Survey, call *Call, root Backend, finished <-chan struct{}) (json.RawMessage, error) {
 	if settingsKey(sub) == settingsKey(root.plan.Survey()) {
 		call.connection.SetPreloads(root.preloads)
 		return call.Run(ctx, root)
@@ -80,7 +93,15 @@ func (m *Monorepo) runIn(ctx context.Context, sub *probe.Survey, call *Call, roo
 	if session == nil {
 		return toolErrorLines("In the sub-project " + call.subProject + ": " + m.Diagnose(ctx, sub, outcome)), ctx.Err()
 	}
-	defer release()
+	running, done := context.WithCancel(context.Background())
+	defer done()
+	go func() {
+		defer release()
+		select {
+		case <-finished:
+		case <-running.Done():
+		}
+	}()
 	call.connection.SetPreloads(session.Plan.Options.Preload)
 	return session.Run(ctx, call)
 }
@@ -89,7 +110,7 @@ func (m *Monorepo) state(dir string) *subProject {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.subs == nil {
-		m.subs, m.chosen = map[string]*subProject{}, map[string]string{}
+		m.subs, m.chosen = map[string]*subProject{}, map[string]resolved{}
 	}
 	if m.subs[dir] == nil {
 		m.subs[dir] = &subProject{}
@@ -151,7 +172,7 @@ func (m *Monorepo) choose(ctx context.Context, call *Call, root *probe.Survey) (
 func (m *Monorepo) latest(name string) string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.chosen[declared.NormalName(name)]
+	return m.chosen[declared.NormalName(name)].dir
 }
 
 // holders lists the sub-projects that have a library and expose it.
@@ -161,7 +182,11 @@ func (m *Monorepo) holders(root *probe.Survey, name string) (choices []choice) {
 		if sub.Scan == nil {
 			continue
 		}
-		l := m.index(sub).Find(name, sub.Settings.Exposes)
+		index := m.index(sub)
+		l := index.Find(name, sub.Settings.Exposes)
+		if d, found := index.Distribution(name); found && d.Source != "" && l.Kind == library.Absent { // behind an import hook
+			l.Kind, l.Distribution, l.Paths = library.Local, d, []string{d.Source}
+		}
 		if l.Kind != library.Installed && l.Kind != library.Local || !sub.Settings.Exposes(l.Name) {
 			continue
 		}

@@ -45,6 +45,7 @@ type Resolver struct {
 	mu       sync.Mutex
 	slots    map[string]*slot // by import name
 	imported []*loaded        // what the server has scanned in its own process
+	held     map[string]bool  // the names that the server has loaded
 	// lastLoaded is the server's default library, if it has that notion.
 	lastLoaded string
 }
@@ -70,7 +71,7 @@ func New(ctx context.Context, plan probe.Plan, options Options) *Resolver {
 	plan.Options.Preload, plan.Options.CacheDir = nil, string(cache)
 	r := &Resolver{
 		Options: options, environment: NewEnvironment(ctx, plan),
-		plan: plan, preloads: preloads, cache: cache, store: library.NewStore(h), slots: map[string]*slot{},
+		plan: plan, preloads: preloads, cache: cache, store: library.NewStore(h), slots: map[string]*slot{}, held: map[string]bool{},
 	}
 	r.lcp = sync.OnceValue(func() *lcpIdentity { return identify(ctx, plan) })
 	if plan.ScanPython != nil {
@@ -150,20 +151,35 @@ func (r *Resolver) isCurrent(l *loaded, index *library.Index, thorough bool) boo
 }
 
 // canScan is false of a server that scans in its own process, once the modules that it
-// holds may be stale or include the project's.
-func (r *Resolver) canScan(tools toolset, index *library.Index) bool {
+// holds may be stale. Local code gets a process to itself.
+func (r *Resolver) canScan(tools toolset, next *loaded) bool {
 	if !tools.scansInProcess() || r.plan.ScanPython == nil {
 		return true
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return locate.InstalledStamp(r.plan.ScanPython.SearchPath) == r.installedAtStart &&
-		!slices.ContainsFunc(r.imported, func(l *loaded) bool { return l.fingerprint.HasLocalCode || !r.isCurrent(l, index, true) })
+		!slices.ContainsFunc(r.imported, func(l *loaded) bool {
+			return l.fingerprint.HasLocalCode || next.fingerprint.HasLocalCode || !r.isCurrent(l, next.index, true)
+		})
+}
+
+// MaxStaleCost bounds the servers that one call may use up, as during a long install.
+const MaxStaleCost = 32
+
+// StaleCost is what it counts against MaxStaleCost that this server was stale: little if it got a scan done first.
+func (r *Resolver) StaleCost() int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(r.imported) > 0 {
+		return 1
+	}
+	return MaxStaleCost / 4
 }
 
 // scanKey names a scan in the store; it is empty for one that is not to be kept.
 func (r *Resolver) scanKey(l library.Library, fingerprint *library.Fingerprint) string {
-	if r.AlwaysScan || l.Kind == library.Absent || r.cache == "" || r.lcp().key == "" {
+	if r.AlwaysScan || !fingerprint.Covers || r.cache == "" || r.lcp().key == "" {
 		return ""
 	}
 	return filecache.Hash(fingerprint.Key, r.lcp().key)

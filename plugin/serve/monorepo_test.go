@@ -75,6 +75,27 @@ func TestLookupsFollowTheResolveThatWasSentLast(t *testing.T) {
 	wantEqual(t, "the functions", a.functions("weather"), "since_2")
 }
 
+func TestAStaleSubProjectServerFinishesItsCalls(t *testing.T) {
+	t.Parallel()
+	box := probetest.New(t)
+	box.GlobalLCP(lcp{Release: probetest.V1})
+	s := setUp{Sandbox: box, t: t}
+	s.subProject("services/search", "2.0")
+	billing := s.subProject("services/billing", "1.0")
+	billing.venv.InstallLCP(lcp{Release: probetest.V1})
+	names := []string{"one", "two", "three", "four"}
+	for _, name := range names {
+		s.Write(billing.installEditable(name, "services/billing/"+name), "def f(): ...\n")
+	}
+	a := s.connect()
+	for i, name := range names { // local code gets a process to itself, so each makes the server stale for the others
+		a.Send(call(fmt.Sprint(50+i), "resolve_library", fmt.Sprintf(`{"name":%q,"path":"services/billing"}`, name)))
+	}
+	for range names {
+		wantText(t, a.Receive(), `"symbol_count"`, `"sub_project":"services/billing"`)
+	}
+}
+
 func TestOnlyAMonorepoHasAPath(t *testing.T) {
 	t.Parallel()
 	s, _ := newMonorepo(t)

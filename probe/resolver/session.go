@@ -35,7 +35,9 @@ type Session struct {
 
 	mu      sync.Mutex
 	current *process
-	noise   noiseLog
+	// retiring are the stale processes, which finish their calls.
+	retiring sync.WaitGroup
+	noise    noiseLog
 }
 
 // process is one run of the server.
@@ -44,16 +46,19 @@ type process struct {
 	resolver *Resolver
 	client   *mcp.ClientSession
 	noise    *noiseLog
+	calls    sync.WaitGroup
 }
 
 // Starter returns the probe.Starter of such sessions.
 func Starter(options Options) probe.Starter[*Session] {
 	return func(ctx context.Context, plan probe.Plan) (*Session, *probe.Failure) {
 		s := NewSession(ctx, plan, options)
-		if _, failure := s.connect(ctx); failure != nil {
+		p, failure := s.acquire(ctx)
+		if failure != nil {
 			_ = s.Close()
 			return nil, failure
 		}
+		p.calls.Done()
 		return s, nil
 	}
 }
@@ -65,18 +70,43 @@ func NewSession(ctx context.Context, plan probe.Plan, options Options) *Session 
 	return s
 }
 
-func (s *Session) connect(ctx context.Context) (*process, *probe.Failure) {
+// acquire returns a live process, and counts a call on it.
+func (s *Session) acquire(ctx context.Context) (p *process, failure *probe.Failure) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.current != nil {
 		select {
 		case <-s.current.Done():
 			s.current.stop()
+			s.current = nil
 		default:
-			return s.current, nil
 		}
 	}
+	if s.current == nil {
+		if s.current, failure = s.start(ctx); failure != nil {
+			return nil, failure
+		}
+	}
+	s.current.calls.Add(1)
+	return s.current, nil
+}
+
+// retire gives a process no more calls, and ends it after those that it has.
+func (s *Session) retire(p *process) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.current != p {
+		return
+	}
 	s.current = nil
+	s.retiring.Go(func() {
+		defer p.stopWith(s.ctx)()
+		p.calls.Wait()
+		p.stop()
+	})
+}
+
+func (s *Session) start(ctx context.Context) (*process, *probe.Failure) {
 	resolver := New(s.ctx, s.Plan, s.options)
 	started, err := proc.Start(s.ctx, resolver.Command(), nil)
 	if err != nil {
@@ -96,7 +126,6 @@ func (s *Session) connect(ctx context.Context) (*process, *probe.Failure) {
 	if err != nil {
 		return nil, p.failure(ctx, err)
 	}
-	s.current = p
 	return p, nil
 }
 
@@ -157,21 +186,24 @@ func (s *Session) Close() error {
 	if s.current != nil {
 		s.current.stop()
 	}
+	s.retiring.Wait()
 	return nil
 }
 
-// with runs something on a live process, and once more on a new one if that was stale.
+// with runs something on a live process, and again on a new one if that was stale.
 func with[T any](ctx context.Context, s *Session, do func(Backend) (T, error)) (value T, err error) {
-	for range 2 {
-		p, failure := s.connect(ctx)
+	for cost := 0; cost < MaxStaleCost; {
+		p, failure := s.acquire(ctx)
 		if failure != nil {
 			return value, failure
 		}
 		value, err = do(Backend{Resolver: p.resolver, Server: p.request})
+		p.calls.Done()
 		if !errors.Is(err, ErrStaleServer) {
 			return value, err
 		}
-		p.stop()
+		cost += p.resolver.StaleCost()
+		s.retire(p)
 	}
 	return value, &probe.Failure{Kind: probe.Crashed, Summary: "its environment keeps changing"}
 }

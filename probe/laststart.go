@@ -20,6 +20,8 @@ type LastStart struct {
 	Scan     string   `json:"scan,omitempty"`
 	// Notes say what was passed over or went wrong, one line each.
 	Notes []string `json:"notes,omitempty"`
+	// Failure is the first cause and its fix, if every launcher failed. A start that was only slow has none.
+	Failure string `json:"failure,omitempty"`
 }
 
 func lastStartSlot(h host.Host, dir string) filecache.Slot[LastStart] {
@@ -33,6 +35,7 @@ func (start LastStart) Save(h host.Host, dir string) {
 	for i, note := range notes {
 		start.Notes[i] = shorten(safetext.Mask(note), 2*maxSummary)
 	}
+	start.Failure = safetext.Mask(start.Failure)
 	lastStartSlot(h, host.Canonical(dir)).Store(start, start.Time)
 }
 

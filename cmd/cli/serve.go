@@ -105,7 +105,7 @@ func (o serveOptions) printCommand(ctx context.Context) error {
 		return err
 	}
 	if outcome.Plan == nil && !o.planDownload(ctx, survey, &outcome) {
-		return errors.New(serve.Diagnose(ctx, survey, outcome))
+		return errors.New(serve.Diagnose(ctx, survey, outcome).Report)
 	}
 	o.noteAll(serve.StartNotes(o.Host, outcome))
 	dryRun := serve.NewDryRun(*outcome.Plan)
@@ -138,12 +138,12 @@ func (o serveOptions) execServer(ctx context.Context) error {
 	}
 	if outcome.Plan == nil {
 		diagnosis := serve.Diagnose(ctx, survey, outcome)
-		serve.SaveStart(survey, nil, diagnosis)
-		return errors.New(diagnosis)
+		serve.SaveStart(survey, nil, diagnosis.First, diagnosis.Report)
+		return errors.New(diagnosis.Report)
 	}
 	notes := serve.StartNotes(o.Host, outcome)
 	o.noteAll(notes)
-	serve.SaveStart(survey, outcome.Plan, notes...)
+	serve.SaveStart(survey, outcome.Plan, "", notes...)
 	code, err := proc.HandOver(outcome.Plan.Command())
 	if err != nil {
 		return err

@@ -63,7 +63,7 @@ func (o warmOptions) warm(ctx context.Context, survey *probe.Survey) error {
 	scans, outcome := project.Warm(ctx, survey, o.names, progress)
 	erase()
 	if outcome.Plan == nil {
-		return errors.Join(ctx.Err(), errors.New(serve.Diagnose(ctx, survey, outcome)))
+		return errors.Join(ctx.Err(), errors.New(serve.Diagnose(ctx, survey, outcome).Report))
 	}
 	failed := slices.ContainsFunc(scans, func(scan resolver.Scan) bool { return scan.Cause != "" })
 	report := warmReport{OK: !failed && ctx.Err() == nil, Libraries: append([]resolver.Scan{}, scans...)}

@@ -163,14 +163,14 @@ func TestNothingIsDeniedIfLCPCannotAnswerOrTheReminderIsOff(t *testing.T) {
 func TestAFailedStartIsReportedUntilSomethingChanges(t *testing.T) {
 	t.Parallel()
 	box, venv := working(t)
-	record := func(headline string) {
-		probe.LastStart{Time: time.Now(), Notes: []string{headline, "Cause: c", "Fix: f", "Tried:"}}.Save(box.Host(), box.Project)
+	record := func(failure string) {
+		probe.LastStart{Time: time.Now(), Failure: failure}.Save(box.Host(), box.Project)
 	}
-	record("The lcp server is still starting, and joins this connection when it is ready.")
+	record("")
 	if reply := SessionStart(box.Host(), box.Project); reply != nil {
 		t.Errorf("a slow start: %s", reply.SystemMessage)
 	}
-	record("The lcp server could not start.")
+	record("Cause: c\nFix: f")
 	if reply := SessionStart(box.Host(), box.Project); reply == nil || !strings.Contains(reply.SystemMessage, "Cause: c\nFix: f\nOr") {
 		t.Errorf("a failed start: %+v", reply)
 	}

@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"lcp-configure/probe"
@@ -22,17 +21,10 @@ func StartFailure(survey *probe.Survey) string {
 		return "lcp cannot start.\nCause: " + cause.Message + "\nFix: " + fix
 	}
 	start, found := probe.LoadLastStart(survey.Host, survey.Dir)
-	if !found || len(start.Launcher) > 0 || changedSince(survey, start.Time) {
+	if !found || start.Failure == "" || changedSince(survey, start.Time) {
 		return ""
 	}
-	// A start that was only slow, or that the client ended, is recorded under another headline.
-	at := slices.IndexFunc(start.Notes, func(note string) bool { return strings.HasSuffix(note, "could not start.") })
-	if at < 0 {
-		return ""
-	}
-	const causeAndFix = 2
-	report := start.Notes[at+1:]
-	return "lcp could not start last time.\n" + strings.Join(report[:min(len(report), causeAndFix)], "\n")
+	return "lcp could not start last time.\n" + start.Failure
 }
 
 // changedSince reports whether something that a repair would touch is newer than a failed start.

@@ -66,8 +66,8 @@ func (s *session) runLaunch(ctx context.Context, l *launch, survey *probe.Survey
 		s.post(func() { s.launchSucceeded(l, srv, outcome) })
 	} else if ctx.Err() == nil {
 		s.post(func() { l.failed = true })
-		cause := Diagnose(ctx, survey, outcome)
-		s.post(func() { s.launchFailed(l, cause) })
+		diagnosis := Diagnose(ctx, survey, outcome)
+		s.post(func() { s.launchFailed(l, diagnosis) })
 	}
 }
 
@@ -83,12 +83,12 @@ func (s *session) launchSucceeded(l *launch, srv *server, outcome probe.Outcome)
 	}
 }
 
-func (s *session) launchFailed(l *launch, cause string) {
+func (s *session) launchFailed(l *launch, diagnosis Diagnosis) {
 	st, _ := s.state.(rescuing)
 	switch l {
 	case s.launch():
 		s.project.cache.clear()
-		s.enterRescue(rescuing{cause: cause, slow: st.slow})
+		s.enterRescue(rescuing{cause: diagnosis.Report, failure: diagnosis.First, slow: st.slow})
 	case st.slow:
 		s.setState(rescuing{cause: st.cause, launch: st.launch})
 	}

@@ -35,13 +35,14 @@ func (l *logger) note(notes ...string) {
 
 func (s *session) saveStart(plan *probe.Plan) {
 	if s.project.survey != nil {
-		SaveStart(s.project.survey, plan, s.log.notes...)
+		st, _ := s.state.(rescuing)
+		SaveStart(s.project.survey, plan, st.failure, s.log.notes...)
 	}
 }
 
 // SaveStart records a start for doctor, since clients hide stderr. The plan is nil if nothing started.
-func SaveStart(survey *probe.Survey, plan *probe.Plan, notes ...string) {
-	start := probe.LastStart{Time: time.Now()}
+func SaveStart(survey *probe.Survey, plan *probe.Plan, failure string, notes ...string) {
+	start := probe.LastStart{Time: time.Now(), Failure: failure}
 	if plan != nil {
 		start.Launcher, start.Scan = plan.Launcher.Label(), plan.Scan.Python
 	}

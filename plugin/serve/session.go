@@ -50,7 +50,9 @@ func newSession(ctx context.Context, options Options) *session {
 		setup:    clientSetup{handshakeKnown: make(chan struct{})},
 		view:     clientView{lists: map[string]shownList{}},
 	}
-	s.monorepo.Diagnose = Diagnose
+	s.monorepo.Diagnose = func(ctx context.Context, survey *probe.Survey, outcome probe.Outcome) string {
+		return Diagnose(ctx, survey, outcome).Report
+	}
 	hadOwn := false
 	s.Survey = func() (*probe.Survey, error) {
 		survey, err := options.Survey()

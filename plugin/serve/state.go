@@ -15,9 +15,10 @@ type (
 	relaying struct{ server *server }
 	// rescuing answers as the rescue server, whose one tool tells why lcp is not running.
 	rescuing struct {
-		cause  string
-		launch *launch // a retry or an overdue launch, if there is one
-		slow   *launch // an overdue launch that continues beside the retry
+		cause   string
+		failure string  // the first cause and its fix, if every launcher failed
+		launch  *launch // a retry or an overdue launch, if there is one
+		slow    *launch // an overdue launch that continues beside the retry
 	}
 )
 

@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -84,20 +85,27 @@ func attemptsText(h host.Host, attempts []probe.Attempt) string {
 	return text.String()
 }
 
-// Diagnose describes a launch that failed: doctor's causes and fixes, then what was tried.
-func Diagnose(ctx context.Context, survey *probe.Survey, outcome probe.Outcome) string {
-	var text strings.Builder
-	text.WriteString("The lcp server could not start.")
+// Diagnosis describes a launch that failed.
+type Diagnosis struct {
+	Report string // doctor's causes and fixes, then what was tried
+	First  string // the first cause and its fix
+}
+
+// Diagnose asks doctor why no launcher started.
+func Diagnose(ctx context.Context, survey *probe.Survey, outcome probe.Outcome) (d Diagnosis) {
+	lines := []string{"The lcp server could not start."}
 	for _, finding := range doctor.Explain(ctx, survey, outcome) {
 		if finding.Severity == doctor.Info {
 			continue
 		}
-		text.WriteString("\nCause: " + oneLine(finding.Message))
+		text := "Cause: " + oneLine(finding.Message)
 		if finding.FixLine != "" {
-			text.WriteString("\nFix: " + oneLine(finding.FixLine))
+			text += "\nFix: " + oneLine(finding.FixLine)
 		}
+		lines, d.First = append(lines, text), cmp.Or(d.First, printable(text))
 	}
-	return printable(text.String() + attemptsText(survey.Host, outcome.PassedOver))
+	d.Report = printable(strings.Join(lines, "\n") + attemptsText(survey.Host, outcome.PassedOver))
+	return d
 }
 
 func noProjectText(err error) string {

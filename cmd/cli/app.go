@@ -52,8 +52,9 @@ func (app *App) openOn(h host.Host) (*probe.Survey, error) {
 
 // shell is the host with PWD set. Fixes are written for that folder, and only POSIX shells keep it up to date.
 func (app *App) shell() host.Host {
+	h := app.Host.InCallersShell()
 	if working, err := os.Getwd(); err == nil {
-		return app.Host.With("PWD", working)
+		return h.With("PWD", working)
 	}
-	return app.Host
+	return h
 }

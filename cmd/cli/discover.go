@@ -70,7 +70,7 @@ type discoveredInterpreter struct {
 func newDiscovery(survey *probe.Survey) discovery {
 	found := discovery{Launchers: []discoveredLauncher{}, Interpreters: []discoveredInterpreter{}, Skipped: survey.Project.Skipped}
 	if fault := survey.ScanFault; fault != nil {
-		found.Problem, found.Fix = fault.Detail, fault.Repair.Line(survey.Host.OS)
+		found.Problem, found.Fix = fault.Detail, fault.Repair.Line(survey.Host)
 	}
 	for _, l := range survey.Launchers {
 		entry := discoveredLauncher{Argv: l.Argv, Source: l.Source, Origin: l.Origin, Python: l.Env.Python}

@@ -156,7 +156,7 @@ func (app *App) describeSteps(page render.Page, steps []claude.Step) string {
 	for _, step := range steps {
 		text.WriteString(page.Paragraph("  "+render.MarkNote+" ", render.Text(step.What)))
 		if step.Args != nil {
-			line := safetext.Command(app.Host.OS, append([]string{"claude"}, step.Args...)...)
+			line := safetext.Display(app.Host.OS, append([]string{"claude"}, step.Args...)...)
 			text.WriteString("    " + render.Quiet.Render(render.Text(line)) + "\n")
 		}
 	}

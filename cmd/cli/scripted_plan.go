@@ -28,7 +28,7 @@ func (o configureOptions) syncEnvironments(ctx context.Context, survey *probe.Su
 	}
 	for _, step := range plan.StepsOf(project.StepEnvironment) {
 		if step.Risk != "" {
-			o.notef("--sync deletes no environment; to rebuild this one, run: %s", step.Script.Line(o.Host.OS))
+			o.notef("--sync deletes no environment; to rebuild this one, run: %s", step.Script.Line(o.shell()))
 		} else if err := o.runStep(ctx, step, editSynced, result); err != nil {
 			return []doctor.Finding{repair.SyncFailed(step.Fix, err)}
 		}
@@ -56,7 +56,7 @@ func (o configureOptions) installLCP(ctx context.Context, survey *probe.Survey, 
 
 // runStep runs a step with its output on stderr, or in a dry run names it, and records the change.
 func (o configureOptions) runStep(ctx context.Context, step project.Step, kind config.EditKind, result *scriptedReport) error {
-	edit := config.Edit{Kind: kind, What: step.Label, New: step.Script.Line(o.Host.OS)}
+	edit := config.Edit{Kind: kind, What: step.Label, New: step.Script.Line(o.shell())}
 	if o.dryRun {
 		o.say("Dry run: this would run " + render.Text(edit.New) + "\n")
 	} else if err := step.Run(ctx, o.Err); err != nil {

@@ -112,7 +112,7 @@ func (o serveOptions) printCommand(ctx context.Context) error {
 	if o.json {
 		return o.printJSON(dryRun)
 	}
-	o.print(render.Text(safetext.Command(o.Host.OS, dryRun.Argv...)) + "\n")
+	o.print(render.Text(safetext.Command(o.shell(), dryRun.Argv...)) + "\n")
 	return nil
 }
 

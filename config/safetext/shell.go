@@ -30,6 +30,14 @@ func Command(terminal host.Terminal, argv ...string) string {
 	}
 }
 
+// Display writes a command that is shown rather than pasted, in the system's most readable syntax.
+func Display(system host.OS, argv ...string) string {
+	if system == host.Windows {
+		return Command(host.PowerShell, argv...)
+	}
+	return Command(system, argv...)
+}
+
 // Chain joins command lines into one that runs them in order, and stops at the first that fails.
 // Windows PowerShell has no &&; given one when the shell is not known, it runs nothing.
 func Chain(terminal host.Terminal, lines ...string) string {

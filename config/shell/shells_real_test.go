@@ -21,7 +21,10 @@ func withPowerShell(t *testing.T) (powerShell string, environ []string) {
 	t.Helper()
 	pwsh, err := filepath.Abs(filepath.Join(cmp.Or(os.Getenv("LCP_TOOLS"), "../../.tools"), "bin", "pwsh"))
 	if err != nil || !host.Exists(pwsh) {
-		t.Skipf("PowerShell is not installed at %s", pwsh)
+		if os.Getenv("CI") != "" {
+			t.Fatalf("PowerShell is not installed at %s", pwsh)
+		}
+		t.Skipf("PowerShell is not installed at %s; run .ci/tools", pwsh)
 	}
 	bin := t.TempDir()
 	powerShell = filepath.Join(bin, "powershell")

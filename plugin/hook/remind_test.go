@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"lcp-configure/config/host/hosttest"
 	"lcp-configure/plugin/project"
 	"lcp-configure/probe"
 	"lcp-configure/probe/library"
@@ -62,7 +61,6 @@ func named(box *probetest.Sandbox, content string) string {
 
 func TestTheReminderNamesOnlyInstalledThirdPartyLibraries(t *testing.T) {
 	t.Parallel()
-	hosttest.NeedsPOSIX(t, "a standard library in lib/python3.x")
 	box, venv := working(t)
 	venv.InstallPackage(probetest.Package{Name: "PyYAML", Import: "yaml"})
 	for _, name := range []string{"dataclasses", "shop", "helpers"} {

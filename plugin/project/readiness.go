@@ -1,9 +1,7 @@
 package project
 
 import (
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"lcp-configure/config"
@@ -106,12 +104,10 @@ func likelyLauncher(survey *probe.Survey) (launcher probe.Launcher, found bool) 
 }
 
 func readinessOf(survey *probe.Survey, launcher probe.Launcher, env locate.Env, root string) Readiness {
-	version := strings.Split(env.Version, ".")
-	base := filepath.Dir(filepath.Dir(host.RealPath(env.Python)))
 	return Readiness{
 		Root:            root,
 		SitePackages:    env.SitePackages(),
-		StandardLibrary: filepath.Join(base, "lib", "python"+strings.Join(version[:min(len(version), 2)], ".")),
+		StandardLibrary: env.StandardLibrary(survey.Host),
 		Expose:          survey.Settings.Expose,
 		Downloads:       launcher.Origin == probe.FromDownload,
 		Monorepo:        len(survey.Project.SubProjects) > 0,

@@ -67,7 +67,7 @@ func preloadNotes(outcome probe.Outcome) (notes []string) {
 }
 
 func launcherText(h host.Host, l probe.Launcher) string {
-	return oneLine(safetext.Command(h.OS, l.Label()...))
+	return oneLine(safetext.Display(h.OS, l.Label()...))
 }
 
 func attemptText(h host.Host, attempt probe.Attempt) string {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"lcp-configure/config"
+	"lcp-configure/config/shell"
 )
 
 func init() {
@@ -139,10 +140,7 @@ func withProblemFix(e *Evidence, f Finding, p config.Problem) Finding {
 		argv := bySystem(e.Host.OS, []string{"chmod", "u+r", path}, []string{"icacls", path, "/reset"})
 		f.Fix = RunCommand("Make the config readable", argv...)
 	case p.Code == config.CodeUnreadable && !isRegularFile(path): // moving a real file would drop its allow-list
-		backup := path + ".bak" // neither command replaces a file without asking
-		argv := bySystem(e.Host.OS, []string{"mv", "-i", path, backup},
-			[]string{"Move-Item", "-LiteralPath", path, "-Destination", backup})
-		f.Fix = ManualCommand("Move it out of the way", argv...)
+		f.Fix = RunScript{Label: "Move it out of the way", Script: shell.Move(e.Host.OS, path, path+".bak"), Manual: true}
 	case e.scope() == config.ScopeOptions:
 		return withRemedy(e, f, Remedy{})
 	default:

@@ -86,7 +86,7 @@ func skipFix(e *Evidence, skip locate.Skip) Fix {
 	if info, err := os.Stat(skip.Path); err == nil && info.Mode().IsRegular() && !isForbidden(skip.Path) {
 		return EditFile{Path: skip.Path}
 	}
-	argv := bySystem(e.Host.OS, []string{"ls", "-ld", skip.Path}, []string{"Get-Item", "-Force", skip.Path})
+	argv := bySystem(e.Host.OS, []string{"ls", "-ld", skip.Path}, []string{"icacls", skip.Path})
 	return ManualCommand("Check its permissions", argv...)
 }
 

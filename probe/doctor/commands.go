@@ -47,5 +47,5 @@ func commandLine(system host.OS, argv []string) string {
 			argv[i] = "..."
 		}
 	}
-	return safetext.Command(system, argv...)
+	return safetext.Display(system, argv...)
 }

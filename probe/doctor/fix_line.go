@@ -32,7 +32,7 @@ func Line(survey *probe.Survey, fix Fix) string {
 		return Command(survey, "trust")
 	case RunScript:
 		if fix.FullPaths {
-			return fix.Script.Line(system)
+			return fix.Script.Line(survey.Host)
 		}
 		return scriptLine(survey, fix.Script)
 	case Rerun:
@@ -41,13 +41,16 @@ func Line(survey *probe.Survey, fix Fix) string {
 		}
 		return Command(survey, fix.Args...)
 	case EditFile:
-		return bySystem(system, "${EDITOR:-vi} ", "notepad ") + safetext.Quote(system, shortenPaths(survey, []string{fix.Path})[0])
+		if system == host.Windows {
+			return scriptLine(survey, shell.Run("notepad", fix.Path))
+		}
+		return "${EDITOR:-vi} " + safetext.Quote(system, shortenPaths(survey, []string{fix.Path})[0])
 	case UnsetVariable:
-		return bySystem(system, "unset ", "Remove-Item Env:") + fix.Name
+		return shell.UnsetLine(survey.Host, fix.Name)
 	case AddToPath:
 		return bySystem(system, `export PATH="$PATH":`+safetext.Quote(system, fix.Dir)+"  # and add the export to your shell's profile",
-			"[Environment]::SetEnvironmentVariable('Path', [Environment]::GetEnvironmentVariable('Path', 'User') + ';' + "+
-				safetext.PowerShellString(fix.Dir)+", 'User')")
+			safetext.ThroughPowerShell("[Environment]::SetEnvironmentVariable('Path', "+
+				"[Environment]::GetEnvironmentVariable('Path', 'User') + ';' + "+safetext.NestedString(fix.Dir)+", 'User')"))
 	case GetInstaller:
 		return getInstallerLine(survey.Host)
 	case Steps:
@@ -55,7 +58,7 @@ func Line(survey *probe.Survey, fix Fix) string {
 		for _, step := range fix {
 			lines = append(lines, Line(survey, step))
 		}
-		return safetext.Chain(system, lines...)
+		return safetext.Chain(survey.Host, lines...)
 	}
 	return ""
 }
@@ -72,7 +75,7 @@ func Command(survey *probe.Survey, args ...string) string {
 func getInstallerLine(h host.Host) string {
 	switch _, hasApt := h.LookPath("apt-get"); {
 	case h.OS == host.Windows:
-		return "winget install astral-sh.uv; uv tool install lcp"
+		return append(shell.Run("winget", "install", "astral-sh.uv"), shell.Run("uv", "tool", "install", "lcp")...).Line(h)
 	case h.OS == host.MacOS:
 		return "brew install uv && uv tool install lcp"
 	case hasApt:
@@ -88,7 +91,7 @@ func scriptLine(survey *probe.Survey, script shell.Script) string {
 			script[i].Argv = shortenPaths(survey, command.Argv)
 		}
 	}
-	return script.Line(survey.Host.OS)
+	return script.Line(survey.Host)
 }
 
 func bySystem[T any](system host.OS, posix, windows T) T {

@@ -132,7 +132,7 @@ func commandDetail(p render.Page, failure *probe.Failure) string {
 			argv[i] = "(the probe script)"
 		}
 	}
-	return labelled(p, "Command", safetext.Command(p.Host.OS, argv...)) +
+	return labelled(p, "Command", safetext.Display(p.Host.OS, argv...)) +
 		labelled(p, "Ended", run.Status) + labelled(p, "Stderr", strings.TrimSpace(run.Stderr))
 }
 

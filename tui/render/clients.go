@@ -61,7 +61,7 @@ func (p Page) ClientPlan(plan *client.Plan) string {
 		out.WriteString(TextDiff(from, to, plan.Before.Masked(), plan.After.Masked()))
 	}
 	for _, argv := range plan.Commands {
-		out.WriteString("$ " + Accent.Render(Text(safetext.Command(p.Host.OS, argv...))) + "\n")
+		out.WriteString("$ " + Accent.Render(Text(safetext.Display(p.Host.OS, argv...))) + "\n")
 	}
 	for _, note := range plan.Notes {
 		out.WriteString(p.Paragraph(Warn.Render(MarkWarn)+" ", Text(note)))

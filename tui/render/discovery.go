@@ -70,7 +70,7 @@ func (p Page) interpretersFound(survey *probe.Survey) string {
 	case fault != nil:
 		out.WriteString(p.Paragraph("  "+Bad.Render(MarkBad)+" ", "None is chosen: "+Text(fault.Detail)+"."))
 		if fault.Repair != nil {
-			out.WriteString("    Fix: " + Accent.Render(Text(fault.Repair.Line(survey.Host.OS))) + "\n")
+			out.WriteString("    Fix: " + Accent.Render(Text(fault.Repair.Line(survey.Host))) + "\n")
 		}
 	case survey.Scan == nil:
 		out.WriteString(p.Paragraph("  "+MarkNote+" ", "The project has no environment, so the choice follows the launcher."))

@@ -42,7 +42,7 @@ func (p Page) Script(indent string, script shell.Script) string {
 		lead = indent + "Command: "
 	}
 	for _, command := range script {
-		line := shell.Script{command}.Line(p.Host.OS)
+		line := shell.Script{command}.Line(p.Host)
 		if p.Host.OS != host.Windows && !strings.ContainsAny(line, `'"`) { // where a shell would expand it again
 			line = strings.ReplaceAll(" "+line, " "+p.Host.Home()+"/", " ~/")[1:]
 		}

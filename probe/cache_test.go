@@ -96,7 +96,7 @@ func TestARehearsalAsksAWrapperOnce(t *testing.T) {
 	box := newBox(t)
 	box.Script(filepath.Join(box.Bin, "lcp"), `echo "$1" >> ../log; echo "lcp, version 2.0"`)
 	survey := look(box)
-	if version, _ := probe.Launch(t.Context(), survey, probe.LaunchOptions{}, survey.Rehearse); version != "2.0" || box.Read("../log") != "--version\n" {
+	if version, _ := probe.Launch(t.Context(), survey, probe.LaunchOptions{}, survey.DryRun); version != "2.0" || box.Read("../log") != "--version\n" {
 		t.Errorf("got %q after %q", version, box.Read("../log"))
 	}
 }

@@ -68,8 +68,8 @@ func (s *Survey) inspect(ctx context.Context, l Launcher) (Launcher, *Failure) {
 		}
 		return l, failure
 	}
-	if hold := s.holdLauncher(ctx, l); hold != nil {
-		return l, holdFailure(hold)
+	if request := s.gateLauncher(ctx, l); request != nil {
+		return l, unapprovedFailure(request)
 	}
 	if l.Form == Shim {
 		l = s.behindShim(ctx, l)
@@ -97,7 +97,7 @@ func (s *Survey) behindShim(ctx context.Context, shim Launcher) Launcher {
 	}
 	script := ProgramLauncher(s.Host, path, shim.Origin, shim.Source+", through the shim "+shim.Argv[0])
 	script.Key = shim.Key
-	if script.Flaw != nil || s.holdLauncher(ctx, script) != nil {
+	if script.Flaw != nil || s.gateLauncher(ctx, script) != nil {
 		return shim
 	}
 	return script

@@ -18,10 +18,10 @@ type Version string
 // Close has nothing to end.
 func (Version) Close() error { return nil }
 
-// Rehearse is the Starter of commands that will not see the server start. The launcher
+// DryRun is the Starter of commands that will not see the server start. The launcher
 // must answer --version and take the plan's flags. If its last start failed, it must also
 // answer a handshake, so that a dry run never chooses a launcher that serve passes over.
-func (s *Survey) Rehearse(ctx context.Context, plan Plan) (Version, *Failure) {
+func (s *Survey) DryRun(ctx context.Context, plan Plan) (Version, *Failure) {
 	rejection := make(chan *Failure, 1)
 	go func() { rejection <- s.askFlags(ctx, plan) }()
 	launcher, failure := s.askVersion(ctx, plan.Launcher)

@@ -43,12 +43,12 @@ type Failure struct {
 	Kind FailureKind
 	// Summary is one line of plain words or the program's own last ones.
 	Summary string
-	Path    string        // the file at fault
-	Hides   string        // if TooOld: what it would describe in place of one of the project's packages
-	Flag    string        // if TooOld
-	Fault   *locate.Fault // if BrokenEnv
-	Hold    *trust.Hold   // if Untrusted
-	Run     *proc.Result  // if something was run
+	Path    string         // the file at fault
+	Hides   string         // if TooOld: what it would describe in place of one of the project's packages
+	Flag    string         // if TooOld
+	Fault   *locate.Fault  // if BrokenEnv
+	Pending *trust.Pending // if Untrusted
+	Run     *proc.Result   // if something was run
 }
 
 func (f *Failure) Error() string { return f.Summary }
@@ -57,8 +57,8 @@ func envFailure(fault *locate.Fault) *Failure {
 	return &Failure{Kind: BrokenEnv, Fault: fault, Path: fault.Path, Summary: fault.Detail}
 }
 
-func holdFailure(hold *trust.Hold) *Failure {
-	return &Failure{Kind: Untrusted, Hold: hold, Path: hold.Path, Summary: "not approved yet: " + hold.Reason}
+func unapprovedFailure(request *trust.Pending) *Failure {
+	return &Failure{Kind: Untrusted, Pending: request, Path: request.Path, Summary: "not approved yet: " + request.Reason}
 }
 
 func notInstalled(python string) *Failure {

@@ -24,22 +24,22 @@ func (s *Survey) Gate() trust.Gate {
 	return trust.NewGate(s.Host, s.Dir, related...)
 }
 
-// Holds lists every launcher, interpreter and preload that waits for approval. It runs none of them.
-func (s *Survey) Holds(ctx context.Context) []trust.Hold {
-	var pending []trust.Hold
-	add := func(request *trust.Hold) {
-		if request != nil && !slices.ContainsFunc(pending, func(other trust.Hold) bool { return other.Path == request.Path }) {
+// PendingApprovals lists every launcher, interpreter and preload that waits for approval. It runs none of them.
+func (s *Survey) PendingApprovals(ctx context.Context) []trust.Pending {
+	var pending []trust.Pending
+	add := func(request *trust.Pending) {
+		if request != nil && !slices.ContainsFunc(pending, func(other trust.Pending) bool { return other.Path == request.Path }) {
 			pending = append(pending, *request)
 		}
 	}
 	for _, l := range s.Launchers {
 		if l.Flaw == nil && l.Form != Module {
-			add(s.holdLauncher(ctx, l))
+			add(s.gateLauncher(ctx, l))
 		}
 	}
 	for _, interpreter := range s.Interpreters {
 		if programFlaw(s.Host, interpreter.Python) == nil {
-			add(s.holdInterpreter(ctx, interpreter))
+			add(s.gateInterpreter(ctx, interpreter))
 		}
 	}
 	for _, request := range s.pendingPreloads(ctx) {
@@ -48,13 +48,13 @@ func (s *Survey) Holds(ctx context.Context) []trust.Hold {
 	return pending
 }
 
-// holdInterpreter returns nil if the interpreter may run.
-func (s *Survey) holdInterpreter(ctx context.Context, interpreter Interpreter) *trust.Hold {
+// gateInterpreter returns nil if the interpreter may run.
+func (s *Survey) gateInterpreter(ctx context.Context, interpreter Interpreter) *trust.Pending {
 	return s.Gate().Program(ctx, s.subject(interpreter.Python, interpreter.Env, interpreter.Origin))
 }
 
-// holdLauncher returns nil if the launcher may run.
-func (s *Survey) holdLauncher(ctx context.Context, l Launcher) *trust.Hold {
+// gateLauncher returns nil if the launcher may run.
+func (s *Survey) gateLauncher(ctx context.Context, l Launcher) *trust.Pending {
 	if l.Origin != FromDownload {
 		return s.Gate().Program(ctx, s.subject(l.Argv[0], l.Env, l.Origin))
 	}
@@ -62,7 +62,7 @@ func (s *Survey) holdLauncher(ctx context.Context, l Launcher) *trust.Hold {
 	if request != nil || l.Env.Python == "" {
 		return request
 	}
-	return s.holdInterpreter(ctx, s.ScanFor(l)) // it runs over the scan interpreter
+	return s.gateInterpreter(ctx, s.ScanFor(l)) // it runs over the scan interpreter
 }
 
 func (s *Survey) subject(program string, env locate.Env, origin Origin) trust.Subject {
@@ -125,13 +125,13 @@ func sameFolder(a, b string) bool {
 	return a == b || filepath.Base(a) == filepath.Base(b) && host.SameFile(filepath.Dir(a), filepath.Dir(b))
 }
 
-// HoldProgram applies the gate to a launcher or interpreter that no setting names yet.
-func (s *Survey) HoldProgram(ctx context.Context, path string) (*trust.Hold, *Failure) {
+// CheckProgram applies the gate to a launcher or interpreter that no setting names yet.
+func (s *Survey) CheckProgram(ctx context.Context, path string) (*trust.Pending, *Failure) {
 	if flaw := programFlaw(s.Host, path); flaw != nil {
 		return nil, flaw
 	}
 	if strings.HasPrefix(filepath.Base(path), "python") {
-		return s.holdInterpreter(ctx, Interpreter{Env: locate.Inspect(s.Host, path)}), nil
+		return s.gateInterpreter(ctx, Interpreter{Env: locate.Inspect(s.Host, path)}), nil
 	}
-	return s.holdLauncher(ctx, ProgramLauncher(s.Host, path, FromPath, "")), nil
+	return s.gateLauncher(ctx, ProgramLauncher(s.Host, path, FromPath, "")), nil
 }

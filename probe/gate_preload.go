@@ -10,7 +10,7 @@ import (
 )
 
 // preloads splits the configured preloads into those that may be imported and those that wait.
-func (s *Survey) preloads(ctx context.Context, scan *Python) (allowed []string, pending []trust.Hold) {
+func (s *Survey) preloads(ctx context.Context, scan *Python) (allowed []string, pending []trust.Pending) {
 	if len(s.Settings.Preload) == 0 {
 		return nil, nil
 	}
@@ -45,7 +45,7 @@ func (s *Survey) preloads(ctx context.Context, scan *Python) (allowed []string, 
 }
 
 // pendingPreloads lists those that wait under any scan interpreter that a launch could choose.
-func (s *Survey) pendingPreloads(ctx context.Context) (pending []trust.Hold) {
+func (s *Survey) pendingPreloads(ctx context.Context) (pending []trust.Pending) {
 	if len(s.Settings.Preload) == 0 {
 		return nil
 	}

@@ -81,11 +81,11 @@ func TestWhatCameWithTheRepositoryWaitsForApproval(t *testing.T) {
 			box.GlobalLCP(probetest.LCP{})
 			build(box)
 			survey := look(box)
-			holds := survey.Holds(t.Context())
-			if ran := ranAfterLooking(t, box); ran || len(holds) != 1 {
-				t.Fatalf("ran unapproved: %v; held: %+v", ran, holds)
+			pending := survey.PendingApprovals(t.Context())
+			if ran := ranAfterLooking(t, box); ran || len(pending) != 1 {
+				t.Fatalf("ran unapproved: %v; held: %+v", ran, pending)
 			}
-			if err := survey.Gate().Approve(holds[0]); err != nil {
+			if err := survey.Gate().Approve(pending[0]); err != nil {
 				t.Fatal(err)
 			}
 			if !ranAfterLooking(t, box) {
@@ -101,7 +101,7 @@ func TestApprovalLastsUntilTheProgramChanges(t *testing.T) {
 	configure(box, `{"command": %q}`, tool(box, "run"))
 	box.Commit(".")
 	survey := look(box)
-	if err := survey.Gate().Approve(survey.Holds(t.Context())[0]); err != nil {
+	if err := survey.Gate().Approve(survey.PendingApprovals(t.Context())[0]); err != nil {
 		t.Fatal(err)
 	}
 	box.Commit(box.Write("README", "unrelated"))
@@ -152,8 +152,8 @@ func TestOrdinarySetUpsNeverMeetTheGate(t *testing.T) {
 			box.PathPython()
 			box.Venv(".venv").InstallLCP(probetest.LCP{})
 			build(box)
-			if holds := look(box).Holds(t.Context()); len(holds) > 0 {
-				t.Errorf("held: %+v", holds)
+			if pending := look(box).PendingApprovals(t.Context()); len(pending) > 0 {
+				t.Errorf("held: %+v", pending)
 			}
 		})
 	}

@@ -128,7 +128,7 @@ func TestOldLCPNeverScansTheWrongEnvironmentNorDropsTheAllowList(t *testing.T) {
 			box.Venv(".venv")
 			configure(box, `{"expose": ["json"]}`)
 			survey := look(box)
-			_, rehearsed := probe.Launch(t.Context(), survey, patient, survey.Rehearse)
+			_, rehearsed := probe.Launch(t.Context(), survey, patient, survey.DryRun)
 			for _, outcome := range []probe.Outcome{rehearsed, launch(t, box)} {
 				wantPassedOver(t, outcome, probe.NotInstalled, probe.TooOld)
 				if outcome.Plan != nil || outcome.PassedOver[1].Failure.Flag != flag {
@@ -284,7 +284,7 @@ func TestADryRunPassesOverWhatServeDid(t *testing.T) {
 	global := box.GlobalLCP(probetest.LCP{})
 	dryRun := func() string {
 		survey := look(box)
-		_, outcome := probe.Launch(t.Context(), survey, patient, survey.Rehearse)
+		_, outcome := probe.Launch(t.Context(), survey, patient, survey.DryRun)
 		return mustPlan(t, outcome).Launcher.Env.Python
 	}
 	mustPlan(t, launch(t, box))

@@ -40,8 +40,8 @@ type Plan struct {
 	Old bool
 	// Unset names the variables that Python only runs without.
 	Unset []string
-	// Withheld are the preloads that wait for approval.
-	Withheld []trust.Hold
+	// PendingPreloads are the preloads that wait for approval.
+	PendingPreloads []trust.Pending
 
 	Worktree Worktree
 	// ReadOnly keeps Python from writing bytecode.
@@ -156,7 +156,7 @@ func (s *Survey) PlanFor(ctx context.Context, l Launcher) (Plan, *Failure) {
 	if plan.Scan.Origin == FromConfig || l.Origin == FromDownload || !plan.runsInScanEnv() {
 		plan.Options.ScanPython = plan.Scan.Python
 	}
-	plan.Options.Preload, plan.Withheld = s.preloads(ctx, plan.ScanPython)
+	plan.Options.Preload, plan.PendingPreloads = s.preloads(ctx, plan.ScanPython)
 	plan.isolation = newIsolation(s, plan.Options.Preload...)
 	plan.isolation.noUserSite, plan.isolation.worktree = plan.Scan.NoUserSite, plan.Worktree
 	if l.Form == Wrapper && plan.ScanPython != nil { // it may not pass --scan-python on

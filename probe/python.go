@@ -92,8 +92,8 @@ func (s *Survey) ProbeInterpreter(ctx context.Context, interpreter Interpreter) 
 	if flaw := programFlaw(s.Host, interpreter.Python); flaw != nil {
 		return nil, flaw
 	}
-	if hold := s.holdInterpreter(ctx, interpreter); hold != nil {
-		return nil, holdFailure(hold)
+	if request := s.gateInterpreter(ctx, interpreter); request != nil {
+		return nil, unapprovedFailure(request)
 	}
 	return s.askPython(ctx, interpreter.Python)
 }

@@ -86,7 +86,7 @@ func (o serveOptions) chooseLauncher(ctx context.Context, h host.Host) (*probe.S
 	}
 	o.noteAll(serve.ConfigNotes(survey))
 	options := probe.LaunchOptions{Download: !o.dryRun, Patience: serve.TimeoutsFor(o.Host).Launcher}
-	version, outcome := probe.Launch(ctx, survey, options, survey.Rehearse)
+	version, outcome := probe.Launch(ctx, survey, options, survey.DryRun)
 	if outcome.Plan != nil {
 		outcome.Plan.Launcher.Version = string(version)
 	}

@@ -50,7 +50,7 @@ func (o trustOptions) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	o.print(o.page(survey.Dir).Holds(pending))
+	o.print(o.page(survey.Dir).PendingApprovals(pending))
 	if len(pending) == 0 || o.dryRun {
 		return nil
 	}
@@ -66,17 +66,17 @@ func (o trustOptions) run(ctx context.Context) error {
 	return nil
 }
 
-func (o trustOptions) listPending(ctx context.Context, survey *probe.Survey) ([]trust.Hold, error) {
+func (o trustOptions) listPending(ctx context.Context, survey *probe.Survey) ([]trust.Pending, error) {
 	if len(o.programs) == 0 {
 		return project.PendingApprovals(ctx, survey), nil
 	}
-	var pending []trust.Hold
+	var pending []trust.Pending
 	for _, program := range o.programs {
 		path, err := filepath.Abs(program)
 		if err != nil {
 			return nil, err
 		}
-		request, flaw := survey.HoldProgram(ctx, path)
+		request, flaw := survey.CheckProgram(ctx, path)
 		if flaw != nil {
 			return nil, usageErrorf("%s: %v", program, flaw)
 		}

@@ -118,16 +118,16 @@ func registered(survey *probe.Survey) (entries []invocation, broken []doctor.Fin
 }
 
 func (s invocation) check(ctx context.Context, t *trials) []doctor.Finding {
-	switch hold := s.pendingApproval(ctx, t.survey.Gate()); {
+	switch request := s.pendingApproval(ctx, t.survey.Gate()); {
 	case !s.entry.equal(s.entry.intended()):
 		message := fmt.Sprintf(`%s cannot start: "command" must be the program alone, and "args" must list "serve" `+
 			"and each further argument separately.", s.name())
 		return []doctor.Finding{commandMalformed.Found(message, s.programFix(t.survey))}
 	case s.program == "":
 		return []doctor.Finding{s.missingProgram(t.survey)}
-	case hold != nil:
-		message := fmt.Sprintf("%s is not run until you approve it: %s.", s.host.Shorten(s.dir, hold.Path), hold.Reason)
-		return []doctor.Finding{entryNotTrusted.Found(message, doctor.Approve{Hold: *hold})}
+	case request != nil:
+		message := fmt.Sprintf("%s is not run until you approve it: %s.", s.host.Shorten(s.dir, request.Path), request.Reason)
+		return []doctor.Finding{entryNotTrusted.Found(message, doctor.Approve{Pending: *request})}
 	case s.servesAnother() && host.Exists(s.project):
 		message := fmt.Sprintf("%s serves %s, not this project. Connecting this one disconnects that one.", s.name(), s.project)
 		return []doctor.Finding{otherProject.Found(message, s.connectFix(t.survey, s.commandArgs("connect")))}

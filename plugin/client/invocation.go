@@ -107,7 +107,7 @@ func (s invocation) isDefault() bool {
 }
 
 // pendingApproval returns nil if the entry may be run.
-func (s invocation) pendingApproval(ctx context.Context, gate trust.Gate) *trust.Hold {
+func (s invocation) pendingApproval(ctx context.Context, gate trust.Gate) *trust.Pending {
 	if s.Scope == Project && !s.isDefault() {
 		names := slices.Sorted(maps.Keys(s.entry.env()))
 		named := []string{s.program}
@@ -129,13 +129,13 @@ func (s invocation) pendingApproval(ctx context.Context, gate trust.Gate) *trust
 	return gate.Program(ctx, trust.Subject{Path: s.program}) // PATH may lead into the repository
 }
 
-// Holds lists the entries that came with the repository and wait for approval. It runs none of them.
-func Holds(ctx context.Context, survey *probe.Survey) (holds []trust.Hold) {
+// PendingApprovals lists the entries that came with the repository and wait for approval. It runs none of them.
+func PendingApprovals(ctx context.Context, survey *probe.Survey) (pending []trust.Pending) {
 	entries, _ := registered(survey)
 	for _, s := range entries {
-		if hold := s.pendingApproval(ctx, survey.Gate()); hold != nil && !slices.Contains(holds, *hold) {
-			holds = append(holds, *hold)
+		if request := s.pendingApproval(ctx, survey.Gate()); request != nil && !slices.Contains(pending, *request) {
+			pending = append(pending, *request)
 		}
 	}
-	return holds
+	return pending
 }

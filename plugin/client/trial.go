@@ -42,7 +42,7 @@ func newTrials(ctx context.Context, survey *probe.Survey, open Opener) *trials {
 		if !reflect.DeepEqual(open(survey.Host, survey.Dir).Settings, survey.Settings) { // a draft, which no entry would see
 			return nil
 		}
-		_, outcome := probe.Launch(ctx, survey, probe.LaunchOptions{}, survey.Rehearse)
+		_, outcome := probe.Launch(ctx, survey, probe.LaunchOptions{}, survey.DryRun)
 		return outcome.Plan
 	})}
 }

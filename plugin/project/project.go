@@ -41,12 +41,12 @@ func Diagnose(ctx context.Context, survey *probe.Survey, options doctor.Options)
 
 // PendingApprovals lists the launchers, interpreters, preloads and client entries
 // that wait for approval. It runs none of them.
-func PendingApprovals(ctx context.Context, survey *probe.Survey) []trust.Hold {
-	return append(survey.Holds(ctx), client.Holds(ctx, survey)...)
+func PendingApprovals(ctx context.Context, survey *probe.Survey) []trust.Pending {
+	return append(survey.PendingApprovals(ctx), client.PendingApprovals(ctx, survey)...)
 }
 
 // Approve lets each of them run, until it changes.
-func Approve(survey *probe.Survey, pending ...trust.Hold) error {
+func Approve(survey *probe.Survey, pending ...trust.Pending) error {
 	gate := survey.Gate()
 	for _, request := range pending {
 		if err := gate.Approve(request); err != nil {

@@ -60,7 +60,7 @@ func StartNotes(h host.Host, outcome probe.Outcome) (notes []string) {
 }
 
 func preloadNotes(outcome probe.Outcome) (notes []string) {
-	for _, preload := range outcome.Plan.Withheld {
+	for _, preload := range outcome.Plan.PendingPreloads {
 		notes = append(notes, oneLine("started without the preload of "+preload.Path+", which waits for `lcp-configure trust`: "+preload.Reason))
 	}
 	return notes

@@ -88,7 +88,7 @@ func launcherCause(e *Evidence, attempt probe.Attempt) Finding {
 			return withLauncherAvoided(e, f, l)
 		}
 	case probe.Untrusted:
-		f = awaitingApproval(e, *failure.Hold).on(l.Key)
+		f = awaitingApproval(e, *failure.Pending).on(l.Key)
 	case probe.Impostor:
 		return withLauncherReplaced(e, found(impostor, "is not lcp: it "+failure.Summary, nil), l)
 	case probe.TooOld:

@@ -84,7 +84,7 @@ func scanCause(e *Evidence, scan probe.Interpreter, failure *probe.Failure) Find
 	var f Finding
 	switch {
 	case failure.Kind == probe.Untrusted:
-		return awaitingApproval(e, *failure.Hold).on(scan.Key).as(Error).under(TopicScan)
+		return awaitingApproval(e, *failure.Pending).on(scan.Key).as(Error).under(TopicScan)
 	case failure.Kind == probe.NotExecutable:
 		fix := RunCommand("Make it executable", "chmod", "+x", scan.Python)
 		return notExecutable.Found(name+" is not executable.", fix).on(scan.Key).as(Error).under(TopicScan)

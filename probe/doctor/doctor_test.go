@@ -179,7 +179,7 @@ func TestExplainNamesAFailedDownload(t *testing.T) {
 			w.Script(filepath.Join(w.Bin, tool), "echo "+quote(stderr)+" >&2; exit 2")
 		}
 		survey := w.survey()
-		_, outcome := probe.Launch(t.Context(), survey, probe.LaunchOptions{Download: true}, survey.Rehearse)
+		_, outcome := probe.Launch(t.Context(), survey, probe.LaunchOptions{Download: true}, survey.DryRun)
 		if found := doctor.Explain(t.Context(), survey, outcome); len(found) != 1 || found[0].Code != explainedOnly[0] ||
 			found[0].FixLine != fix {
 			t.Errorf("%s gave %s", stderr, dump(found))

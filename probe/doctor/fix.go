@@ -34,7 +34,7 @@ type Install struct {
 
 // Approve lets a program that came with the project run.
 type Approve struct {
-	Hold trust.Hold
+	Pending trust.Pending
 	// ByPath puts the path on the command line, for a program that no saved config names.
 	ByPath bool
 }
@@ -76,7 +76,7 @@ func (f Install) Summary() Summary { return Summary{Label: f.Plan.Label, Automat
 
 // Summary implements Fix.
 func (f Approve) Summary() Summary {
-	return Summary{Label: "Approve " + filepath.Base(f.Hold.Path), Automatic: true}
+	return Summary{Label: "Approve " + filepath.Base(f.Pending.Path), Automatic: true}
 }
 
 // Summary implements Fix.

@@ -27,7 +27,7 @@ func Line(survey *probe.Survey, fix Fix) string {
 		return scriptLine(survey, fix.Plan.Script)
 	case Approve:
 		if fix.ByPath {
-			return Command(survey, "trust", fix.Hold.Path)
+			return Command(survey, "trust", fix.Pending.Path)
 		}
 		return Command(survey, "trust")
 	case RunScript:

@@ -35,7 +35,7 @@ func Apply(ctx context.Context, survey *probe.Survey, fix doctor.Fix, output io.
 	case doctor.RunScript:
 		return install.Run(ctx, survey.Host, fix.Script, output)
 	case doctor.Approve:
-		return survey.Gate().Approve(fix.Hold)
+		return survey.Gate().Approve(fix.Pending)
 	case doctor.Steps:
 		for _, step := range fix {
 			if err := Apply(ctx, survey, step, output); err != nil {

@@ -198,10 +198,10 @@ func (c *Change) approveNamed(ctx context.Context) error {
 	}
 	typed := c.Survey()
 	saved := probe.Discover(probe.Request{Host: typed.Host, Dir: typed.Dir, Config: typed.Config})
-	stillHeld := typed.Holds(ctx)
-	for _, hold := range saved.Holds(ctx) {
-		if slices.Contains(typed.Typed, hold.Path) && !slices.Contains(stillHeld, hold) {
-			if err := saved.Gate().Approve(hold); err != nil {
+	stillPending := typed.PendingApprovals(ctx)
+	for _, request := range saved.PendingApprovals(ctx) {
+		if slices.Contains(typed.Typed, request.Path) && !slices.Contains(stillPending, request) {
+			if err := saved.Gate().Approve(request); err != nil {
 				return err
 			}
 		}

@@ -25,10 +25,10 @@ func TestAProposedRemedyApprovesNoProgram(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if refusals := change.ProbePrograms(t.Context()); len(refusals) != 1 || refusals[0].Failure.Hold == nil {
+	if refusals := change.ProbePrograms(t.Context()); len(refusals) != 1 || refusals[0].Failure.Pending == nil {
 		t.Errorf("the program was run: %v", refusals)
 	}
-	if err := change.Save(t.Context()); err != nil || len(read().Holds(t.Context())) != 1 {
+	if err := change.Save(t.Context()); err != nil || len(read().PendingApprovals(t.Context())) != 1 {
 		t.Errorf("saving approved it, or failed: %v", err)
 	}
 }

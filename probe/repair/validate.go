@@ -101,8 +101,8 @@ func (c *Change) Blockers(ctx context.Context) []doctor.Finding {
 	var findings []doctor.Finding
 	for _, refusal := range c.ProbePrograms(ctx) {
 		fix := doctor.RerunWith("discover")
-		if hold := refusal.Failure.Hold; hold != nil {
-			fix = doctor.Approve{Hold: *hold, ByPath: true}
+		if request := refusal.Failure.Pending; request != nil {
+			fix = doctor.Approve{Pending: *request, ByPath: true}
 		}
 		if fault := refusal.Failure.Fault; fault != nil && fault == c.before.Project.Fault {
 			fix = doctor.RepairEnvironment(fault, fix)

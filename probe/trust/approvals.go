@@ -29,7 +29,7 @@ type approval struct {
 }
 
 // Approve lets the subject run in this project until it changes.
-func (g Gate) Approve(request Hold) error {
+func (g Gate) Approve(request Pending) error {
 	granted := g.approvalOf(request)
 	data, err := json.MarshalIndent(granted, "", "  ")
 	if err != nil {
@@ -42,8 +42,8 @@ func (g Gate) Approve(request Hold) error {
 type naming func(path string) string
 
 // hold is nil if the path is approved in the state that digestBy describes.
-func (g Gate) hold(path, reason string, digestBy func(naming) string) *Hold {
-	request := Hold{Path: path, Reason: reason, Digest: digestBy(host.Canonical)}
+func (g Gate) pendingUnlessApproved(path, reason string, digestBy func(naming) string) *Pending {
+	request := Pending{Path: path, Reason: reason, Digest: digestBy(host.Canonical)}
 	if wanted := g.approvalOf(request); g.stored(wanted) == wanted {
 		return nil
 	}
@@ -59,7 +59,7 @@ func (g Gate) hold(path, reason string, digestBy func(naming) string) *Hold {
 }
 
 // approvalOf is the same however the project's folder is spelt.
-func (g Gate) approvalOf(request Hold) approval {
+func (g Gate) approvalOf(request Pending) approval {
 	project := host.Canonical(g.scope())
 	path := request.Path
 	// Links below the project stay as they are: a Python's path decides its environment.

@@ -31,8 +31,8 @@ func (s Subject) files() []string {
 	return append([]string{s.Path, s.Env.Python, filepath.Join(s.Env.Root, "pyvenv.cfg")}, s.Env.SitePackages()...)
 }
 
-// Hold is a subject that waits for approval.
-type Hold struct {
+// Pending is a subject that waits for approval.
+type Pending struct {
 	Path   string `json:"path"`
 	Reason string `json:"reason"`
 	// Digest is the state that an approval would cover.
@@ -59,7 +59,7 @@ func NewGate(h host.Host, dir string, related ...string) Gate {
 }
 
 // Program returns nil if the program may run.
-func (g Gate) Program(ctx context.Context, subject Subject) *Hold {
+func (g Gate) Program(ctx context.Context, subject Subject) *Pending {
 	for _, repository := range g.repositoriesOf(subject.Path) {
 		files, known := repository.tracked(ctx, subject.files()...)
 		switch {
@@ -110,8 +110,8 @@ func (g Gate) repositoriesOf(program string) (repositories []Repository) {
 	return repositories
 }
 
-func (g Gate) unlessApproved(path string, files []string, reason string) *Hold {
-	return g.hold(path, reason, func(name naming) string { return digest(name, path, files) })
+func (g Gate) unlessApproved(path string, files []string, reason string) *Pending {
+	return g.pendingUnlessApproved(path, reason, func(name naming) string { return digest(name, path, files) })
 }
 
 // scope is what an approval is good for: one checkout, from any of its folders.

@@ -32,15 +32,15 @@ func TestEveryHoldSaysThatGitIsMissing(t *testing.T) {
 		t.Run(string(system), func(t *testing.T) {
 			box, h := checkoutOn(t, system)
 			gate, config := NewGate(h, box.Project), box.Path(".lcp-config.json")
-			for name, hold := range map[string]*Hold{
+			for name, request := range map[string]*Pending{
 				"a program":        gate.Program(t.Context(), Subject{Path: box.Path("lcp")}),
 				"a named program":  gate.Program(t.Context(), Subject{Path: filepath.Join(box.Bin, "sh"), NamedBy: []string{config}}),
 				"a preload":        gate.Module(t.Context(), box.Path("app.py"), config),
 				"a global preload": gate.Module(t.Context(), box.Path("app.py"), filepath.Join(box.Home, ".lcp", "config.json")),
 				"an entry":         gate.Entry(t.Context(), config, "{}", nil, "git tracks it"),
 			} {
-				if hold == nil || !strings.Contains(hold.Reason, "git is not installed") || !strings.Contains(hold.Reason, advice) {
-					t.Errorf("%s: %+v", name, hold)
+				if request == nil || !strings.Contains(request.Reason, "git is not installed") || !strings.Contains(request.Reason, advice) {
+					t.Errorf("%s: %+v", name, request)
 				}
 			}
 		})
@@ -57,8 +57,8 @@ func TestAMacRunsAGitThatIsThere(t *testing.T) {
 			} else {
 				h = h.With("PATH", box.Bin+string(os.PathListSeparator)+filepath.Dir(git))
 			}
-			if hold := NewGate(h, box.Project).Program(t.Context(), Subject{Path: box.Path("lcp")}); hold == nil || hold.Reason != "git tracks lcp" {
-				t.Errorf("%+v", hold)
+			if request := NewGate(h, box.Project).Program(t.Context(), Subject{Path: box.Path("lcp")}); request == nil || request.Reason != "git tracks lcp" {
+				t.Errorf("%+v", request)
 			}
 		})
 	}

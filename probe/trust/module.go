@@ -13,7 +13,7 @@ import (
 const maxPackageEntries = 10_000
 
 // Module returns nil if the config may preload the module, which is a file or a folder.
-func (g Gate) Module(ctx context.Context, path string, configFiles ...string) *Hold {
+func (g Gate) Module(ctx context.Context, path string, configFiles ...string) *Pending {
 	if configFile := g.firstTracked(ctx, configFiles); configFile != "" && g.repository.Contains(path) {
 		files, known := g.repository.tracked(ctx, path)
 		if !known || slices.ContainsFunc(files, mayBeCode) {

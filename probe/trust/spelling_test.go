@@ -19,21 +19,21 @@ func TestAnApprovalCountsUnderEverySpellingOfTheProject(t *testing.T) {
 		other = filepath.Join(box.Root, "link")
 		hosttest.Symlink(t, box.Project, other)
 	}
-	holdIn := func(dir string) *Hold {
+	pendingIn := func(dir string) *Pending {
 		return NewGate(box.Host(), dir).Program(t.Context(), Subject{Path: filepath.Join(dir, "tools", "run")})
 	}
-	hold := holdIn(other)
-	if hold == nil {
+	request := pendingIn(other)
+	if request == nil {
 		t.Fatal("the program does not wait to begin with")
 	}
-	if err := NewGate(box.Host(), other).Approve(*hold); err != nil {
+	if err := NewGate(box.Host(), other).Approve(*request); err != nil {
 		t.Fatal(err)
 	}
-	if holdIn(other) != nil || holdIn(box.Project) != nil {
+	if pendingIn(other) != nil || pendingIn(box.Project) != nil {
 		t.Error("it still waits")
 	}
 	box.Write("tools/run", "second")
-	if holdIn(other) == nil || holdIn(box.Project) == nil {
+	if pendingIn(other) == nil || pendingIn(box.Project) == nil {
 		t.Error("the approval outlived a change")
 	}
 }

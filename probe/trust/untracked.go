@@ -11,7 +11,7 @@ import (
 )
 
 // untrackedProgram applies the rule for folders of which git tracks nothing, such as an unpacked archive.
-func (g Gate) untrackedProgram(ctx context.Context, subject Subject) *Hold {
+func (g Gate) untrackedProgram(ctx context.Context, subject Subject) *Pending {
 	for _, program := range slices.Compact([]string{subject.Path, subject.Env.Python}) {
 		if program == "" || len(g.foldersOf(program)) == 0 || g.inLocalEnvironment(program) {
 			continue

@@ -109,7 +109,7 @@ func repairChoices(s *session, d *diagnosis) (lead, others []Row) {
 	case len(plan.Steps) > 0:
 		others = append(others, planRow(s, plan.Steps))
 	}
-	if len(d.holds) > 0 {
+	if len(d.pending) > 0 {
 		others = append(others, reviewRow(d))
 	}
 	if len(plan.StepsOf(project.StepClient)) == 0 {
@@ -122,7 +122,7 @@ func repairChoices(s *session, d *diagnosis) (lead, others []Row) {
 
 // problemChoices lists what should end a problem, and then what was tried or only goes around it.
 func problemChoices(s *session, d *diagnosis, problem project.Problem) (fixes, fallbacks []Row) {
-	if _, approves := problem.Fix.(doctor.Approve); approves && len(d.holds) > 0 {
+	if _, approves := problem.Fix.(doctor.Approve); approves && len(d.pending) > 0 {
 		fixes = append(fixes, reviewRow(d))
 	}
 	if remedy, editsConfig := problem.Fix.(doctor.Remedy); editsConfig {
@@ -160,7 +160,7 @@ func isWizard(fix doctor.Fix) bool {
 }
 
 func reviewRow(d *diagnosis) Row {
-	return Row{Label: "Review what came with the repository", Choose: open{approveStep{phase: PhaseOverview, holds: d.holds}}}
+	return Row{Label: "Review what came with the repository", Choose: open{approveStep{phase: PhaseOverview, pending: d.pending}}}
 }
 
 func remedyRow(s *session, remedy doctor.Remedy) Row {

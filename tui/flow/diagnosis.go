@@ -19,7 +19,7 @@ import (
 type diagnosis struct {
 	report       doctor.Report
 	passedOver   map[string]probed // the launchers that doctor could not start
-	holds        []trust.Hold
+	pending      []trust.Pending
 	plan         project.Plan
 	installs     []project.Step
 	rebuildScope config.Scope // of the active file, if it cannot be parsed
@@ -34,7 +34,7 @@ func diagnose(survey *probe.Survey, library string, tried []project.StepID) task
 		progress := func(p doctor.Progress) { send(p) }
 		report := project.Diagnose(ctx, survey, doctor.Options{Library: library, Progress: progress})
 		d := &diagnosis{
-			report: report, passedOver: map[string]probed{}, holds: project.PendingApprovals(ctx, survey),
+			report: report, passedOver: map[string]probed{}, pending: project.PendingApprovals(ctx, survey),
 			plan: project.NewPlan(survey, report, tried), installs: project.InstallSteps(survey, report),
 			rebuildScope: rebuildScope(survey), reconnect: howToReconnect(survey),
 		}
@@ -107,11 +107,11 @@ type probed struct {
 	harmless    bool              // it failed as it does in any working set-up
 }
 
-func (p probed) hold() *trust.Hold {
+func (p probed) pending() *trust.Pending {
 	if p.Failure == nil {
 		return nil
 	}
-	return p.Failure.Hold
+	return p.Failure.Pending
 }
 
 // probeCandidates sends a probed for every change in a candidate's state.

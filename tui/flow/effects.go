@@ -46,13 +46,13 @@ func (send lineSender) Write(line []byte) (int, error) {
 	return len(line), nil
 }
 
-func approve(s *session, holds []trust.Hold) Msg {
+func approve(s *session, pending []trust.Pending) Msg {
 	var approved sequence
-	for _, hold := range holds {
-		if err := repair.Apply(s.project.ctx, s.project.survey, doctor.Approve{Hold: hold}, io.Discard); err != nil {
+	for _, request := range pending {
+		if err := repair.Apply(s.project.ctx, s.project.survey, doctor.Approve{Pending: request}, io.Discard); err != nil {
 			return append(approved, refuse{err.Error()})
 		}
-		approved = append(approved, completed{text: "Approved " + s.path(hold.Path) + ", until it changes"})
+		approved = append(approved, completed{text: "Approved " + s.path(request.Path) + ", until it changes"})
 	}
 	return append(approved, reload{}, back{})
 }

@@ -61,7 +61,7 @@ func (p *projectState) update(msg Msg) {
 func (p *projectState) probe(survey *probe.Survey, launchers []probe.Launcher, interpreters []probe.Interpreter) {
 	needsProbe := func(results map[string]probed, id string) bool {
 		// A program that waited for approval was not run, and a change may make it the person's own choice.
-		if result, known := results[id]; known && (result.hold() == nil || survey == p.survey) {
+		if result, known := results[id]; known && (result.pending() == nil || survey == p.survey) {
 			return false
 		}
 		results[id] = probed{}

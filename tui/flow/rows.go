@@ -68,7 +68,7 @@ func (p probed) row(s *session, label, facts, source string) Row {
 	}
 	if p.harmless {
 		row.State = Idle
-	} else if p.hold() != nil {
+	} else if p.pending() != nil {
 		row.State = NeedsApproval
 	}
 	return row
@@ -100,8 +100,8 @@ func (s selection) choice(row Row, id string, result probed, use answer) Row {
 	switch {
 	case id == s.inFile:
 		row.Choose = answer{question: use.question}
-	case result.hold() != nil:
-		row.Choose = open{approveStep{phase: s.phase, holds: []trust.Hold{*result.hold()}}}
+	case result.pending() != nil:
+		row.Choose = open{approveStep{phase: s.phase, pending: []trust.Pending{*result.pending()}}}
 	case result.Failure == nil:
 		row.Choose = use
 	}

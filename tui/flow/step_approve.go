@@ -7,8 +7,8 @@ import (
 
 // approveStep asks whether programs that came with the repository may run. Enter alone approves nothing.
 type approveStep struct {
-	phase Phase
-	holds []trust.Hold
+	phase   Phase
+	pending []trust.Pending
 }
 
 func (a approveStep) screen(*session) Screen {
@@ -16,7 +16,7 @@ func (a approveStep) screen(*session) Screen {
 		Phase: a.phase, Title: "Let these run with your rights?", Consent: true,
 		Sections: []Section{
 			hint("None has been run. Approve only what you have read, or would run yourself."),
-			{Text: func(p render.Page) string { return p.Holds(a.holds) }},
+			{Text: func(p render.Page) string { return p.PendingApprovals(a.pending) }},
 		},
 		Options: defaultFirst(
 			Row{Label: "Not now", Key: KeyNo, Choose: back{}},
@@ -24,4 +24,4 @@ func (a approveStep) screen(*session) Screen {
 	}
 }
 
-func (a approveStep) submit(s *session, _ string) Msg { return approve(s, a.holds) }
+func (a approveStep) submit(s *session, _ string) Msg { return approve(s, a.pending) }

@@ -62,8 +62,8 @@ func (p *pathStep) update(s *session, msg Msg) Msg {
 	if len(refusals) == 0 {
 		return p.answer()
 	}
-	if hold := refusals[0].Failure.Hold; hold != nil {
-		return open{approveStep{phase: p.phase, holds: []trust.Hold{*hold}}}
+	if request := refusals[0].Failure.Pending; request != nil {
+		return open{approveStep{phase: p.phase, pending: []trust.Pending{*request}}}
 	}
 	p.failure = refusals[0].Failure
 	return refuse{s.path(refusals[0].Path) + " cannot be used: " + p.failure.Summary}

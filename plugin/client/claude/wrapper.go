@@ -157,7 +157,7 @@ func (w wrapper) takesScanFlags(ctx context.Context, c candidate) bool {
 	}
 	plan, _ := w.PlanFor(ctx, c.Launcher)
 	plan.Options = probe.ServerOptions{Settings: config.Settings{ScanPython: "python3"}}
-	_, failure := w.Rehearse(ctx, plan)
+	_, failure := w.DryRun(ctx, plan)
 	return failure == nil || failure.Kind != probe.TooOld
 }
 

@@ -7,8 +7,8 @@ import (
 	"lcp-configure/probe/trust"
 )
 
-// Holds shows what waits for approval, by its whole path.
-func (p Page) Holds(pending []trust.Hold) string {
+// PendingApprovals shows what waits for approval, by its whole path.
+func (p Page) PendingApprovals(pending []trust.Pending) string {
 	if len(pending) == 0 {
 		return "Nothing here waits for approval.\n"
 	}

@@ -52,7 +52,10 @@ func driftFindings(e *Evidence, survey *probe.Survey, prefix string) []Finding {
 	scan, first := survey.Scan, append(drift.Drifted, drift.Missing...)[0]
 	message := fmt.Sprintf("%s%s does not match %s: it %s. lcp describes what is installed.",
 		prefix, e.show(scan.Root), e.show(first.File), drift.Summary(maxMismatches))
-	if drift.Sync == nil {
+	if drift.Sync == nil { // nothing is installed into a system's Python
+		if scan.Key != "" && survey == e.Survey {
+			return []Finding{withKeyRemoved(e, envDrift.Found(message, nil), scan.Key)}
+		}
 		return []Finding{envDrift.Found(message, Rerun{})} // to choose another
 	}
 	return []Finding{envDrift.Found(message, RunScript{Label: "Sync the environment", Script: drift.Sync, FullPaths: true})}

@@ -100,7 +100,26 @@ func scanCause(e *Evidence, scan probe.Interpreter, failure *probe.Failure) Find
 	if scan.Key != "" {
 		return withKeyRemoved(e, f, scan.Key)
 	}
-	return f.with(Rerun{}) // to choose another
+	return f.with(recreate(e, scan.Env, ""))
+}
+
+// recreate is the fix that makes the project's virtualenv again. For any other environment, the wizard chooses another.
+func recreate(e *Evidence, env locate.Env, python string) Fix {
+	script := e.Project.Recreate(e.Host, env, python)
+	if script == nil {
+		return Rerun{}
+	}
+	return RepairEnvironment(&locate.Fault{Repair: script, RepairDeletes: true}, nil)
+}
+
+// newerPythonFix rebuilds the scan environment on a Python of this machine that lcp can scan.
+func newerPythonFix(e *Evidence) Fix {
+	for _, base := range locate.PathPythons(e.Host) {
+		if base.Fault == nil && base.Layout == locate.BaseInstall && base.Version != "" && !install.PythonTooOld(base) {
+			return recreate(e, e.scan.Env, base.Python)
+		}
+	}
+	return Rerun{}
 }
 
 func environmentCause(e *Evidence, fault *locate.Fault, key config.Key) Finding {
@@ -133,9 +152,10 @@ func checkScanChoice(_ context.Context, e *Evidence) (found []Finding) {
 	}
 	name := fmt.Sprintf("The scan interpreter %s is Python %s", e.show(e.scan.Python), e.python.Version)
 	const advice = " Rebuild the environment on Python 3.10 or later, or choose another."
-	f := scanTooOld.Found(name+", on which scans silently lose constants and re-exports."+advice, Rerun{})
+	fix := newerPythonFix(e)
+	f := scanTooOld.Found(name+", on which scans silently lose constants and re-exports."+advice, fix)
 	if !probe.PythonAtLeast(e.python.Version, 3, 8) {
-		f = scanTooOld.Found(name+", on which every scan fails."+advice, Rerun{}).as(Error)
+		f = scanTooOld.Found(name+", on which every scan fails."+advice, fix).as(Error)
 	}
 	if foreign && e.scan.Key != "" && !install.PythonTooOld(*own) {
 		f = withKeyRemoved(e, f, e.scan.Key)

@@ -101,6 +101,14 @@ var scanScenarios = []scenario{
 	}},
 	{code: "scan-python-too-old", variant: "degraded", severity: warns, build: scanPythonClaims("3, 9, 18")},
 	{code: "scan-python-too-old", variant: "failing", severity: fails, build: scanPythonClaims("3, 7, 17")},
+	{code: "scan-python-too-old", variant: "the project's own", severity: warns, build: func(w *fixture) {
+		w.PathPython()
+		w.venv.AtStart("import sys; sys.version_info = (3, 9, 18, 'final', 0)")
+	}},
+	{code: "scan-python-failed", variant: "the project's own", severity: fails, build: func(w *fixture) {
+		w.PathPython()
+		w.venv.AtStart("import os; os._exit(3)")
+	}},
 	{code: "python-overrides-project", severity: fails, after: leaves(config.KeyScanPython, ".venv/bin/python"), build: func(w *fixture) {
 		w.setting("python", w.global.Python)
 	}},

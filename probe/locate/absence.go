@@ -74,6 +74,21 @@ func (p Project) CreateWith(h host.Host, pkg string) shell.Script {
 	return slices.Concat(script, pf.fill(like, root), shell.Run(append(pip, pkg)...))
 }
 
+// Recreate returns the script that deletes one of the project's virtualenvs and makes it again, on that
+// Python or, for "", the pinned one. It is nil if more than an environment would be lost, or a pin would undo it.
+func (p Project) Recreate(h host.Host, e Env, python string) shell.Script {
+	pf := newSearch(h).openWithParents(p.Root).lookUp()
+	_, pinned := pinnedPython(pf.claims)
+	if e.Layout != VirtualEnv || !p.Owns(e) || isLink(e.Root) || !holdsOnlyEnv(e.Root) || pinned && python != "" {
+		return nil
+	}
+	script, like := pf.createOnPinned(pf.claims, e.Root)
+	if python != "" {
+		script = createVenv(h, like, python, e.Root)
+	}
+	return slices.Concat(e.Removal(h), script, pf.fill(like, e.Root))
+}
+
 // maxNamed bounds the environments that a fault names.
 const maxNamed = 6
 

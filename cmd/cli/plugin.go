@@ -57,16 +57,14 @@ Config files, connections made with 'connect', and lcp itself stay.`,
 
 // pluginJob is an install or an uninstall.
 type pluginJob struct {
-	plan   func(claude.CLI, string) ([]claude.Step, error)
-	verify func(claude.CLI, string) error
+	claude.Job
 	// The messages for an empty plan and for success.
 	unchanged, done string
 }
 
 func (o pluginOptions) install(ctx context.Context) error {
 	return o.run(ctx, pluginJob{
-		plan:      claude.CLI.PlanInstall,
-		verify:    claude.CLI.VerifyInstall,
+		Job:       claude.InstallJob,
 		unchanged: "The plugin is already installed and up to date.",
 		done:      "The plugin is installed. Start Claude Code, or type /reload-plugins in an open session.",
 	})
@@ -74,8 +72,7 @@ func (o pluginOptions) install(ctx context.Context) error {
 
 func (o pluginOptions) uninstall(ctx context.Context) error {
 	return o.run(ctx, pluginJob{
-		plan:      claude.CLI.PlanUninstall,
-		verify:    claude.CLI.VerifyUninstall,
+		Job:       claude.UninstallJob,
 		unchanged: "The plugin is not installed for your user, so there is nothing to take out.",
 		done:      "The plugin is uninstalled. Your config files are as they were.",
 	})
@@ -87,7 +84,7 @@ func (o pluginOptions) run(ctx context.Context, job pluginJob) error {
 		return err
 	}
 	cli, found := claude.Find(o.Host)
-	steps, err := job.plan(cli, dir)
+	steps, err := job.Plan(cli, dir)
 	page := o.page(dir)
 	switch {
 	case err != nil:
@@ -104,31 +101,12 @@ func (o pluginOptions) run(ctx context.Context, job pluginJob) error {
 	if err := o.confirmDisplacing(ctx, page, steps); err != nil {
 		return err
 	}
-	return o.apply(ctx, job, cli, dir, steps)
-}
-
-// apply plans again under the lock, since another install or uninstall may have run since the preview.
-func (o pluginOptions) apply(ctx context.Context, job pluginJob, cli claude.CLI, dir string, previewed []claude.Step) error {
-	unlock, err := claude.Lock(ctx, o.Host, func() { o.notef("waiting for another plugin install or uninstall to finish") })
+	err = job.Run(ctx, cli, dir, claude.RunOptions{
+		Previewed: steps, DisplaceAnything: o.yes,
+		OnWait:   func() { o.notef("waiting for another plugin install or uninstall to finish") },
+		RunSteps: func(steps []claude.Step) error { return o.runSteps(ctx, page, steps) },
+	})
 	if err != nil {
-		return err
-	}
-	defer unlock()
-	steps, err := job.plan(cli, dir)
-	if err != nil {
-		return err
-	}
-	for _, step := range steps {
-		confirmed := slices.ContainsFunc(previewed, func(seen claude.Step) bool { return seen.Displaces == step.Displaces })
-		if step.Displaces != "" && !confirmed && !o.yes {
-			return errors.New("nothing was changed, because Claude Code's plugins changed in the meantime; run this again")
-		}
-	}
-	page := o.page(dir)
-	if err := o.runSteps(ctx, page, steps); err != nil {
-		return err
-	}
-	if err := job.verify(cli, dir); err != nil {
 		return err
 	}
 	o.print("\n" + page.Paragraph("", job.done))

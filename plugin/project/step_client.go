@@ -2,7 +2,6 @@ package project
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -79,7 +78,11 @@ func pluginStep(survey *probe.Survey) (step Step, ok bool) {
 		}
 	}
 	step.run = func(ctx context.Context, output io.Writer) error {
-		return installPlugin(ctx, cli, survey.Dir, displaced(previewed), output)
+		return claude.InstallJob.Run(ctx, cli, survey.Dir, claude.RunOptions{
+			Previewed: previewed,
+			OnWait:    func() { fmt.Fprintln(output, "Waiting for another plugin install or uninstall to finish") },
+			RunSteps:  func(steps []claude.Step) error { return runPluginSteps(ctx, steps, output) },
+		})
 	}
 	return step, true
 }
@@ -94,27 +97,14 @@ func displaced(steps []claude.Step) string {
 	return strings.Join(reasons, " ")
 }
 
-// installPlugin plans again under the lock, since another install may have run since the preview.
-func installPlugin(ctx context.Context, cli claude.CLI, dir, agreedRisk string, output io.Writer) error {
-	unlock, err := claude.Lock(ctx, cli.Host, func() { fmt.Fprintln(output, "Waiting for another plugin install or uninstall to finish") })
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	steps, err := cli.PlanInstall(dir)
-	if err != nil {
-		return err
-	}
-	if risk := displaced(steps); risk != "" && risk != agreedRisk {
-		return errors.New("nothing was changed, because Claude Code's plugins changed in the meantime")
-	}
+func runPluginSteps(ctx context.Context, steps []claude.Step, output io.Writer) error {
 	for _, step := range steps {
 		fmt.Fprintln(output, safetext.Line(step.What))
 		if err := step.Do(ctx); err != nil {
 			return err
 		}
 	}
-	return cli.VerifyInstall(dir)
+	return nil
 }
 
 // connectStep plans an entry that the client could start. One in a project's file finds

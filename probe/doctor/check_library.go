@@ -135,7 +135,7 @@ var missingModule = safetext.Pattern(`^ModuleNotFoundError: No module named '([\
 // brokenImport reinstalls only where the error shows missing or unusable files. Any other error is the library's own word.
 func brokenImport(e *Evidence, l library.Library, run resolver.Import) Finding {
 	cause, d := run.Cause(), l.Distribution
-	var fix Fix = ManualCommand("Import it yourself, to see the whole error", e.scan.Python, "-c", "import sys; __import__(sys.argv[1])", l.Name)
+	fix := ManualCommand("Import it yourself, to see the whole error", e.scan.Python, "-c", "import sys; __import__(sys.argv[1])", l.Name)
 	switch missing := missingModule().FindStringSubmatch(cause); {
 	case d == nil || d.Source != "":
 	case missing != nil && library.TopLevel(missing[1]) != library.TopLevel(l.Name):

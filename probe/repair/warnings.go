@@ -15,7 +15,8 @@ import (
 var (
 	machinePath = doctor.Define(doctor.Kind{
 		Code: "config-machine-path", Severity: doctor.Warning, Topic: doctor.TopicConfig,
-		Meaning: "A path outside the project is being written to a file that git tracks, where it may not hold for others.",
+		Meaning:  "A path outside the project is being written to a file that git tracks, where it may not hold for others.",
+		Silences: []doctor.Code{"config-personal-path"},
 	})
 	hiddenWrite = doctor.Define(doctor.Kind{
 		Code: "config-write-hidden", Severity: doctor.Warning, Topic: doctor.TopicConfig,

@@ -28,7 +28,8 @@ type resolveCall struct {
 func (c resolveCall) isWellFormed() bool {
 	for name, value := range c.arguments {
 		_, isText := value.(string)
-		if !(name == "name" && isText || name == "version" && c.tools.takesVersion && (isText || value == nil)) {
+		accepted := name == "name" && isText || name == "version" && c.tools.takesVersion && (isText || value == nil)
+		if !accepted {
 			return false
 		}
 	}
@@ -85,7 +86,7 @@ func (c resolveCall) load(ctx context.Context, now *loaded) (Answer, error) {
 		return c.notInstalled(l), nil
 	}
 	defer c.cache.clear(l.Name)
-	key := c.scanKey(l, now.fingerprint)
+	key := c.scanKey(now.fingerprint)
 	if key != "" && !c.store.Has(key) {
 		defer c.store.Lock(ctx, key)()
 	}

@@ -178,7 +178,7 @@ func (r *Resolver) StaleCost() int {
 }
 
 // scanKey names a scan in the store; it is empty for one that is not to be kept.
-func (r *Resolver) scanKey(l library.Library, fingerprint *library.Fingerprint) string {
+func (r *Resolver) scanKey(fingerprint *library.Fingerprint) string {
 	if r.AlwaysScan || !fingerprint.Covers || r.cache == "" || r.lcp().key == "" {
 		return ""
 	}
@@ -192,7 +192,7 @@ func (r *Resolver) Stored(name string) (l library.Library, symbols int, found bo
 		return l, 0, false
 	}
 	l = index.Find(name, r.plan.Exposes)
-	key := r.scanKey(l, index.Fingerprint(l))
+	key := r.scanKey(index.Fingerprint(l))
 	symbols, found = r.symbolCount(key).Load()
 	return l, symbols, found && r.plan.Exposes(l.Name) && r.store.Has(key)
 }

@@ -35,13 +35,6 @@ func (g Gate) Module(ctx context.Context, path string, configFiles ...string) *P
 	return g.unlessApproved(path, files, reason)
 }
 
-// isModuleFile allows a platform tag only in the name of an extension module.
-func isModuleFile(path, name string) bool {
-	info, err := os.Stat(path)
-	suffix := filepath.Ext(path)
-	return err == nil && !info.IsDir() && (filepath.Base(path) == name+suffix || suffix == ".so" || suffix == ".pyd")
-}
-
 func hasCodeSuffix(path string) bool {
 	return slices.Contains([]string{".py", ".pyw", ".pyc", ".so", ".pyd"}, strings.ToLower(filepath.Ext(path)))
 }

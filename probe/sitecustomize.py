@@ -6,6 +6,7 @@ project's own code imports it, or a distribution of that name is installed.
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from importlib.machinery import ModuleSpec, PathFinder
@@ -180,6 +181,12 @@ def _prepare_scan_process() -> None:
         sys.path[:] = [entry for entry in sys.path if entry != getattr(sys.modules.get("site"), "USER_SITE", None)]
 
 
+def _collect_garbage_less_often() -> None:
+    """Imports and manifests are objects that stay, and looking through them takes a third of lcp's time."""
+    if hasattr(gc, "set_threshold"):  # PyPy has none
+        gc.set_threshold(300_000, 30, 30)
+
+
 def _run_next_sitecustomize() -> None:
     if PathFinder.find_spec("sitecustomize"):
         del sys.modules["sitecustomize"]
@@ -196,4 +203,5 @@ if SCANNED:
     _prepare_scan_process()
 else:
     sys.meta_path.insert(0, ScanWatcher())
+_collect_garbage_less_often()
 _run_next_sitecustomize()

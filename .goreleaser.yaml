@@ -45,6 +45,7 @@ nfpms:
     contents:
       - { src: LICENSE, dst: /usr/share/doc/lcp-configure/copyright }
       - { src: docs/*.md, dst: /usr/share/doc/lcp-configure/ }
+      - { src: docs/reference/*.md, dst: /usr/share/doc/lcp-configure/reference/ }
       - { src: config/schema.json, dst: /usr/share/lcp-configure/schema.json }
       - { src: bin/manual/man/*.1, dst: /usr/share/man/man1/ }
       - { src: bin/manual/completions/lcp-configure.bash, dst: /usr/share/bash-completion/completions/lcp-configure }

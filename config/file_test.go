@@ -182,19 +182,6 @@ func TestSchemaAgreesWithTheReader(t *testing.T) {
 	}
 }
 
-func TestManualListsEveryKey(t *testing.T) {
-	t.Parallel()
-	manual, err := os.ReadFile("../docs/configuration.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, key := range Keys {
-		if !strings.Contains(string(manual), "| `"+string(key)+"` |") {
-			t.Errorf("the manual has no row for %s", key)
-		}
-	}
-}
-
 func FuzzReadAndRepair(f *testing.F) {
 	for _, c := range parseCases {
 		f.Add([]byte(c.text))

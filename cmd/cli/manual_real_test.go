@@ -3,13 +3,23 @@
 package cli_test
 
 import (
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"lcp-configure/plugin/client/claudetest"
 	"lcp-configure/probe/probetest"
 )
+
+func TestRealManualsTranscripts(t *testing.T) {
+	t.Parallel()
+	for link, scene := range scenes {
+		if scene.needsRealPrograms {
+			t.Run(strings.ReplaceAll(link, "/", "-"), func(t *testing.T) {
+				probetest.Offline(t, func() { checkTranscripts(t, link) })
+			})
+		}
+	}
+}
 
 // TestRealManualsExamplesRun pastes each block of commands into a sound project.
 // Those that start with make or go are CI's own steps.
@@ -22,7 +32,7 @@ func TestRealManualsExamplesRun(t *testing.T) {
 				box := exampleProject(t)
 				for _, line := range captures(`(?m)^(lcp-configure\b.*?) *(?:#.*)?$`, block) {
 					if result := paste(box, line); result.Code != 0 {
-						t.Errorf("%s: %s: %+v", filepath.Base(path), line, result)
+						t.Errorf("%s: %s: %+v", path, line, result)
 					}
 					ran++
 				}
@@ -42,7 +52,6 @@ func exampleProject(t *testing.T) *probetest.Sandbox {
 	venv := box.Venv(".venv")
 	venv.Install("httpx", "0.28")
 	venv.InstallPackage(probetest.Package{Name: "PyYAML", Import: "yaml"})
-	box.Write("requests.jsonl", `{"jsonrpc":"2.0","id":1,"method":"ping"}`+"\n")
 	claudetest.Install(t, box)
 	signIn(box, claudetest.NewAPI(t, resolving("httpx")).URL)
 	return box

@@ -1,30 +1,65 @@
 package cli_test
 
 import (
+	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"lcp-configure/config"
 	"lcp-configure/probe/probetest"
 )
 
-// manual gives the text of each page by its path.
+const (
+	maxGuideWords  = 4000
+	maxManualWords = 14000
+	// The benchmark's tables always count as this many words, so that new figures fit.
+	maxFigureWords = 900
+)
+
+// manualFiles keeps an update from rewriting a page while a parallel test reads it.
+var manualFiles sync.Mutex
+
+// manual gives the text of each page by its slash-separated path in the repository.
 func manual(t *testing.T) map[string]string {
 	t.Helper()
+	manualFiles.Lock()
+	defer manualFiles.Unlock()
+	repository := os.DirFS(probetest.Repository())
 	pages := map[string]string{}
-	paths, _ := filepath.Glob(filepath.Join(probetest.Repository(), "docs", "*.md"))
-	for _, path := range append(paths, filepath.Join(probetest.Repository(), "README.md")) {
-		text, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
+	for _, pattern := range []string{"README.md", "docs/*.md", "docs/*/*.md"} {
+		names, _ := fs.Glob(repository, pattern)
+		for _, name := range names {
+			text, err := fs.ReadFile(repository, name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			pages[name] = string(text)
 		}
-		pages[path] = string(text)
 	}
 	return pages
+}
+
+// updating is set by a variable, as a test that runs offline is started again without its flags.
+func updating() bool { return os.Getenv("UPDATE_MANUAL") != "" }
+
+func replaceInPage(t *testing.T, name, old, text string) {
+	t.Helper()
+	manualFiles.Lock()
+	defer manualFiles.Unlock()
+	file := filepath.Join(probetest.Repository(), name)
+	page, err := os.ReadFile(file)
+	if err == nil {
+		err = os.WriteFile(file, []byte(strings.Replace(string(page), old, text, 1)), 0o644)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
 }
 
 // captures lists a pattern's first group, match by match.
@@ -39,6 +74,45 @@ func codeBlocks(language, page string) []string {
 	return captures("(?s)```"+language+"\n(.*?)```", page)
 }
 
+func anchorOf(heading string) string {
+	return strings.NewReplacer(" ", "-", "'", "", "`", "", ",", "").Replace(strings.ToLower(heading))
+}
+
+func hasHeading(page, anchor string) bool {
+	return slices.ContainsFunc(captures(`(?m)^#+ (.*)$`, page), func(heading string) bool { return anchorOf(heading) == anchor })
+}
+
+// TestManualKeepsItsWordLimits counts as wc -w does.
+func TestManualKeepsItsWordLimits(t *testing.T) {
+	t.Parallel()
+	words := func(text string) int { return len(strings.Fields(text)) }
+	pages := manual(t)
+	figures := captures(`(?s)<!-- figures -->(.*)<!-- end -->`, pages["docs/reference/performance.md"])
+	if len(figures) != 1 {
+		t.Fatal("the page of figures has no place for its tables")
+	}
+	guide, total := 0, maxFigureWords-words(figures[0])
+	for name, page := range pages {
+		total += words(page)
+		if path.Dir(name) != "docs/reference" {
+			guide += words(page)
+		}
+	}
+	for _, part := range []struct {
+		name         string
+		words, limit int
+	}{
+		{name: "the README and the guide", words: guide, limit: maxGuideWords},
+		{name: "the benchmark's tables", words: words(figures[0]), limit: maxFigureWords},
+		{name: "the whole manual", words: total, limit: maxManualWords},
+	} {
+		t.Logf("%s: %d of %d words", part.name, part.words, part.limit)
+		if part.words > part.limit {
+			t.Errorf("%s: %d words too many", part.name, part.words-part.limit)
+		}
+	}
+}
+
 func TestManualsLinksAndTargetsExist(t *testing.T) {
 	t.Parallel()
 	makefile, err := os.ReadFile(filepath.Join(probetest.Repository(), "Makefile"))
@@ -46,35 +120,42 @@ func TestManualsLinksAndTargetsExist(t *testing.T) {
 		t.Fatal(err)
 	}
 	pages := manual(t)
-	for path, page := range pages {
+	for name, page := range pages {
 		for _, link := range captures(`\]\(([^):]+)\)`, page) {
 			file, anchor, _ := strings.Cut(link, "#")
-			target := path
+			target := name
 			if file != "" {
-				target = filepath.Join(filepath.Dir(path), file)
+				target = path.Join(path.Dir(name), file)
 			}
-			if _, err := os.Stat(target); err != nil || anchor != "" && !hasHeading(pages[target], anchor) {
-				t.Errorf("%s links to %s, which is not there", path, link)
+			if _, err := os.Stat(filepath.Join(probetest.Repository(), target)); err != nil || anchor != "" && !hasHeading(pages[target], anchor) {
+				t.Errorf("%s links to %s, which is not there", name, link)
 			}
 		}
 		for _, target := range captures("(?m)(?:^|`)make ([a-z-]+)", page) {
 			if !strings.Contains(string(makefile), "\n"+target+":") {
-				t.Errorf("%s names make %s, which is not there", path, target)
+				t.Errorf("%s names make %s, which is not there", name, target)
+			}
+		}
+		if name != "README.md" && !strings.Contains(pages["README.md"], "]("+name) {
+			t.Errorf("the README does not link to %s", name)
+		}
+	}
+}
+
+func TestManualsInlineCommandsParse(t *testing.T) {
+	t.Parallel()
+	for name, page := range manual(t) {
+		for _, line := range captures("`(lcp-configure [^`]+)`", page) {
+			if _, err := parseLine(line); err != nil {
+				t.Errorf("%s: %s: %v", name, line, err)
 			}
 		}
 	}
 }
 
-func hasHeading(page, anchor string) bool {
-	asAnchor := strings.NewReplacer(" ", "-", "'", "", "`", "", ",", "")
-	return slices.ContainsFunc(captures(`(?m)^#+ (.*)$`, page), func(heading string) bool {
-		return asAnchor.Replace(strings.ToLower(heading)) == anchor
-	})
-}
-
 func TestManualsConfigExamplesAreClean(t *testing.T) {
 	box := centralCase(t)
-	examples := codeBlocks("json", manual(t)[filepath.Join(probetest.Repository(), "docs", "configuration.md")])
+	examples := codeBlocks("json", manual(t)["docs/reference/configuration.md"])
 	if len(examples) == 0 {
 		t.Fatal("there is no example")
 	}

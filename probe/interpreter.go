@@ -69,7 +69,7 @@ func (s *Survey) ScanFor(launcher Launcher) Interpreter {
 	}
 	if s.isOnlyForLCP(launcher) {
 		if env, found := s.pathPython(); found {
-			env.Source = "first on PATH: the project has no environment, and lcp's own holds nothing but lcp"
+			env.Source = "the first general Python: the project has no environment, and lcp's own holds nothing but lcp"
 			return Interpreter{Env: env, Origin: FromPath}
 		}
 	}

@@ -54,7 +54,9 @@ func (o uninstallOptions) run(ctx context.Context) error {
 		}
 		return obstacle
 	}
-	o.print("This would:\n" + o.describeSteps(page, steps) + "\n")
+	if o.dryRun || !o.yes {
+		o.print("This would:\n" + o.describeSteps(page, steps) + "\n")
+	}
 	switch {
 	case o.dryRun:
 		o.print("Nothing was changed.\n")

@@ -20,7 +20,8 @@ import (
 var (
 	resolves = Define(Kind{
 		Code: "library-resolves", Severity: Info, Topic: TopicLibraries,
-		Meaning: "The library named by `--library` resolves.",
+		Meaning:  "The library named by `--library` resolves.",
+		Silences: []Code{notProven.Code},
 	})
 	notExposed = Define(Kind{
 		Code: "library-not-exposed", Severity: Error, Topic: TopicLibraries,

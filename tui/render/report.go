@@ -22,7 +22,7 @@ func (p Page) ConfigReport(report doctor.Report) string {
 	conclusion := Good.Render("The config is sound.")
 	switch {
 	case !report.OK:
-		conclusion = Bad.Render("The config needs mending: " + tally(report) + ".")
+		conclusion = Bad.Render("The config needs repair: " + tally(report) + ".")
 	case report.Config == nil:
 		conclusion = "There is no config to check."
 	}
@@ -116,7 +116,7 @@ func (p Page) commands(commands []doctor.Ran) string {
 func verdict(report doctor.Report) string {
 	switch {
 	case !report.OK:
-		return Bad.Render("lcp needs mending: " + tally(report) + ".")
+		return Bad.Render("lcp needs repair: " + tally(report) + ".")
 	case report.Count(doctor.Warning) > 0:
 		return Warn.Render("lcp works, with " + tally(report) + ".")
 	}

@@ -48,6 +48,14 @@ func (s *Survey) PendingApprovals(ctx context.Context) []trust.Pending {
 	return pending
 }
 
+// PendingScan is the scan interpreter, if that waits for approval.
+func (s *Survey) PendingScan(ctx context.Context) *trust.Pending {
+	if s.Scan == nil {
+		return nil
+	}
+	return s.gateInterpreter(ctx, *s.Scan)
+}
+
 // gateInterpreter returns nil if the interpreter may run.
 func (s *Survey) gateInterpreter(ctx context.Context, interpreter Interpreter) *trust.Pending {
 	return s.Gate().Program(ctx, s.subject(interpreter.Python, interpreter.Env, interpreter.Origin))

@@ -82,7 +82,7 @@ func checkFallback(_ context.Context, e *Evidence) []Finding {
 }
 
 // checkSubProjects gives each sub-project one finding. A fault is a warning, as it fails only that one's lookups.
-func checkSubProjects(_ context.Context, e *Evidence) (found []Finding) {
+func checkSubProjects(ctx context.Context, e *Evidence) (found []Finding) {
 	for _, project := range e.Project.SubProjects {
 		sub := e.Sub(project.Dir)
 		prefix := "Sub-project " + e.show(project.Dir) + ": "
@@ -91,6 +91,9 @@ func checkSubProjects(_ context.Context, e *Evidence) (found []Finding) {
 		case sub.ScanFault != nil:
 			found = append(found, faultFinding(e, prefix, sub.ScanFault).as(Warning))
 		case len(drift) > 0:
+			if request := sub.PendingScan(ctx); request != nil { // a sync would run it
+				drift = []Finding{awaitingApproval(e, *request)}
+			}
 			found = append(found, drift...)
 		case sub.Scan != nil:
 			found = append(found, subProject.Found(prefix+"lcp describes "+e.show(sub.Scan.Python)+".", nil))

@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"lcp-configure/config/host"
 	"lcp-configure/probe"
 	"lcp-configure/probe/doctor"
@@ -271,5 +273,30 @@ func TestALaunchersExplanationIsTheReportsFinding(t *testing.T) {
 	got, want := report.ExplainLauncher(probe.Attempt{Launcher: launcher, Failure: failure}), find(t, report.Findings, "launcher-not-lcp")
 	if dump(got) != dump(want) || !strings.Contains(got.FixLine, "--command") {
 		t.Errorf("got %s, want %s", dump(got), dump(want))
+	}
+}
+
+func TestNoFixSyncsWithAPythonThatCameWithASubProject(t *testing.T) {
+	t.Parallel()
+	box := probetest.New(t)
+	box.GlobalLCP(probetest.LCP{})
+	for _, name := range []string{"billing", "search"} {
+		box.Write(name+"/requirements.txt", "demo==2.0\n")
+		box.Write(name+"/pyproject.toml", "[project]\nname = '"+name+"'\ndependencies = ['demo==2.0']\n")
+		box.Venv(name+"/.venv").Install("demo", "1.0")
+	}
+	box.Commit("search/.venv")
+	var fixes []string
+	for _, finding := range gjson.Get(box.Run("doctor", "--json").Stdout, "findings").Array() {
+		fixes = append(fixes, finding.Get("fix").String())
+	}
+	all := strings.Join(fixes, "\n")
+	syncs := func(name string) bool { return strings.Contains(all, name+"/.venv/bin/python") }
+	if !syncs("billing") || syncs("search") || !strings.Contains(all, "trust") {
+		t.Errorf("the fixes are:\n%s", all)
+	}
+	box.Run("trust", "--yes")
+	if report := box.Run("doctor").Stdout; !strings.Contains(report, "search/.venv/bin/python install") {
+		t.Errorf("after the approval:\n%s", report)
 	}
 }

@@ -41,7 +41,7 @@ func (g Gate) Approve(request Pending) error {
 // naming gives the name under which a file enters a digest.
 type naming func(path string) string
 
-// hold is nil if the path is approved in the state that digestBy describes.
+// pendingUnlessApproved is nil if the path is approved in the state that digestBy describes.
 func (g Gate) pendingUnlessApproved(path, reason string, digestBy func(naming) string) *Pending {
 	request := Pending{Path: path, Reason: reason, Digest: digestBy(host.Canonical)}
 	if wanted := g.approvalOf(request); g.stored(wanted) == wanted {

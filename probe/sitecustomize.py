@@ -7,10 +7,11 @@ project's own code imports it, or a distribution of that name is installed.
 from __future__ import annotations
 
 import gc
+import importlib
 import os
 import sys
 from importlib.machinery import ModuleSpec, PathFinder
-from types import FrameType
+from types import FrameType, ModuleType
 
 
 def _folders(variable: str) -> list[str]:
@@ -43,6 +44,7 @@ SCAN_PREFIX: list[str] = _folders("LCP_CONFIGURE_SCAN_PREFIX")
 SCANNED: str = _scanned_name()
 WRONG_PYTHON: str = "this is not the scan interpreter" if SCAN_PREFIX and SCAN_PREFIX != [os.path.realpath(sys.prefix)] else ""
 PATH_HOOKS: list = list(sys.path_hooks)
+IMPORT_MODULE = importlib.import_module
 
 
 class HiddenFolder:
@@ -113,6 +115,16 @@ class ServerStdin:
         return self.__getattr__("__iter__")()  # type: ignore[operator]
 
 
+def import_module(name: str, package: str | None = None) -> ModuleType:
+    """A library that exits as lcp 1 imports it would leave a server that neither answers nor ends."""
+    try:
+        return IMPORT_MODULE(name, package)
+    except SystemExit as stop:
+        if SCANNED or _package_of(sys._getframe(1)) != "lcp":
+            raise
+        raise ImportError(f"{name} exits as it is imported: {stop.code}") from stop
+
+
 def _prepare_scan() -> None:
     sys.dont_write_bytecode = True  # bytecode can outlive an edit that was made within the same second
     if os.path.isdir(WORK_DIR):
@@ -152,7 +164,7 @@ def _is_wanted(name: str, frame: FrameType | None) -> bool:
 
 def _is_asked_by_lcp(frame: FrameType | None) -> bool:
     """Whether the import that this frame runs is the start of a scan in the server's own process, as in lcp 1."""
-    while frame and frame.f_code.co_filename.startswith("<frozen importlib"):
+    while frame and (frame.f_code.co_filename.startswith("<frozen importlib") or frame.f_code is IMPORT_MODULE.__code__):
         frame = frame.f_back
     return bool(frame and frame.f_code.co_name == "import_module" and _package_of(frame.f_back) == "lcp")
 
@@ -196,6 +208,7 @@ def _run_next_sitecustomize() -> None:
 sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != HERE]
 sys.path_hooks.insert(0, HiddenFolder)
 sys.path_importer_cache.clear()
+importlib.import_module = import_module
 sys.meta_path.append(ProjectFinder())
 if WORKTREE:
     sys.meta_path.insert(0, WorktreeFinder())

@@ -221,6 +221,13 @@ var answerCases = map[string]func(t *testing.T, s setUp){
 			t.Errorf("got %s", reply)
 		}
 	},
+	"a library that exits as it is imported costs no other": func(t *testing.T, s setUp) {
+		s.venv.InstallPackage(probetest.Package{Name: "quits", Source: "raise SystemExit('needs a GPU')"})
+		s.install("demo", "1.0", "first")
+		a := s.connect()
+		wantText(t, a.Resolve("quits").Raw, "needs a GPU")
+		a.wantAPI("demo", "1.0", "first")
+	},
 	"a slow preload holds up nothing, and is scanned once": func(t *testing.T, s setUp) {
 		s.install("demo", "1.0", "greet")
 		wait := fmt.Sprintf("import os, time\nwhile not os.path.exists(%q): time.sleep(0.01)\ndef late(): ...\n", s.Path("go"))

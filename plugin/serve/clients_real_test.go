@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"lcp-configure/plugin/client/claudetest"
@@ -104,9 +105,12 @@ func TestRealLCPSurvivesStartFaultsAndCrashes(t *testing.T) {
 	p.Isolate(cmd)
 	c := p.Connect(cmd)
 	tools(c)
-	wantText(t, c.Resolve("loud").Raw, "loaded", "without its preload")
+	probetest.Eventually(t, "the notice of the failed preload", func() bool {
+		return strings.Contains(c.Call("resolve_library", object{"name": "loud"}).Raw, "could not preload quits")
+	})
 	wantText(t, c.Call("resolve_library", object{"name": "fatal"}).Raw, "exit status 3")
-	wantText(t, c.Resolve("demo").Raw, `"version":"1.0"`, "(loud)")
+	wantText(t, c.Resolve("demo").Raw, `"version":"1.0"`)
+	wantText(t, c.Call("get_manifest", object{"library": "loud"}).Raw, `"name":"loud"`)
 	wantEqual(t, "noise on stdout", len(c.Noise), 0)
 	wantEqual(t, "the exit code", c.Close(), 0)
 }

@@ -228,6 +228,12 @@ var answerCases = map[string]func(t *testing.T, s setUp){
 		wantText(t, a.Resolve("quits").Raw, "needs a GPU")
 		a.wantAPI("demo", "1.0", "first")
 	},
+	"an emptied dist-info of an older version does not count": func(t *testing.T, s setUp) {
+		s.Write("requirements.txt", "demo==1.0\n")
+		s.install("demo", "1.0", "first")
+		s.Write(filepath.Join(s.venv.Site, "demo-0.9.dist-info", "top_level.txt"), "demo\n")
+		wantEqual(t, "the warning", s.connect().wantAPI("demo", "1.0", "first").Get("lcp_configure_warning").Str, "")
+	},
 	"a slow preload holds up nothing, and is scanned once": func(t *testing.T, s setUp) {
 		s.install("demo", "1.0", "greet")
 		wait := fmt.Sprintf("import os, time\nwhile not os.path.exists(%q): time.sleep(0.01)\ndef late(): ...\n", s.Path("go"))

@@ -288,7 +288,7 @@ func InstalledVersion(dirs []string, name string) (version string, found bool) {
 	name = declared.NormalName(name)
 	firstWord, _, _ := strings.Cut(name, "-")
 	for _, dir := range dirs {
-		for _, entry := range listNames(dir) {
+		for _, entry := range withoutLeftovers(dir, listNames(dir)) {
 			if len(entry) < len(firstWord) || !strings.EqualFold(entry[:len(firstWord)], firstWord) {
 				continue
 			}

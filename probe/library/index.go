@@ -73,7 +73,7 @@ func Read(python Python) *Index {
 }
 
 func (x *Index) addDistributions(f folder) {
-	for _, entry := range f.names {
+	for _, entry := range withoutLeftovers(f.path, f.names) {
 		if name, _, ok := SplitMetadataName(entry); ok {
 			name = declared.NormalName(name)
 			x.byName[name] = append(x.byName[name], newDistribution(f.path, entry))

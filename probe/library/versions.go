@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"lcp-configure/config/host"
 	"lcp-configure/config/safefile"
 	"lcp-configure/probe/library/declared"
 )
@@ -18,7 +19,7 @@ func InstalledVersions(dirs []string) map[string]string {
 	versions := map[string]string{}
 	dirs = slices.Clone(dirs)
 	for i := 0; i < len(dirs); i++ {
-		for _, entry := range listNames(dirs[i]) {
+		for _, entry := range withoutLeftovers(dirs[i], listNames(dirs[i])) {
 			name, version, ok := SplitMetadataName(entry)
 			switch filepath.Ext(entry) {
 			case ".egg-link":
@@ -36,6 +37,25 @@ func InstalledVersions(dirs []string) map[string]string {
 		}
 	}
 	return versions
+}
+
+// withoutLeftovers drops from sorted names each dist-info that an upgrade has emptied but not removed.
+func withoutLeftovers(dir string, names []string) (kept []string) {
+	project := func(i int) string {
+		if i < 0 || i >= len(names) || filepath.Ext(names[i]) != ".dist-info" {
+			return ""
+		}
+		name, _, _ := SplitMetadataName(names[i])
+		return name
+	}
+	for i, entry := range names {
+		name := project(i)
+		hasTwin := name != "" && (name == project(i-1) || name == project(i+1))
+		if !hasTwin || host.Exists(filepath.Join(dir, entry, "METADATA")) {
+			kept = append(kept, entry)
+		}
+	}
+	return kept
 }
 
 func appendSiteDirs(dirs []string, pathFile string) []string {

@@ -105,7 +105,11 @@ func checkSubProjects(ctx context.Context, e *Evidence) (found []Finding) {
 }
 
 func faultFinding(e *Evidence, prefix string, fault *locate.Fault) Finding {
-	return faultKinds[fault.Kind].Found(sentence(prefix+fault.Detail), RepairEnvironment(fault, installFix(e)))
+	message := sentence(prefix + fault.Detail)
+	if fault.RepairDeletes {
+		message += " The fix deletes it with its packages, and may use another version of Python."
+	}
+	return faultKinds[fault.Kind].Found(message, RepairEnvironment(fault, installFix(e)))
 }
 
 // installScript installs a library for the scan. A system's Python that was only found is left alone: the folder gets an environment.

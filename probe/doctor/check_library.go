@@ -52,6 +52,9 @@ func checkLibrary(ctx context.Context, e *Evidence) []Finding {
 	if name == "" || e.outcome.ConfigProblem != nil {
 		return nil
 	}
+	if holders := resolver.Holders(e.Survey, name); e.server != nil && len(holders) > 0 {
+		return checkLibraryIn(ctx, e, holders)
+	}
 	if e.python != nil {
 		name = e.find(name).Name
 	}
@@ -66,6 +69,21 @@ func checkLibrary(ctx context.Context, e *Evidence) []Finding {
 	// There is room for lcp's own limit on a scan to strike first.
 	scan := proof.Resolve(ctx, e.server, name, cmp.Or(e.options.Timeout, proof.Timeout+resolver.ScanTimeout(*e.outcome.Plan)))
 	return append(checkImportNoise(e, name), libraryCause(ctx, e, scan))
+}
+
+// checkLibraryIn asks the sub-projects that would answer the agent.
+func checkLibraryIn(ctx context.Context, e *Evidence, dirs []string) (found []Finding) {
+	for _, dir := range dirs {
+		sub := e.Sub(dir)
+		sub.Project.SubProjects = nil // the root may be one of them
+		for _, f := range Run(ctx, sub, Options{Library: e.options.Library, Timeout: e.options.Timeout, Offline: e.options.Offline}).Findings {
+			if f.isError() || f.Code == resolves.Code {
+				f.Message = "Sub-project " + e.show(dir) + ": " + f.Message
+				found = append(found, f)
+			}
+		}
+	}
+	return found
 }
 
 func libraryCause(ctx context.Context, e *Evidence, scan proof.Scan) Finding {

@@ -300,3 +300,24 @@ func TestNoFixSyncsWithAPythonThatCameWithASubProject(t *testing.T) {
 		t.Errorf("after the approval:\n%s", report)
 	}
 }
+
+func TestALibraryIsCheckedInEachSubProjectThatHasIt(t *testing.T) {
+	t.Parallel()
+	box := probetest.New(t)
+	box.GlobalLCP(probetest.LCP{})
+	for name, version := range map[string]string{"billing": "1.0", "search": "2.0"} {
+		box.Write(name+"/pyproject.toml", "[project]\nname = '"+name+"'\ndependencies = ['demo']\n")
+		venv := box.Venv(name + "/.venv")
+		venv.Install("demo", version)
+		venv.Install("only_"+name, "3.0")
+	}
+	for library, want := range map[string][]string{
+		"demo":        {"billing: demo resolves: version 1.0", "search: demo resolves: version 2.0"},
+		"only_search": {"search: only_search resolves: version 3.0"},
+	} {
+		result := box.Run("doctor", "--json", "--library", library)
+		if result.Code != 0 || slices.ContainsFunc(want, func(text string) bool { return !strings.Contains(result.Stdout, text) }) {
+			t.Errorf("%s: %s", library, result.Stdout)
+		}
+	}
+}

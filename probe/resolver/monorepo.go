@@ -175,6 +175,21 @@ func (m *Monorepo) latest(name string) string {
 	return m.chosen[declared.NormalName(name)].dir
 }
 
+// Holders lists the folders of the sub-projects that have a library, the root's own choice first, and each other version once.
+func Holders(root *probe.Survey, name string) (dirs []string) {
+	choices := new(Monorepo).holders(root, name)
+	if own := slices.IndexFunc(choices, func(c choice) bool { return c.dir == root.Project.Root }); own > 0 {
+		choices[0], choices[own] = choices[own], choices[0]
+	}
+	seen := map[string]bool{}
+	for _, c := range choices {
+		if !seen[c.code] {
+			dirs, seen[c.code] = append(dirs, c.dir), true
+		}
+	}
+	return dirs
+}
+
 // holders lists the sub-projects that have a library and expose it.
 func (m *Monorepo) holders(root *probe.Survey, name string) (choices []choice) {
 	for _, project := range root.Project.SubProjects {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -13,6 +14,7 @@ import (
 	"lcp-configure/config/safefile"
 	"lcp-configure/plugin/client"
 	"lcp-configure/plugin/client/claude"
+	"lcp-configure/probe/trust"
 	"lcp-configure/tui/render"
 )
 
@@ -47,7 +49,7 @@ func (o uninstallOptions) run(ctx context.Context) error {
 		return err
 	}
 	page := o.page(dir)
-	steps, obstacle := o.plan(dir)
+	steps, obstacle := o.plan(ctx, dir)
 	if len(steps) == 0 {
 		if obstacle == nil {
 			o.print("There is nothing to remove.\n")
@@ -77,10 +79,10 @@ func (o uninstallOptions) run(ctx context.Context) error {
 }
 
 // plan lists the steps. With an obstacle, they only restore what can be restored.
-func (o uninstallOptions) plan(dir string) (steps []claude.Step, obstacle error) {
+func (o uninstallOptions) plan(ctx context.Context, dir string) (steps []claude.Step, obstacle error) {
 	removal := client.PlanRemoval(o.Host, dir)
 	for _, plan := range removal.Restores {
-		steps = append(steps, disconnectStep("Restore the earlier lcp entry of ", plan))
+		steps = append(steps, o.disconnectStep(ctx, "Restore the earlier lcp entry of ", plan))
 	}
 	cli, found := claude.Find(o.Host)
 	pluginSteps, err := cli.PlanUninstall(dir)
@@ -92,7 +94,7 @@ func (o uninstallOptions) plan(dir string) (steps []claude.Step, obstacle error)
 		return steps, fmt.Errorf("uninstall stops before it removes anything else.\n%w", obstacle)
 	}
 	for _, plan := range removal.Removes {
-		steps = append(steps, disconnectStep("Disconnect ", plan))
+		steps = append(steps, o.disconnectStep(ctx, "Disconnect ", plan))
 	}
 	steps = append(steps, pluginSteps...)
 	if cache := o.Host.CacheDir(); host.Exists(cache) {
@@ -107,10 +109,13 @@ func (o uninstallOptions) plan(dir string) (steps []claude.Step, obstacle error)
 	return steps, nil
 }
 
-func disconnectStep(verb string, plan *client.Plan) claude.Step {
+func (o uninstallOptions) disconnectStep(ctx context.Context, verb string, plan *client.Plan) claude.Step {
 	what := verb + plan.Describe()
 	if plan.Edited() {
 		what += ". Your edits to the current entry are lost"
+	}
+	if repository, inGit := trust.FindRepository(o.Host, filepath.Dir(plan.Path)); inGit && repository.Tracks(ctx, plan.Path) {
+		what += ". git tracks that file: do not commit this change if your team uses the entry"
 	}
 	return claude.Step{What: what, Do: plan.Apply}
 }

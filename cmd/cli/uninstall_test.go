@@ -131,3 +131,11 @@ func TestUninstallKeepsItsDataWhileThePluginIsInstalled(t *testing.T) {
 	wantSaid(t, exits(t, box, 0, "uninstall", "--yes"), "Uninstall lcp@lcp-configure")
 	wantGone(t, box.Host().DataDir())
 }
+
+func TestUninstallSaysThatATeamsEntryIsTracked(t *testing.T) {
+	t.Parallel()
+	box := probetest.New(t)
+	exits(t, box, 0, "connect", "cursor")
+	box.Commit(cursorServers)
+	wantSaid(t, strings.Join(strings.Fields(exits(t, box, 0, "uninstall", "--dry-run")), " "), "git tracks that file")
+}

@@ -184,6 +184,6 @@ func TestTheListOfProblemsFollowsAnApproval(t *testing.T) {
 	box.Script("tools/lcp", `exec lcp "$@"`)
 	box.Write(configFile, `{"command": "tools/lcp", "team": 1}`)
 	box.Commit("tools/lcp", configFile)
-	p := open(t, box, flow.Options{}).choose("See all 2 problems").sees("until you approve it", `"team"`)
+	p := open(t, box, flow.Options{}).choose("See the 2 problems").sees("until you approve it", `"team"`)
 	p.choose("Review what came").press("y").sees("1 problem")
 }

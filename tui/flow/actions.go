@@ -32,7 +32,7 @@ func nextActions(s *session) []Row {
 		return append(defaultFirst(elsewhere...), last...)
 	}
 	if n := len(d.plan.Problems); n > 1 {
-		last = slices.Insert(last, 0, Row{Label: fmt.Sprintf("See all %d problems", n), Choose: open{problemsStep{}}})
+		last = slices.Insert(last, 0, Row{Label: fmt.Sprintf("See the %d problems", n), Choose: open{problemsStep{}}})
 	} else if n == 1 && hasDetail(d.plan.Problems[0]) {
 		last = slices.Insert(last, 0, Row{Label: "See the problem in full", Choose: open{problemsStep{}}})
 	}

@@ -19,7 +19,7 @@ const (
 	maxGuideWords  = 4000
 	maxManualWords = 14000
 	// The benchmark's tables always count as this many words, so that new figures fit.
-	maxFigureWords = 900
+	maxFigureWords = 1400
 )
 
 // manualFiles keeps an update from rewriting a page while a parallel test reads it.

@@ -51,7 +51,7 @@ func withoutLeftovers(dir string, names []string) (kept []string) {
 	for i, entry := range names {
 		name := project(i)
 		hasTwin := name != "" && (name == project(i-1) || name == project(i+1))
-		if !hasTwin || host.Exists(filepath.Join(dir, entry, "METADATA")) {
+		if !hasTwin || host.Exists(filepath.Join(dir, entry, "METADATA")) || host.Exists(filepath.Join(dir, entry, "RECORD")) {
 			kept = append(kept, entry)
 		}
 	}
